@@ -1,0 +1,16 @@
+"""Where the parts that are not Python live: inside an installed wheel, or else in the checkout."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+_BUNDLE = _PACKAGE / "bundle"
+_CHECKOUT = _PACKAGE.parents[1]
+
+
+def _locate(in_bundle: str, in_checkout: str) -> Path:
+    return _BUNDLE / in_bundle if _BUNDLE.is_dir() else _CHECKOUT / in_checkout
+
+
+NATIVE_BINARY = _locate("pkbench-native", "build/native/pkbench-native")
+UI_DIR = _locate("ui", "build/ui")
+MIGRATIONS_DIR = _locate("migrations", "migrations")
