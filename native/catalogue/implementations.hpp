@@ -1,0 +1,31 @@
+#pragma once
+
+#include "catalogue/catalogue.hpp"
+#include "schemes/elgamal.hpp"
+#include "schemes/multiply.hpp"
+#include "schemes/rsa.hpp"
+
+namespace pkbench {
+
+// What an implementation offers for one algorithm. Its rules and costs apply to this implementation alone.
+template <class Factory>
+struct Offer {
+  Factory* make = nullptr;  // Null if it does not have the algorithm.
+  std::vector<Rule> rules{};
+  std::vector<Cost> costs{};
+};
+
+struct Implementation {
+  std::string name, help;
+  std::string unavailable{};  // Why this build or CPU cannot run it.
+  // Follows the papers' options: method, coordinates, multiplier, split, cipher and operation. The catalogue keeps
+  // those at their defaults for every other implementation.
+  bool configurable = false;
+  Offer<MultiplyFactory> multiply{};
+  Offer<ElGamalFactory> elgamal{};
+  Offer<RsaFactory> rsa{};
+};
+
+const std::vector<Implementation>& implementations();
+
+}  // namespace pkbench

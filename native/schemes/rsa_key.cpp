@@ -1,0 +1,44 @@
+#include "schemes/rsa_key.hpp"
+
+#include "support/errors.hpp"
+#include "support/seeded.hpp"
+
+namespace pkbench {
+namespace {
+
+constexpr unsigned long kPublicExponent = 65537;
+
+// The first usable prime after a seeded start. Its top two bits are set, so a product of two loses no bit.
+mpz_class seeded_prime(Seeded& seeded, uint64_t index, size_t bits) {
+  mpz_class prime = seeded.bits("prime", index, bits) | (mpz_class(3) << (bits - 2));
+  do {
+    mpz_nextprime(prime.get_mpz_t(), prime.get_mpz_t());
+  } while (prime % kPublicExponent == 1);
+  return prime;
+}
+
+}  // namespace
+
+RsaKey::RsaKey(mpz_class modulus, mpz_class public_exponent, mpz_class private_exponent, mpz_class first_prime,
+               mpz_class second_prime)
+    : n(modulus), e(public_exponent), d(private_exponent), p(first_prime), q(second_prime) {
+  if (p < 3 || q < 3 || p * q != n || n % 2 == 0 || gcd(p, q) != 1) {
+    throw BadRequest("key: n must be the product of two different odd primes p and q");
+  }
+  if (e * d % lcm(p - 1, q - 1) != 1) throw BadRequest("key: e times d must be 1 modulo p - 1 and q - 1");
+  dp = d % (p - 1);
+  dq = d % (q - 1);
+  q_inverse = inverse_mod(q, p);
+}
+
+mpz_class RsaKey::combine(const mpz_class& mod_p, const mpz_class& mod_q) const {
+  return mod_q + q * mod((mod_p - mod_q) * q_inverse, p);
+}
+
+RsaKey generate_rsa_key(size_t bits, uint64_t seed) {
+  Seeded seeded(seed);
+  const mpz_class p = seeded_prime(seeded, 0, bits - bits / 2), q = seeded_prime(seeded, 1, bits / 2);
+  return RsaKey(p * q, kPublicExponent, inverse_mod(kPublicExponent, lcm(p - 1, q - 1)), p, q);
+}
+
+}  // namespace pkbench

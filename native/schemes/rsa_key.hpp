@@ -1,0 +1,24 @@
+#pragma once
+
+#include "support/integers.hpp"
+
+namespace pkbench {
+
+struct RsaKey {
+  // Throws BadRequest unless the numbers fit together. Either prime may be the larger.
+  RsaKey(mpz_class n, mpz_class e, mpz_class d, mpz_class p, mpz_class q);
+
+  size_t bits() const { return bit_length(n); }
+  size_t bytes() const { return byte_length(n); }
+
+  // The number below n with these residues modulo p and q, by Garner's formula.
+  mpz_class combine(const mpz_class& mod_p, const mpz_class& mod_q) const;
+
+  mpz_class n, e, d, p, q;
+  mpz_class dp, dq, q_inverse;  // d mod (p - 1), d mod (q - 1) and 1/q mod p.
+};
+
+// A key of exactly `bits` bits with e = 65537, a function of the seed.
+RsaKey generate_rsa_key(size_t bits, uint64_t seed);
+
+}  // namespace pkbench

@@ -1,0 +1,21 @@
+// Byte strings, and arrays of fixed-size items laid out in them back to back.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace pkbench {
+
+using Buffer = std::vector<uint8_t>;
+using Bytes = std::span<const uint8_t>;
+using MutableBytes = std::span<uint8_t>;
+
+// `count` items of `size` bytes each, from item `first` on.
+template <class Array>
+auto slice(Array&& array, size_t size, size_t first, size_t count = 1) {
+  return std::span(array).subspan(first * size, count * size);
+}
+
+}  // namespace pkbench

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace pkbench {
+
+// The caller's mistake; the message names the field and what is allowed. The binary exits 2.
+struct BadRequest : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// A valid input that this implementation cannot take. Known-answer verification skips it.
+struct Unsupported : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace pkbench
