@@ -1,0 +1,1 @@
+"""The web application: routes of all domains, guards and the built dashboard."""

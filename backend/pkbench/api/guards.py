@@ -1,0 +1,69 @@
+"""Checks on every request, before any route sees it."""
+
+from collections.abc import Collection, Mapping
+from urllib.parse import urlsplit
+
+from fastapi import HTTPException
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from pkbench import limits
+from pkbench.api.problems import problem
+
+LOOPBACK_NAMES = frozenset({"localhost", "127.0.0.1", "::1"})
+
+
+class OwnSiteOnly:
+    """Keeps other sites' pages away from a server that asks for no login.
+
+    `Host` stops a name that was made to resolve to loopback, and `Origin` a form or script that posts here.
+    """
+
+    def __init__(self, app: ASGIApp, hosts: Collection[str]) -> None:
+        self._app = app
+        self._hosts = LOOPBACK_NAMES | {host.lower() for host in hosts}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        app = self._app
+        if scope["type"] == "http":
+            headers = Headers(scope=scope)
+            host, origin = headers.get("host", "").lower(), headers.get("origin")
+            if _name_in(host) not in self._hosts:
+                app = problem(400, "this server does not answer to that Host; add it to PKBENCH_ALLOWED_HOSTS")
+            elif origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
+                app = problem(403, "requests from another Origin are refused")
+        await app(scope, receive, send)
+
+
+def _name_in(host: str) -> str | None:
+    try:
+        return None if "@" in host or "/" in host else urlsplit(f"//{host}").hostname
+    except ValueError:
+        return None
+
+
+class BodyLimit:
+    """Refuses a large body by its declared length, or else as soon as too much of it has arrived."""
+
+    def __init__(self, app: ASGIApp, larger: Mapping[str, int]) -> None:
+        self._app = app
+        self._larger = larger
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        limit = self._larger.get(scope["path"], limits.BODY_BYTES)
+        refusal = f"the body is larger than the limit of {limit} bytes"
+        if int(Headers(scope=scope).get("content-length", 0)) > limit:
+            return await problem(413, refusal)(scope, receive, send)
+        received = 0
+
+        async def counting_receive() -> Message:
+            nonlocal received
+            message = await receive()
+            received += len(message.get("body", b""))
+            if received > limit:
+                raise HTTPException(413, refusal)
+            return message
+
+        return await self._app(scope, counting_receive, send)

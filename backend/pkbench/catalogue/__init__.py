@@ -1,0 +1,1 @@
+"""What a machine can run, as its binary declares it."""

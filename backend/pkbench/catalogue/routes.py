@@ -1,0 +1,43 @@
+from fastapi import APIRouter
+from pydantic import Field
+
+from pkbench import limits
+from pkbench.catalogue.merge import merge_algorithms
+from pkbench.catalogue.schema import Algorithm
+from pkbench.dependencies import Db
+from pkbench.machines.service import load_catalogues
+from pkbench.results.flags import ADVICE, Flag
+from pkbench.schema import Schema
+
+router = APIRouter(tags=["installation"])
+
+
+class Limits(Schema):
+    body_bytes: int = limits.BODY_BYTES
+    cases: int = limits.CASES
+    rounds: int = limits.ROUNDS
+    message_length: int = limits.MESSAGE_LENGTH
+    threads: int = limits.THREADS
+    processes: int = limits.PROCESSES
+
+
+class CatalogueOut(Schema):
+    algorithms: list[Algorithm]
+    limits: Limits = Limits()
+
+
+class FlagOut(Schema):
+    name: Flag
+    advice: str = Field(description="One sentence: what it means, and what to try")
+
+
+@router.get("/catalogue")
+def get_catalogue(db: Db) -> CatalogueOut:
+    """The algorithms that some machine can run, with their axes and the rules for combining them."""
+    return CatalogueOut(algorithms=merge_algorithms(catalogue for _, catalogue in load_catalogues(db)))
+
+
+@router.get("/flags")
+def list_flags() -> list[FlagOut]:
+    """The flags that a result can carry."""
+    return [FlagOut(name=flag, advice=advice) for flag, advice in ADVICE.items()]

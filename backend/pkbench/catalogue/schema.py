@@ -1,0 +1,121 @@
+"""The catalogue's format; docs/protocol.md explains each field."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pkbench.schema import Schema
+
+type Value = bool | int | str
+
+# Every other axis is one of the algorithm's own options.
+COMMON_AXES = ("implementation", "curve", "key_bits", "message_length", "processes", "threads")
+
+
+class Bounds(Schema):
+    min: int | None = None
+    max: int | None = None
+
+    def __contains__(self, value: object) -> bool:
+        if not isinstance(value, int) or isinstance(value, bool):
+            return False
+        return (self.min is None or value >= self.min) and (self.max is None or value <= self.max)
+
+
+type Condition = dict[str, list[Value] | Bounds]
+
+
+def holds(condition: Condition, axes: Mapping[str, Value | None]) -> bool:
+    return all(axes.get(name) in allowed for name, allowed in condition.items())
+
+
+def as_text(value: Value) -> str:
+    """A value as a spec spells it."""
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+class Choice(Schema):
+    value: Value
+    help: str = ""
+    key_bits: int | None = None
+    unavailable: str | None = None
+    warning: str | None = None
+
+
+class Axis(Bounds):
+    name: str
+    title: str
+    help: str = ""
+    default: Value
+    choices: list[Choice] | None = None
+    suggested: list[int] = []
+    changes_output: bool = False
+    parallel: bool = False
+    implies: str | None = None
+
+    def choice(self, value: Value) -> Choice | None:
+        wanted = as_text(value).casefold()
+        return next((choice for choice in self.choices or [] if as_text(choice.value).casefold() == wanted), None)
+
+    def accept(self, value: Value) -> Value | None:
+        """The value as the catalogue spells it, or None if this axis never takes it."""
+        if self.choices is None:
+            return value if value in self else None
+        choice = self.choice(value)
+        return None if choice is None else choice.value
+
+    def allowed(self) -> str:
+        if self.choices is None:
+            return f"a whole number from {self.min} to {self.max}"
+        return "one of " + ", ".join(as_text(choice.value) for choice in self.choices)
+
+
+class Rule(Schema):
+    when: Condition
+    require: Condition
+    reason: str
+
+
+class Cost(Schema):
+    when: Condition
+    factor: float
+    bits_exponent: float = 0
+
+
+class Algorithm(Schema):
+    name: str
+    title: str
+    help: str = ""
+    phases: list[str]
+    keygen_when: Condition | None = None
+    length_unit: str = "bytes"
+    axes: list[Axis]
+    rules: list[Rule] = []
+    costs: list[Cost] = []
+
+    def axis(self, name: str) -> Axis | None:
+        return next((axis for axis in self.axes if axis.name == name), None)
+
+    @property
+    def options(self) -> list[Axis]:
+        return [axis for axis in self.axes if axis.name not in COMMON_AXES]
+
+
+class BuildFacts(Schema):
+    compiler: str
+    flags: str
+    libraries: dict[str, str]
+
+
+class Catalogue(Schema):
+    build: BuildFacts
+    cpu_extensions: list[str]
+    reference_ns: float
+    curves: list[dict[str, Any]]
+    algorithms: list[Algorithm]
+
+    def algorithm(self, name: str) -> Algorithm | None:
+        return next((algorithm for algorithm in self.algorithms if algorithm.name.casefold() == name.casefold()), None)
+
+    @property
+    def option_names(self) -> list[str]:
+        return list(dict.fromkeys(axis.name for algorithm in self.algorithms for axis in algorithm.options))

@@ -1,0 +1,77 @@
+"""How a command reaches an installation. Commands use the public API and nothing else."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Annotated, Any
+
+import httpx
+import typer
+
+from pkbench.embedded.data_dir import AlreadyRunningError, DataDir
+from pkbench.errors import BadInputError, UnavailableError
+from pkbench.settings import Settings
+
+Server = Annotated[
+    str | None,
+    typer.Option(
+        envvar="PKBENCH_SERVER",
+        metavar="URL",
+        help="By default the running local instance, or else one started for this command.",
+    ),
+]
+
+
+class Client:
+    def __init__(self, address: str, *, local: bool) -> None:
+        self.address = address.rstrip("/")
+        self.local = local
+        try:
+            # A proxy from the environment cannot reach our loopback.
+            self._http = httpx.Client(base_url=f"{self.address}/api/v1", timeout=120, trust_env=not local)
+        except httpx.InvalidURL as error:
+            raise BadInputError(str(error), "--server") from None
+
+    def request(self, method: str, path: str, **options: Any) -> httpx.Response:
+        try:
+            response = self._http.request(method, path, **options)
+        except httpx.TransportError as error:
+            raise UnavailableError(f"cannot reach {self.address}: {error}") from None
+        if response.is_success:
+            return response
+        try:
+            detail = response.json()["detail"]
+        except (ValueError, KeyError, TypeError):
+            detail = f"{self.address} answered {response.status_code} {response.reason_phrase}"
+        raise (UnavailableError if response.is_server_error else BadInputError)(detail)
+
+    def json(self, method: str, path: str, **options: Any) -> Any:
+        try:
+            return self.request(method, path, **options).json()
+        except ValueError:
+            raise BadInputError(f"{self.address} does not answer like pkbench", "--server") from None
+
+
+@contextmanager
+def connected(server: str | None, *, needs_worker: bool = True) -> Iterator[Client]:
+    if server:
+        yield Client(server, local=False)
+        return
+    settings = Settings()
+    folder = DataDir(settings.data_dir)
+    with ExitStack() as own_instance:
+        with folder.clients(alone=False):
+            address = folder.address()
+            started_here = False
+            if address is None:
+                from pkbench.embedded.instance import running_instance
+
+                try:
+                    instance = running_instance(settings, "127.0.0.1", 0, with_worker=needs_worker)
+                    address, started_here = own_instance.enter_context(instance).address, True
+                except AlreadyRunningError as other:
+                    address = other.address
+            yield Client(address, local=True)
+        if started_here:
+            # Other commands may have joined this instance meanwhile; let them finish.
+            with folder.clients(alone=True):
+                own_instance.close()

@@ -1,0 +1,93 @@
+"""`pkbench measure`: submit a spec, follow it, and print its results."""
+
+import enum
+import sys
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand
+
+from pkbench.catalogue.describe import describe
+from pkbench.cli.client import Server, connected
+from pkbench.cli.progress import follow
+from pkbench.cli.spec_flags import build_spec
+from pkbench.cli.table import print_results
+from pkbench.errors import UserError
+from pkbench.settings import Settings
+from pkbench.units import format_duration
+
+
+class Format(enum.StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    JSON = "json"
+
+
+class MeasureCommand(TyperCommand):
+    """Its help ends with the catalogue of the local binary."""
+
+    def format_epilog(self, ctx: Any, formatter: Any) -> None:
+        try:
+            catalogue = describe(Settings().native_binary)
+        except UserError:
+            return
+        for algorithm in catalogue.algorithms:
+            with formatter.section(f"Axes of --algorithm {algorithm.name}"):
+                formatter.write_dl(
+                    [
+                        (f"--{axis.name.replace('_', '-')}", f"{axis.allowed()}  [default: {axis.default}]")
+                        for axis in algorithm.axes
+                    ]
+                )
+
+
+def measure(
+    words: Annotated[list[str] | None, typer.Argument(metavar="[SPEC] [--FIELD VALUE,...]...")] = None,
+    preset: Annotated[str | None, typer.Option(metavar="NAME", help="Start from a preset instead of a file.")] = None,
+    full: Annotated[bool, typer.Option("--full", help="The preset's whole grid.")] = False,
+    output_format: Annotated[Format, typer.Option("--format")] = Format.TABLE,
+    reference: Annotated[
+        str, typer.Option(help="The baseline: own, fastest, or an implementation's serial run.")
+    ] = "own",
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count the cases and estimate the time.")] = False,
+    idempotency_key: Annotated[
+        str | None, typer.Option(metavar="KEY", help="Repeating a key follows its first experiment.")
+    ] = None,
+    server: Server = None,
+) -> None:
+    """Measure a spec, store the experiment, and print its results.
+
+    SPEC is a YAML or JSON file, or - for standard input. Any field or option of a spec can also be a flag, which
+    overrides the file. Lists have commas:
+
+    \b
+      pkbench measure --algorithm rsa --key-bits 1024,2048 --threads 1,2 --crt true,false --rounds 6
+
+    Exits 0 if every case was measured, 1 if one failed or the experiment was cancelled, and 2 on bad input.
+    """
+    spec = build_spec(words or [], preset, full=full).model_dump()
+    with connected(server) as client:
+        if dry_run:
+            _print_preview(client.json("POST", "/experiments/preview", json=spec))
+            return
+        headers = {"Idempotency-Key": idempotency_key.encode()} if idempotency_key else {}
+        experiment = follow(client, client.json("POST", "/experiments", json=spec, headers=headers))
+        results, query = f"/experiments/{experiment['id']}/results", {"reference": reference}
+        if output_format is Format.TABLE:
+            print_results(client, experiment, reference)
+        elif output_format is Format.CSV:
+            sys.stdout.buffer.write(client.request("GET", f"{results}.csv", params=query).content)
+        else:
+            sys.stdout.buffer.write(client.request("GET", results, params=query).content + b"\n")
+        sys.stdout.flush()
+    if experiment["status"] != "finished":
+        print(f"pkbench: the experiment {experiment['status']}: {experiment['error'] or 'on request'}", file=sys.stderr)
+        raise typer.Exit(1)
+
+
+def _print_preview(preview: dict[str, Any]) -> None:
+    print(
+        f"{preview['case_count']} cases, {preview['runs_total']} runs, about {format_duration(preview['estimate_s'])}"
+    )
+    for entry in preview["left_out"]:
+        print(f"Left out ({entry['count']}): {entry['reason']}")

@@ -1,0 +1,77 @@
+"""A spec from a command line: a file or a preset, and flags that override its fields."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+from pkbench import limits
+from pkbench.documents import read_document
+from pkbench.errors import BadInputError
+from pkbench.papers.presets import get_preset
+from pkbench.specs.schema import Spec, Sweep
+
+_SIZES = {"curve", "key_bits"}
+
+
+def build_spec(words: list[str], preset: str | None, *, full: bool) -> Spec:
+    files, flags = _split(words)
+    if len(files) + (preset is not None) > 1:
+        raise BadInputError(f"give one spec file or one --preset, not {' and '.join([*files, preset or ''])}")
+    if full and preset is None:
+        raise BadInputError("needs --preset", "--full")
+    if not (files or preset or flags):
+        raise BadInputError("give a spec file, --preset or --algorithm; see `pkbench measure --help`")
+
+    base = _preset(preset, full) if preset else _file(files[0]) if files else Spec()
+    fields: dict[str, Any] = {}
+    options: dict[str, Any] = {}
+    for name, text in flags.items():
+        listed = name in Sweep.model_fields or name not in Spec.model_fields or name == "tags"
+        value = [item.strip() for item in text.split(",")] if listed and "," in text else text
+        (fields if name in Spec.model_fields else options)[name] = value
+    document = _without(base.model_dump(), flags)
+    if "sweeps" in document:
+        document["sweeps"] = [_without(sweep, flags) for sweep in document["sweeps"]]
+    return Spec.parse(document | {"options": document.get("options", {}) | options or None} | fields)
+
+
+def _split(words: list[str]) -> tuple[list[str], dict[str, str]]:
+    files: list[str] = []
+    flags: dict[str, str] = {}
+    remaining = iter(words)
+    for word in remaining:
+        if not word.startswith("--"):
+            files.append(word)
+            continue
+        flag, equals, attached = word.partition("=")
+        value = attached if equals else next(remaining, None)
+        if value is None or (not equals and value.startswith("--")):
+            raise BadInputError("needs a value", flag)
+        name = flag.removeprefix("--").replace("-", "_")
+        flags[name] = f"{flags[name]},{value}" if name in flags else value
+    return files, flags
+
+
+def _without(sweep: dict[str, Any], flags: dict[str, str]) -> dict[str, Any]:
+    """What a flag does not replace. A size replaces a curve, and a curve a size."""
+    replaced = flags.keys() | (_SIZES if _SIZES & flags.keys() else set())
+    kept = {name: value for name, value in sweep.items() if name not in replaced}
+    if "options" in kept:
+        kept["options"] = {name: value for name, value in kept["options"].items() if name not in replaced}
+    return kept
+
+
+def _preset(name: str, full: bool) -> Spec:
+    preset = get_preset(name)
+    return preset.full_spec if full and preset.full_spec else preset.spec
+
+
+def _file(name: str) -> Spec:
+    try:
+        with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
+            data = file.read(limits.BODY_BYTES + 1)
+        return Spec.parse(read_document(data))
+    except OSError as error:
+        raise BadInputError(f"cannot read {name}: {error.strerror}") from None
+    except BadInputError as error:
+        raise BadInputError(f"{name}: {error}") from None

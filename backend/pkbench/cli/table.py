@@ -1,0 +1,82 @@
+"""Results for a terminal: one table for each phase, with only the axes that vary."""
+
+import re
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from pkbench.catalogue.schema import COMMON_AXES, as_text
+from pkbench.cli.client import Client
+from pkbench.specs.parameters import label, varying
+from pkbench.units import format_ns, format_rate, three_digits
+
+type Row = dict[str, Any]
+
+_SHORT_TITLES = {"implementation": "impl", "message_length": "length", "processes": "procs", "key_bits": "bits"}
+_BASELINES = {"own": "each case's own serial run", "fastest": "the fastest serial run of the same work"}
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def print_results(client: Client, experiment: dict[str, Any], reference: str) -> None:
+    rows: list[Row] = client.json("GET", f"/experiments/{experiment['id']}/results", params={"reference": reference})
+    names = ["algorithm", *COMMON_AXES, *experiment["option_names"]]
+    columns = varying({name: row[name] for name in names} for row in rows)
+    # Wide enough that nothing is ever cut; a narrow terminal wraps instead.
+    console = Console(markup=False, highlight=False, emoji=False, width=500)
+
+    console.print(_printable(experiment["name"]), style="bold")
+    console.print(label(rows[0], [name for name in names if name not in columns and rows[0][name] != "auto"]))
+    if machine := experiment["machine"]:
+        console.print(_printable(f"{machine['name']}: {machine['cpu_model']}, {machine['usable_cores']} usable cores"))
+    console.print(f"Speedup is against {_BASELINES.get(reference, f'the serial run of {reference}')}.")
+    for phase in dict.fromkeys(row["phase"] for row in rows):
+        console.print(f"\n{phase}", style="bold")
+        console.print(_table([row for row in rows if row["phase"] == phase], columns))
+
+    raised = {flag for row in rows for flag in row["flags"]}
+    notes = [f"{flag['name']}: {flag['advice']}" for flag in client.json("GET", "/flags") if flag["name"] in raised]
+    notes += [row["warning"] for row in rows if row["warning"]]
+    notes += [f"{row['library'] or row['kernel']}: {row['work']}" for row in rows if row["work"]]
+    notes += [f"Failed: {label(row, columns or names)}: {row['error']}" for row in rows if row["error"]]
+    console.print()
+    for note in dict.fromkeys(notes):
+        console.print(_printable(note), soft_wrap=True)
+
+
+def _table(rows: list[Row], columns: list[str]) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for name in columns:
+        table.add_column(_SHORT_TITLES.get(name, name))
+    for title in ("median", "throughput", "speedup", "95% interval", "efficiency"):
+        table.add_column(title, justify="right")
+    table.add_column("checked")
+    table.add_column("flags")
+    for row in rows:
+        table.add_row(
+            *("" if row[name] is None else as_text(row[name]) for name in columns),
+            format_ns(row["median_ns"]) if row["median_ns"] else "",
+            format_rate(row["throughput_per_s"]) if row["throughput_per_s"] else "",
+            "baseline" if row["baseline_case"] == row["case"] else _number(row["speedup"]),
+            _interval(row),
+            f"{row['efficiency']:.0%}" if row["efficiency"] else "",
+            "FAILED" if row["error"] else "yes" if row["verified"] else "no",
+            " ".join(row["flags"]),
+        )
+    return table
+
+
+def _number(value: float | None) -> str:
+    return "" if value is None else three_digits(value)
+
+
+def _interval(row: Row) -> str:
+    if row["speedup_low"] is None or row["baseline_case"] == row["case"]:
+        return ""
+    return f"{three_digits(row['speedup_low'])} to {three_digits(row['speedup_high'])}"
+
+
+def _printable(text: str) -> str:
+    """Users' text must not steer the terminal."""
+    return _CONTROL_CHARACTERS.sub(" ", text)

@@ -1,0 +1,94 @@
+"""Reads YAML and JSON as people save them, and refuses oversized ones before building them."""
+
+import codecs
+import json
+from collections.abc import Iterable
+from typing import Any
+
+import yaml
+
+from pkbench import limits
+from pkbench.errors import BadInputError, TooLargeError
+
+# Scalars stay text, and each field converts its own: YAML would read the name 1.10 as 1.1, and 010 threads as 8.
+_Loader: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_NULLS = {"", "~", "null", "Null", "NULL"}
+_TOO_DEEP = f"the document is nested more than {limits.NESTING} levels deep"
+
+
+def decode_text(data: bytes) -> str:
+    """UTF-8 or UTF-16, with or without a byte-order mark, and otherwise Windows-1252."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encodings = ["utf-16"]
+    elif b"\0" in data[:2]:
+        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
+    else:
+        encodings = ["utf-8-sig", "cp1252"]
+    for encoding in encodings:
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    raise BadInputError("the file is not text in UTF-8, UTF-16 or Windows-1252")
+
+
+def read_document(data: bytes) -> Any:
+    if len(data) > limits.BODY_BYTES:
+        raise TooLargeError(f"the document is larger than {limits.BODY_BYTES} bytes")
+    text = decode_text(data)
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats)
+    except RecursionError:
+        raise BadInputError(_TOO_DEEP) from None
+    except ValueError:
+        return _read_yaml(text)
+
+
+def _without_repeats(pairs: Iterable[tuple[str, Any]], where: str = "") -> dict[str, Any]:
+    mapping: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in mapping:
+            raise BadInputError(f"{where}{key[:60]!r} is given twice")
+        mapping[key] = value
+    return mapping
+
+
+def _read_yaml(text: str) -> Any:
+    try:
+        _check_depth(text)
+        root = yaml.compose(text, _Loader)
+    except yaml.MarkedYAMLError as error:
+        line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
+        raise BadInputError(f"{line}not valid YAML or JSON: {error.problem} {error.context or ''}".strip()) from None
+    except yaml.YAMLError as error:
+        raise BadInputError(f"not valid YAML or JSON: {str(error).splitlines()[0]}") from None
+    return None if root is None else _Builder().build(root, depth=0)
+
+
+def _check_depth(text: str) -> None:
+    """Composing recurses, so look at the flat stream of events first."""
+    depth = 0
+    for event in yaml.parse(text, _Loader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > limits.NESTING:
+            raise BadInputError(_TOO_DEEP)
+
+
+class _Builder:
+    """Counts values as aliases expand, which stops an alias bomb."""
+
+    def __init__(self) -> None:
+        self._values = 0
+
+    def build(self, node: yaml.Node, depth: int) -> Any:
+        self._values += 1
+        if self._values > limits.VALUES_IN_DOCUMENT:
+            raise BadInputError(f"the document expands to more than {limits.VALUES_IN_DOCUMENT} values")
+        if depth > limits.NESTING:
+            raise BadInputError(_TOO_DEEP)
+        if isinstance(node, yaml.ScalarNode):
+            return None if not node.style and node.value in _NULLS else node.value
+        if isinstance(node, yaml.SequenceNode):
+            return [self.build(item, depth + 1) for item in node.value]
+        pairs = ((str(self.build(key, depth + 1)), self.build(value, depth + 1)) for key, value in node.value)
+        return _without_repeats(pairs, f"from line {node.start_mark.line + 1}: ")

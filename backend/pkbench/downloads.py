@@ -1,0 +1,17 @@
+"""Responses that a browser saves as a file."""
+
+import re
+import unicodedata
+
+from fastapi.responses import StreamingResponse
+
+
+class CsvResponse(StreamingResponse):
+    media_type = "text/csv"
+
+
+def attachment(name: str, ending: str) -> dict[str, str]:
+    """The header that names a download after a user's text, of which only letters and digits enter it."""
+    ascii_name = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
+    stem = "-".join(re.findall(r"[a-z0-9]+", ascii_name.lower()))[:60] or "experiment"
+    return {"Content-Disposition": f'attachment; filename="{stem}-{ending}"'}

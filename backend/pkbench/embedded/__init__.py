@@ -1,0 +1,1 @@
+"""A whole installation under one process: private PostgreSQL, Redis, worker and web server."""

@@ -1,0 +1,95 @@
+"""The data folder, which one instance at a time may use, and through which clients find that instance."""
+
+import fcntl
+import hashlib
+import os
+import shutil
+import stat
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from pkbench.errors import BadInputError, UnavailableError
+
+_HANDOVER_S = 120
+
+
+class AlreadyRunningError(BadInputError):
+    def __init__(self, folder: Path, address: str) -> None:
+        super().__init__(f"pkbench is already running at {address}, with the data in {folder}")
+        self.address = address
+
+
+class DataDir:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.postgres = path / "postgres"
+        self.logs = path / "logs"
+        try:
+            path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.logs.mkdir(exist_ok=True)
+        except OSError as error:
+            raise BadInputError(f"cannot use {path}: {error.strerror}", "PKBENCH_DATA_DIR") from None
+
+    @contextmanager
+    def owned(self) -> Iterator[int]:
+        """Yields the lock's descriptor. Servers that inherit it keep the next instance out until they have ended."""
+        with (self.path / "instance.lock").open("a") as lock:
+            deadline = time.monotonic() + _HANDOVER_S
+            while not _try_lock(lock, fcntl.LOCK_EX):
+                if address := self.address():
+                    raise AlreadyRunningError(self.path, address)
+                if time.monotonic() > deadline:
+                    raise UnavailableError(f"another pkbench holds {self.path} and neither starts nor stops")
+                time.sleep(0.05)
+            yield lock.fileno()
+
+    @contextmanager
+    def announced(self, address: str) -> Iterator[None]:
+        """The address counts only while its file is locked, so a killed instance leaves no stale one."""
+        draft = self.path / "address.new"
+        with draft.open("w") as file:
+            fcntl.flock(file, fcntl.LOCK_EX)
+            file.write(address)
+            file.flush()
+            draft.replace(self.path / "address")
+            yield
+
+    def address(self) -> str | None:
+        """Of the instance that is running here, if one is."""
+        try:
+            with (self.path / "address").open() as file:
+                return None if _try_lock(file, fcntl.LOCK_SH) else file.read()
+        except FileNotFoundError:
+            return None
+
+    @contextmanager
+    def clients(self, *, alone: bool) -> Iterator[None]:
+        """Each local client holds this shared. An instance started for one of them waits to hold it alone."""
+        with (self.path / "clients.lock").open("a") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX if alone else fcntl.LOCK_SH)
+            yield
+
+    @contextmanager
+    def sockets(self) -> Iterator[Path]:
+        """A private folder with a short path, since a socket's is limited to 107 bytes."""
+        name = hashlib.sha256(bytes(self.path.resolve())).hexdigest()[:16]
+        folder = Path(f"/tmp/pkbench-{os.geteuid()}-{name}")
+        folder.mkdir(mode=0o700, exist_ok=True)
+        facts = folder.lstat()
+        if facts.st_uid != os.geteuid() or facts.st_mode != stat.S_IFDIR | 0o700:
+            raise UnavailableError(f"{folder} must be a folder of yours with mode 0700; remove it")
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _try_lock(file: IO[str], kind: int) -> bool:
+    try:
+        fcntl.flock(file, kind | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

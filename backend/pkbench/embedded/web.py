@@ -1,0 +1,30 @@
+"""The web server, on a thread of this process."""
+
+import socket
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import uvicorn
+from fastapi import FastAPI
+
+from pkbench.errors import UnavailableError
+
+
+@contextmanager
+def running_web_server(app: FastAPI, listener: socket.socket) -> Iterator[None]:
+    config = uvicorn.Config(app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=3)
+    server = uvicorn.Server(config)
+    thread = threading.Thread(target=server.run, args=([listener],), name="web", daemon=True)
+    thread.start()
+    try:
+        while not server.started:
+            if not thread.is_alive():
+                raise UnavailableError("the web server did not start")
+            time.sleep(0.01)
+        yield
+    finally:
+        app.state.stopping.set()
+        server.should_exit = True
+        thread.join(timeout=5)

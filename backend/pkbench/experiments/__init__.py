@@ -1,0 +1,1 @@
+"""Experiments: submitting, listing, following and recovering them."""

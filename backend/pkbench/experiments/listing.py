@@ -1,0 +1,81 @@
+"""The list of experiments, newest first. Pages follow a cursor, so that a deep page costs no more than the first."""
+
+from datetime import UTC, datetime, timedelta
+from uuid import UUID
+
+from pydantic import BaseModel, ConfigDict, Field
+from sqlalchemy import ColumnElement, func, literal, select, tuple_
+from sqlalchemy.orm import Session, defer, lazyload
+
+from pkbench.experiments.models import Experiment, Status
+from pkbench.experiments.schemas import ExperimentPage, ExperimentSummary
+from pkbench.specs.schema import Name
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MICROSECOND = timedelta(microseconds=1)
+
+
+class Search(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    q: Name | None = Field(None, description="Words, each in the name or notes, or equal to a tag or algorithm")
+    status: Status | None = None
+    algorithm: Name | None = None
+    machine: Name | None = Field(None, description="A machine's id")
+    preset: Name | None = None
+    tag: Name | None = None
+    limit: int = Field(50, ge=1, le=200)
+    cursor: str | None = Field(None, pattern=r"^-?[0-9]{1,16}_[0-9a-f]{32}$")
+
+
+def list_experiments(db: Session, search: Search) -> ExperimentPage:
+    found = db.scalars(
+        select(Experiment)
+        .where(*_filters(search))
+        .options(
+            defer(Experiment.spec), defer(Experiment.notes), defer(Experiment.left_out), lazyload(Experiment.build)
+        )
+        .order_by(Experiment.created_at.desc(), Experiment.id.desc())
+        .limit(search.limit + 1)
+    ).all()
+    page = found[: search.limit]
+    return ExperimentPage(
+        items=[ExperimentSummary.model_validate(experiment) for experiment in page],
+        next_cursor=_cursor(page[-1]) if len(found) > len(page) else None,
+    )
+
+
+def list_tags(db: Session) -> list[str]:
+    return sorted(db.scalars(select(func.unnest(Experiment.tags)).distinct()), key=str.casefold)
+
+
+def _cursor(last: Experiment) -> str:
+    return f"{(last.created_at - _EPOCH) // _MICROSECOND}_{last.id.hex}"
+
+
+def _filters(search: Search) -> list[ColumnElement[bool]]:
+    filters: list[ColumnElement[bool]] = [
+        Experiment.search_text.ilike(_pattern(word))
+        | Experiment.tags.contains([word])
+        | Experiment.algorithms.contains([word.lower()])
+        for word in (search.q or "").split()
+    ]
+    if search.status:
+        filters.append(Experiment.status == search.status)
+    if search.algorithm:
+        filters.append(Experiment.algorithms.contains([search.algorithm]))
+    if search.machine:
+        filters.append(Experiment.machine_id == search.machine)
+    if search.preset:
+        filters.append(Experiment.preset == search.preset)
+    if search.tag:
+        filters.append(Experiment.tags.contains([search.tag]))
+    if search.cursor:
+        microseconds, last_id = search.cursor.split("_")
+        last = tuple_(literal(_EPOCH + int(microseconds) * _MICROSECOND), literal(UUID(last_id)))
+        filters.append(tuple_(Experiment.created_at, Experiment.id) < last)
+    return filters
+
+
+def _pattern(word: str) -> str:
+    return "%" + word.replace("\\", "\\\\").replace("%", "\\%").replace("_", "\\_") + "%"

@@ -1,0 +1,153 @@
+import enum
+from datetime import datetime
+from typing import Any
+from uuid import UUID, uuid4
+
+from sqlalchemy import BigInteger, Computed, Enum, ForeignKey, Identity, Index, UniqueConstraint, func, text
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from pkbench.db import Base
+from pkbench.machines.models import Build, Machine
+
+
+class Status(enum.StrEnum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    FINISHED = "finished"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+    @property
+    def ended(self) -> bool:
+        return self not in (Status.QUEUED, Status.RUNNING)
+
+
+class Experiment(Base):
+    """One job on one machine with one build."""
+
+    __tablename__ = "experiments"
+    __table_args__ = (
+        Index(None, "created_at", "id"),
+        Index(None, "status", "created_at", "id"),
+        Index(None, "machine_id", "created_at", "id"),
+        Index(None, "preset", "created_at", postgresql_where=text("preset IS NOT NULL")),
+        Index(None, "tags", postgresql_using="gin"),
+        Index(None, "algorithms", postgresql_using="gin"),
+        Index(None, "search_text", postgresql_using="gin", postgresql_ops={"search_text": "gin_trgm_ops"}),
+    )
+
+    id: Mapped[UUID] = mapped_column(primary_key=True, default=uuid4)
+    name: Mapped[str]
+    notes: Mapped[str] = mapped_column(default="")
+    tags: Mapped[list[str]] = mapped_column(default=list)
+    search_text: Mapped[str] = mapped_column(Computed("name || ' ' || notes", persisted=True), deferred=True)
+    idempotency_key: Mapped[str | None] = mapped_column(unique=True)
+
+    # What was asked for. The spec is null for timings that were measured by other means.
+    spec: Mapped[dict[str, Any] | None]
+    preset: Mapped[str | None]
+    algorithms: Mapped[list[str]]
+    # The option columns of its tables: those of every algorithm in the catalogue at the time.
+    option_names: Mapped[list[str]]
+    left_out: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
+    case_count: Mapped[int]
+    rounds: Mapped[int]
+    estimate_s: Mapped[float | None]
+    # Whether samples of the same round were taken close together, so that they may be divided one by one.
+    paired: Mapped[bool] = mapped_column(default=True)
+
+    # The machine is null while any may take the job; the build until one has.
+    machine_id: Mapped[str | None] = mapped_column(ForeignKey(Machine.id))
+    build_id: Mapped[str | None] = mapped_column(ForeignKey(Build.id))
+
+    status: Mapped[Status] = mapped_column(
+        Enum(Status, native_enum=False, length=16, values_callable=lambda members: [m.value for m in members]),
+        default=Status.QUEUED,
+    )
+    error: Mapped[str | None]
+    rounds_done: Mapped[int] = mapped_column(default=0)
+    runs_done: Mapped[int] = mapped_column(default=0)
+    # Every write by a worker is guarded by the attempt that it claimed.
+    attempt: Mapped[int] = mapped_column(default=0)
+    lost_attempts: Mapped[int] = mapped_column(default=0)
+    lease_until: Mapped[datetime | None]
+    cancel_requested: Mapped[bool] = mapped_column(default=False)
+
+    created_at: Mapped[datetime] = mapped_column(server_default=func.now())
+    published_at: Mapped[datetime | None]
+    started_at: Mapped[datetime | None]
+    finished_at: Mapped[datetime | None]
+    imported_at: Mapped[datetime | None]
+
+    machine: Mapped[Machine | None] = relationship(lazy="joined")
+    build: Mapped[Build | None] = relationship(lazy="joined")
+    cases: Mapped[list["Case"]] = relationship(order_by="Case.number", cascade="all, delete", passive_deletes=True)
+
+    @property
+    def runs_total(self) -> int:
+        return self.case_count * self.rounds
+
+
+class Case(Base):
+    """One value on every axis. Its keys are explained in specs/sweep.py."""
+
+    __tablename__ = "cases"
+    __table_args__ = (UniqueConstraint("experiment_id", "number"), Index(None, "key", "created_at"))
+
+    id: Mapped[int] = mapped_column(BigInteger, Identity(), primary_key=True)
+    experiment_id: Mapped[UUID] = mapped_column(ForeignKey(Experiment.id, ondelete="CASCADE"))
+    number: Mapped[int]
+    key: Mapped[str]
+    work_key: Mapped[str]
+    # Its experiment's, repeated so that a case's history is one index scan.
+    created_at: Mapped[datetime] = mapped_column(server_default=func.now())
+
+    algorithm: Mapped[str]
+    implementation: Mapped[str | None]
+    curve: Mapped[str | None]
+    key_bits: Mapped[int | None]
+    message_length: Mapped[int | None]
+    processes: Mapped[int]
+    threads: Mapped[int]
+    options: Mapped[dict[str, Any]]
+
+    phases: Mapped[list[str]]
+    # Its own number if it is serial; null only for imported timings without a serial run.
+    baseline_number: Mapped[int | None]
+    added: Mapped[bool] = mapped_column(default=False)
+    warnings: Mapped[list[str]] = mapped_column(default=list)
+    timeout_s: Mapped[float | None]
+
+    # What ran, as the binary reports it.
+    kernel: Mapped[str | None]
+    library: Mapped[str | None]
+    work: Mapped[str | None]
+    cores_allowed: Mapped[int | None]
+    # The latest run, as a `Launch`, and how long it took with its check.
+    launch: Mapped[dict[str, Any] | None] = mapped_column(deferred=True)
+    run_s: Mapped[float | None]
+    error: Mapped[str | None]
+
+
+class Sample(Base):
+    """One phase of one run. Times cover the whole message, once."""
+
+    __tablename__ = "samples"
+
+    case_id: Mapped[int] = mapped_column(ForeignKey(Case.id, ondelete="CASCADE"), primary_key=True)
+    round: Mapped[int] = mapped_column(primary_key=True)
+    phase: Mapped[str] = mapped_column(primary_key=True)
+    # The run's place in its round's shuffled order, from 1.
+    position: Mapped[int | None]
+    measured_at: Mapped[datetime | None]
+
+    wall_ns: Mapped[float]
+    cpu_ns: Mapped[float | None]
+    slowest_thread_ns: Mapped[float | None]
+    rank_imbalance: Mapped[float | None]
+    startup_ns: Mapped[float | None]
+    repetitions: Mapped[int | None]
+    # Cores kept busy by anything else during the run.
+    other_load: Mapped[float | None]
+    digest: Mapped[str | None]
+    verified: Mapped[bool]

@@ -1,0 +1,88 @@
+from datetime import datetime
+from uuid import UUID
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from pkbench.experiments.models import Status
+from pkbench.machines.schemas import BuildOut, Hardware
+from pkbench.schema import Schema
+from pkbench.specs.schema import Name, Notes, Spec, Tags
+from pkbench.specs.sweep import LeftOut
+
+
+class Progress(Schema):
+    status: Status
+    error: str | None
+    cancel_requested: bool
+    rounds: int
+    rounds_done: int
+    runs_total: int = Field(description="Cases times rounds")
+    runs_done: int
+
+
+class ExperimentSummary(Progress):
+    id: UUID
+    name: str
+    tags: list[str]
+    algorithms: list[str]
+    preset: str | None
+    case_count: int
+    machine: Hardware | None
+    paired: bool = Field(description="False for timings imported from CSV, whose rounds cannot be divided pairwise")
+    created_at: datetime
+    started_at: datetime | None
+    finished_at: datetime | None
+    imported_at: datetime | None
+
+
+class ExperimentOut(ExperimentSummary):
+    notes: str
+    spec: Spec | None = Field(description="Submit it again to rerun. Null for timings imported from CSV")
+    option_names: list[str] = Field(description="The option fields of its results")
+    left_out: list[LeftOut]
+    estimate_s: float | None
+    build: BuildOut | None
+
+
+class ExperimentPage(Schema):
+    items: list[ExperimentSummary]
+    next_cursor: str | None = Field(description="Pass as `cursor` for the next page; null on the last")
+
+
+class ExperimentChanges(BaseModel):
+    """Fields left out stay as they are."""
+
+    model_config = ConfigDict(extra="forbid", json_schema_extra={"examples": [{"name": "Laptop", "tags": ["paper"]}]})
+
+    name: Name | None = Field(None, pattern=r"\S")
+    notes: Notes | None = None
+    tags: Tags | None = None
+
+
+class Preview(Schema):
+    case_count: int = Field(description="Added baselines included")
+    added_baselines: int
+    runs_total: int
+    left_out: list[LeftOut]
+    warnings: list[str]
+    estimate_s: float = Field(description="Rough, until the same cases have run on this machine")
+    machine: Hardware = Field(description="The machine that the estimate is for")
+    worker_online: bool
+
+
+class Rank(Schema):
+    host: str
+    threads: int
+    cpus: list[int]
+
+
+class Launch(Schema):
+    """One run of a case, in enough detail to repeat it by hand."""
+
+    command: list[str]
+    environment: dict[str, str] = Field(description="The variables that the worker set")
+    input: str = Field(description="What the command read on standard input")
+    binding: str
+    ranks: list[Rank] = []
+    check: str | None = Field(None, description="What was checked, if the output passed")
+    stderr: str = ""

@@ -1,0 +1,1 @@
+"""The machines and builds that measure."""

@@ -1,0 +1,27 @@
+from datetime import datetime
+
+from pydantic import Field
+
+from pkbench.catalogue.schema import BuildFacts
+from pkbench.schema import Schema
+
+
+class BuildOut(BuildFacts):
+    id: str
+
+
+class Hardware(Schema):
+    id: str
+    name: str
+    cpu_model: str
+    usable_cores: int = Field(description="Logical CPUs within the worker's affinity and cgroup quota")
+    physical_cores: int | None
+    memory_mib: int | None
+    system: str
+    cpu_extensions: list[str]
+
+
+class MachineOut(Hardware):
+    online: bool
+    seen_at: datetime | None
+    build: BuildOut | None

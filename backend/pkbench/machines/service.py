@@ -1,0 +1,41 @@
+from sqlalchemy import func, select, update
+from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.orm import Session, undefer
+
+from pkbench.catalogue.schema import Catalogue
+from pkbench.errors import UnavailableError
+from pkbench.machines.models import HEARTBEAT, Build, Machine
+from pkbench.machines.schemas import BuildOut, Hardware
+
+
+def list_machines(db: Session) -> list[Machine]:
+    return list(db.scalars(select(Machine).order_by(Machine.online.desc(), Machine.name, Machine.id)))
+
+
+def count_online(db: Session) -> int:
+    return db.scalar(select(func.count()).select_from(Machine).where(Machine.online)) or 0
+
+
+def load_catalogues(db: Session) -> list[tuple[Machine, Catalogue]]:
+    """The machines that have had a worker, those with one now first."""
+    machines = db.scalars(
+        select(Machine)
+        .where(Machine.catalogue.is_not(None))
+        .options(undefer(Machine.catalogue))
+        .order_by(Machine.online.desc(), Machine.seen_at.desc())
+    ).all()
+    if not machines:
+        raise UnavailableError("no worker has ever connected, so there is no catalogue yet; start `pkbench worker`")
+    return [(machine, Catalogue.model_validate(machine.catalogue)) for machine in machines]
+
+
+def register(db: Session, hardware: Hardware, build: BuildOut, catalogue: Catalogue) -> None:
+    db.execute(insert(Build).values(build.model_dump()).on_conflict_do_nothing())
+    facts = hardware.model_dump() | {"build_id": build.id, "catalogue": catalogue.model_dump(mode="json")}
+    db.execute(insert(Machine).values(facts).on_conflict_do_update(index_elements=[Machine.id], set_=facts))
+    report_presence(db, hardware.id, online=True)
+
+
+def report_presence(db: Session, machine_id: str, *, online: bool) -> None:
+    until = func.now() + 3 * HEARTBEAT if online else None
+    db.execute(update(Machine).where(Machine.id == machine_id).values(seen_at=func.now(), online_until=until))

@@ -1,0 +1,1 @@
+"""Presets, and the papers that some of them rerun."""

@@ -1,0 +1,114 @@
+"""A paper's figures beside those of an experiment."""
+
+from collections import Counter
+from uuid import UUID
+
+from pydantic import Field
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from pkbench.catalogue.schema import as_text
+from pkbench.errors import NotFoundError
+from pkbench.experiments import service
+from pkbench.experiments.models import Experiment
+from pkbench.experiments.schemas import ExperimentSummary
+from pkbench.machines.service import list_machines
+from pkbench.papers.figures import Figure, Metric, published_figures
+from pkbench.papers.presets import Paper, get_preset
+from pkbench.papers.verdicts import Verdict, judge
+from pkbench.results.series import Measured, Series
+from pkbench.results.statistics import Estimate, median_of, ratio
+from pkbench.schema import Schema
+
+
+class Interval(Schema):
+    value: float
+    low: float | None
+    high: float | None
+
+
+class FigureOut(Schema):
+    table: str
+    series: str = Field(description="With `x`, its place in the table; figures of one series make one line")
+    x: str
+    phase: str
+    metric: Metric
+    printed: str | None = Field(description="As printed, with its unit; null for a ratio of two printed times")
+    published: float = Field(description="In nanoseconds, or a plain ratio")
+    misprinted: bool
+    note: str
+    ours: Interval | None = Field(description="By the wall clock, in the unit of `published`")
+    ours_by_slowest_thread: Interval | None = Field(description="The same runs by the slowest thread's own time")
+    case: int | None = Field(description="Our case's number in the experiment")
+    verdict: Verdict | None = Field(description="Always on wall time. Null for absolute times, which are not judged")
+
+
+class Reproduction(Schema):
+    experiment: ExperimentSummary | None
+    usable_cores: int | None = Field(description="Of the experiment's machine, or else of the largest that is up")
+    verdict_counts: dict[Verdict, int]
+    figures: list[FigureOut]
+
+
+def reproduce(db: Session, name: str, experiment_id: UUID | None) -> Reproduction:
+    paper = get_preset(name).paper
+    if paper is None:
+        raise NotFoundError(f"the preset {name} does not rerun a paper")
+    experiment = service.get(db, experiment_id) if experiment_id else _latest(db, name)
+    ours = _Ours(Measured.load(db, experiment)) if experiment else None
+    cores = ours.measured.cores if ours else None
+    cores = cores or max((machine.usable_cores for machine in list_machines(db) if machine.online), default=None)
+    figures = [_beside(figure, paper, ours, cores) for figure in published_figures(name)]
+    counts = Counter(figure.verdict for figure in figures)
+    return Reproduction(
+        experiment=ExperimentSummary.model_validate(experiment) if experiment else None,
+        usable_cores=cores,
+        verdict_counts={verdict: counts[verdict] for verdict in Verdict},
+        figures=figures,
+    )
+
+
+def _latest(db: Session, preset: str) -> Experiment | None:
+    begun = select(Experiment).where(Experiment.preset == preset, Experiment.runs_done > 0)
+    return db.scalar(begun.order_by(Experiment.created_at.desc()).limit(1))
+
+
+class _Ours:
+    def __init__(self, measured: Measured) -> None:
+        self.measured = measured
+        self._spelled = [
+            (series, {name: as_text(value) for name, value in series.axes.items() if value is not None}.items())
+            for series in measured.series
+            if series.wall_ns
+        ]
+
+    def find(self, axes: dict[str, str] | None, phase: str) -> Series | None:
+        if axes is None:
+            return None
+        return next((one for one, own in self._spelled if one.phase == phase and axes.items() <= own), None)
+
+    def estimate(self, figure: Figure, times_ns: dict[int, float]) -> Estimate | None:
+        if figure.metric == "time":
+            # The papers that time a multiplication time one, where we time a batch.
+            batch = self.find(figure.case, figure.phase)
+            count = batch.parameters.message_length if batch and "message_length" not in (figure.case or {}) else 1
+            return median_of(times_ns.values()).times(1 / (count or 1)) if times_ns else None
+        baseline = self.find(figure.baseline, figure.phase)
+        speedup = ratio(baseline.wall_ns, times_ns, paired=self.measured.experiment.paired) if baseline else None
+        return speedup.times(1 / figure.workers) if speedup and figure.metric == "efficiency" else speedup
+
+
+def _beside(figure: Figure, paper: Paper, ours: _Ours | None, cores: int | None) -> FigureOut:
+    series = ours.find(figure.case, figure.phase) if ours else None
+    by_wall = ours.estimate(figure, series.wall_ns) if ours and series else None
+    by_thread = ours.estimate(figure, series.slowest_thread_ns) if ours and series else None
+    return FigureOut.model_validate(
+        vars(figure)
+        | {
+            "published": figure.value,
+            "ours": by_wall,
+            "ours_by_slowest_thread": by_thread if paper.slowest_thread_timer else None,
+            "case": series.case.number if series else None,
+            "verdict": judge(figure, paper, by_wall, cores),
+        }
+    )

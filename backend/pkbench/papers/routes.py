@@ -1,0 +1,26 @@
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import APIRouter, Query
+
+from pkbench.dependencies import Db
+from pkbench.papers.presets import Preset, all_presets
+from pkbench.papers.reproduction import Reproduction, reproduce
+
+router = APIRouter(tags=["presets"])
+
+
+@router.get("/presets")
+def list_presets() -> list[Preset]:
+    """Ready-made specs. Submit one's `spec` or `full_spec` to run it."""
+    return list(all_presets().values())
+
+
+@router.get("/presets/{name}/reproduction")
+def get_reproduction(
+    name: str,
+    db: Db,
+    experiment: Annotated[UUID | None, Query(description="By default the latest that ran this preset")] = None,
+) -> Reproduction:
+    """Every number that the preset's paper publishes, beside ours, with a verdict on each ratio."""
+    return reproduce(db, name, experiment)

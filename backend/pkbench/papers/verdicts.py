@@ -1,0 +1,37 @@
+"""How a published ratio stands beside ours. A result on other hardware does not refute a paper."""
+
+import enum
+
+from pkbench.papers.figures import Figure
+from pkbench.papers.presets import Paper
+from pkbench.results.statistics import Estimate
+
+_ALLOWANCE = 0.10
+
+
+class Verdict(enum.StrEnum):
+    """The first that applies is given."""
+
+    MISPRINTED = "misprinted"
+    ABOVE_HARDWARE = "above-hardware"
+    NEEDS_MORE_CORES = "needs-more-cores"
+    NOT_RUN = "not-run"
+    CONSISTENT = "consistent"
+    DIFFERS = "differs"
+
+
+def judge(figure: Figure, paper: Paper, ours: Estimate | None, usable_cores: int | None) -> Verdict | None:
+    """None for an absolute time, which is shown and not judged."""
+    if figure.metric == "time":
+        return None
+    speedup = figure.value * figure.workers if figure.metric == "efficiency" else figure.value
+    if figure.misprinted:
+        return Verdict.MISPRINTED
+    if speedup > paper.hardware_threads:
+        return Verdict.ABOVE_HARDWARE
+    if usable_cores is not None and min(figure.workers, paper.cores) > usable_cores:
+        return Verdict.NEEDS_MORE_CORES
+    if ours is None or ours.low is None or ours.high is None:
+        return Verdict.NOT_RUN
+    inside = ours.low * (1 - _ALLOWANCE) <= figure.value <= ours.high * (1 + _ALLOWANCE)
+    return Verdict.CONSISTENT if inside else Verdict.DIFFERS

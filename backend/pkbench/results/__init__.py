@@ -1,0 +1,1 @@
+"""From stored samples to statistics, tables and findings."""

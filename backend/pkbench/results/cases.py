@@ -1,0 +1,95 @@
+"""One case in full: its samples, how it was launched, and its history in other experiments."""
+
+import shlex
+from itertools import groupby
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from pkbench.errors import BadInputError, NotFoundError
+from pkbench.experiments.models import Case, Experiment, Sample
+from pkbench.experiments.schemas import Launch
+from pkbench.machines.models import Machine
+from pkbench.results.schemas import CaseDetail, HistoryPoint, HistorySegment, SampleOut
+from pkbench.results.statistics import median_of
+from pkbench.specs.parameters import Parameters, label
+from pkbench.specs.schema import unknown
+
+HISTORY_LENGTH = 200
+
+
+def get_case(db: Session, experiment: Experiment, number: int) -> Case:
+    case = db.scalar(select(Case).where(Case.experiment_id == experiment.id, Case.number == number))
+    if case is None:
+        raise NotFoundError(f"experiment {experiment.id} has no case {number}")
+    return case
+
+
+def case_detail(db: Session, case: Case) -> CaseDetail:
+    samples = db.scalars(select(Sample).where(Sample.case_id == case.id))
+    in_order = sorted(samples, key=lambda sample: (sample.round, case.phases.index(sample.phase)))
+    launch = Launch.model_validate(case.launch) if case.launch else None
+    axes = Parameters.model_validate(case).axes()
+    derived = {
+        "label": label(axes, axes),
+        "shell_command": _shell_command(launch) if launch else None,
+        "samples": [SampleOut.model_validate(sample) for sample in in_order],
+    }
+    stored = {name: getattr(case, name) for name in CaseDetail.model_fields if name not in derived}
+    return CaseDetail.model_validate(stored | derived)
+
+
+def _shell_command(launch: Launch) -> str:
+    variables = [f"{name}={value}" for name, value in launch.environment.items()]
+    command = shlex.join(["env", *variables, *launch.command])
+    return f"printf %s {shlex.quote(launch.input)} | {command}" if launch.input else command
+
+
+def history(db: Session, case: Case, phase: str) -> list[HistorySegment]:
+    """The latest measurements of the same case, by machine and then by time."""
+    if phase not in case.phases:
+        raise BadInputError(unknown("phase", phase, case.phases), "phase")
+    of_phase = (Sample.case_id == Case.id) & (Sample.phase == phase)
+    latest = (
+        select(
+            Case.experiment_id,
+            Case.number,
+            Case.created_at,
+            select(func.array_agg(Sample.wall_ns)).where(of_phase).scalar_subquery().label("wall_ns"),
+            select(func.bool_and(Sample.verified)).where(of_phase).scalar_subquery().label("verified"),
+        )
+        .where(Case.key == case.key, Case.error.is_(None))
+        .order_by(Case.created_at.desc())
+        .limit(HISTORY_LENGTH)
+        .subquery()
+    )
+    found = db.execute(
+        select(latest, Experiment.name, Experiment.machine_id, Experiment.build_id, Machine.name.label("machine"))
+        .join(Experiment, Experiment.id == latest.c.experiment_id)
+        .outerjoin(Machine, Machine.id == Experiment.machine_id)
+        .order_by(Experiment.machine_id, latest.c.created_at)
+    )
+    segments = []
+    measured = (row for row in found if row.wall_ns)
+    # Nothing says that two imported tables come from one machine, so each stands alone.
+    for _, group in groupby(measured, key=lambda row: (row.machine_id, row.build_id or row.experiment_id)):
+        rows = list(group)
+        points = [
+            HistoryPoint(
+                experiment_id=row.experiment_id,
+                experiment=row.name,
+                case=row.number,
+                created_at=row.created_at,
+                rounds=len(row.wall_ns),
+                median_ns=(time := median_of(row.wall_ns)).value,
+                median_low_ns=time.low,
+                median_high_ns=time.high,
+                verified=row.verified,
+            )
+            for row in rows
+        ]
+        first = rows[0]
+        segments.append(
+            HistorySegment(machine_id=first.machine_id, machine=first.machine, build=first.build_id, points=points)
+        )
+    return segments

@@ -1,0 +1,113 @@
+"""A plain sentence for each group of cases that do the same work: the best, its ties, and why the curve flattens."""
+
+from statistics import median
+
+from pkbench.results import amdahl
+from pkbench.results.flags import Flag, flags_of
+from pkbench.results.schemas import Finding
+from pkbench.results.series import Measured, Series
+from pkbench.results.statistics import Estimate
+from pkbench.specs.parameters import label, varying
+from pkbench.units import format_ns, three_digits
+
+_GOOD_EFFICIENCY = 0.85
+_NOTABLE_SHARE = 0.10
+_NAMED_TIES = 3
+
+
+def findings(measured: Measured) -> list[Finding]:
+    differing = varying(series.axes for series in measured.series)
+    # An axis that is constant in every group tells the groups apart.
+    within = {name for group in measured.groups.values() for name in varying(series.axes for series in group)}
+    work_axes = [name for name in differing if name not in within]
+    return [_finding(group, measured, label(group[0].axes, work_axes)) for group in measured.groups.values()]
+
+
+def _finding(group: list[Series], measured: Measured, work: str) -> Finding:
+    best, *others = sorted(group, key=lambda series: series.time.value)
+    leads = {other: measured.speedup(best, other) for other in others}
+    tied = [other for other, lead in leads.items() if lead is None or not lead.excludes(1)]
+    sentences = [_best(best, group, measured), _ties(tied, leads, group), _flattening(best, group, measured)]
+    return Finding(
+        phase=best.phase,
+        work=work,
+        cases=[series.case.number for series in group],
+        best_case=best.case.number,
+        tied_cases=[series.case.number for series in tied],
+        sentence=" ".join(sentence for sentence in sentences if sentence),
+        fits=amdahl.fit_all(group, measured),
+    )
+
+
+def _name(series: Series, group: list[Series]) -> str:
+    return f"“{label(series.axes, varying(one.axes for one in group))}”"
+
+
+def _best(best: Series, group: list[Series], measured: Measured) -> str:
+    time = format_ns(best.time.value)
+    if len(group) == 1:
+        return f"The only case measured takes {time}."
+    speedup = measured.speedup(best, measured.baseline(best))
+    if best.serial or speedup is None:
+        return f"Fastest is {_name(best, group)}, at {time}."
+    interval = ""
+    if speedup.low and speedup.high:
+        interval = f" (95% interval {three_digits(speedup.low)} to {three_digits(speedup.high)})"
+    gain = f"{three_digits(speedup.value)} times as fast as its serial run"
+    return f"Fastest is {_name(best, group)}, at {time}: {gain}{interval}."
+
+
+def _ties(tied: list[Series], leads: dict[Series, Estimate | None], group: list[Series]) -> str:
+    if not leads:
+        return ""
+    if all(lead is None or lead.low is None for lead in leads.values()):
+        return "There are too few rounds to tell it from the others."
+    if not tied:
+        return "Every other case is measurably slower."
+    names = [_name(series, group) for series in tied[:_NAMED_TIES]]
+    if len(tied) > _NAMED_TIES:
+        names.append(f"{len(tied) - _NAMED_TIES} more")
+    listed = names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
+    return f"It cannot be told from {listed}."
+
+
+def _flattening(best: Series, group: list[Series], measured: Measured) -> str:
+    """About the parallel forms of the best case's method."""
+    line = [one for one in group if one.case.baseline_number == best.case.baseline_number and not one.serial]
+    if not line:
+        return ""
+    if best.phase == "keygen":
+        return "Key generation is serial, so more workers do not help."
+    widest = max(line, key=lambda one: (measured.usable(one), -one.time.value))
+    usable, speedup = measured.usable(widest), measured.speedup(widest, measured.baseline(widest))
+    if speedup and speedup.value / usable < _GOOD_EFFICIENCY:
+        reached = f"{speedup.value / usable:.0%} of the ideal speedup"
+        return f"{_name(widest, group)} reaches {reached}: {_cause(widest, measured)}."
+    if any(one.parameters.workers > measured.usable(one) for one in line):
+        cores = "one usable core" if usable == 1 else f"{usable} usable cores"
+        return f"The curve flattens because the machine has {cores}."
+    return f"It has not flattened by {usable} workers." if speedup else ""
+
+
+def _cause(series: Series, measured: Measured) -> str:
+    """The likeliest, by the diagnostics of the same runs."""
+    flags = flags_of(series, measured, None)
+    if Flag.CONFINED in flags:
+        return "its workers were confined to fewer cores than they asked for"
+    if series.axes.get("split") not in (None, "message"):
+        return "its threads share each operation, so they wait for each other or repeat each other's work"
+    if Flag.OVERSUBSCRIBED in flags:
+        return "its workers take turns on the cores"
+    if series.phase == "overall":
+        return "key generation is serial, and the other phases show their own losses"
+    if not series.slowest_thread_ns:
+        return "these timings have no diagnostics to say why"
+    outside = 1 - median(series.slowest_thread_ns.values()) / series.time.value
+    if outside > _NOTABLE_SHARE:
+        spent = "scattering and gathering" if series.parameters.processes > 1 else "starting and joining threads"
+        return f"{outside:.0%} of its time goes to {spent}, which a longer message would repay"
+    if series.rank_imbalance and (excess := median(series.rank_imbalance.values()) - 1) > _NOTABLE_SHARE:
+        return f"its slowest rank works {excess:.0%} longer than the mean"
+    if Flag.OTHER_LOAD in flags:
+        return "other programs were using the cores"
+    return "the slowest worker takes longer than its share of the serial time, as with fixed costs or shared caches"

@@ -1,0 +1,64 @@
+"""Reasons to read a number with care."""
+
+import enum
+from statistics import median
+
+from pkbench.results.series import Measured, Series
+from pkbench.results.statistics import Estimate, relative_spread, round_ratios
+
+_NOISY_SPREAD = 0.10
+_OTHER_CORES = 0.25
+
+
+class Flag(enum.StrEnum):
+    OVERSUBSCRIBED = "oversubscribed"
+    FASTER_THAN_CORES = "faster-than-cores"
+    NOISY = "noisy"
+    OTHER_LOAD = "other-load"
+    CONFINED = "confined"
+    UNVERIFIED = "unverified"
+    UNPAIRED = "unpaired"
+
+
+ADVICE = {
+    Flag.OVERSUBSCRIBED: "There are more workers than usable cores, so they take turns; "
+    "use a larger machine to see further scaling.",
+    Flag.FASTER_THAN_CORES: "The speedup is above what the cores allow, so something else changed, "
+    "such as caches or the clock; try a longer message before you report it.",
+    Flag.NOISY: "The rounds differ by more than 10%; add rounds, lengthen the message or use a quieter machine.",
+    Flag.OTHER_LOAD: "Other programs kept more than a quarter of a core busy; close them and run it again.",
+    Flag.CONFINED: "The workers had fewer cores than they asked for and the machine has; "
+    "check the binding, cpusets and OpenMP's limits.",
+    Flag.UNVERIFIED: "The output behind these timings was not checked; trust them as far as you trust their source.",
+    Flag.UNPAIRED: "These timings were not interleaved, so drift in the machine can pass for a difference; "
+    "measure both sides in one experiment.",
+}
+
+
+def flags_of(series: Series, measured: Measured, own_speedup: Estimate | None) -> list[Flag]:
+    if not series.wall_ns:
+        return []
+    usable, allowed = measured.usable(series), series.case.cores_allowed
+    raised = {
+        Flag.OVERSUBSCRIBED: series.parameters.workers > usable,
+        Flag.FASTER_THAN_CORES: own_speedup is not None and _surely_above(own_speedup, usable),
+        Flag.NOISY: _noisy(series, measured),
+        Flag.OTHER_LOAD: bool(series.other_load) and median(series.other_load.values()) > _OTHER_CORES,
+        Flag.CONFINED: allowed is not None and allowed < usable,
+        Flag.UNVERIFIED: not series.verified,
+        Flag.UNPAIRED: not measured.experiment.paired,
+    }
+    return [flag for flag, applies in raised.items() if applies]
+
+
+def _surely_above(speedup: Estimate, limit: int) -> bool:
+    return speedup.value > limit * (1 + _NOISY_SPREAD) or (speedup.low is not None and speedup.low > limit)
+
+
+def _noisy(series: Series, measured: Measured) -> bool:
+    values = list(series.wall_ns.values())
+    if series.phase in ("keygen", "overall") and measured.experiment.paired:
+        # Each round searches for another key, so only ratios within a round can be steady.
+        baseline = measured.baseline(series)
+        values = round_ratios(baseline.wall_ns, series.wall_ns) if baseline else []
+    return len(values) >= 3 and relative_spread(values) > _NOISY_SPREAD

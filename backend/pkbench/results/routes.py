@@ -1,0 +1,78 @@
+from collections.abc import Iterator
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import APIRouter, Path, Query
+
+from pkbench.dependencies import Db, SessionFactory
+from pkbench.downloads import CsvResponse, attachment
+from pkbench.experiments import service
+from pkbench.experiments.routes import Stored
+from pkbench.results import cases, tables
+from pkbench.results.comparison import compare
+from pkbench.results.findings import findings
+from pkbench.results.references import OWN
+from pkbench.results.rows import result_rows
+from pkbench.results.schemas import CaseDetail, Comparison, Finding, HistorySegment, ResultRow
+from pkbench.results.series import Measured
+from pkbench.specs.schema import Name
+
+router = APIRouter(tags=["results"])
+
+Reference = Annotated[
+    Name,
+    Query(
+        description="The baseline: `own` serial run, the `fastest` serial run of the same work, or an implementation's",
+        examples=["own", "fastest", "textbook"],
+    ),
+]
+Phase = Annotated[Name | None, Query(description="Only this phase")]
+CaseNumber = Annotated[int, Path(ge=1, lt=2**31)]
+
+
+@router.get("/experiments/{experiment_id}/results")
+def get_results(experiment: Stored, db: Db, reference: Reference = OWN, phase: Phase = None) -> list[ResultRow]:
+    """One row for each case and phase, from the samples stored so far."""
+    return result_rows(Measured.load(db, experiment, phase), reference)
+
+
+@router.get("/experiments/{experiment_id}/results.csv", response_class=CsvResponse)
+def get_results_csv(experiment: Stored, db: Db, reference: Reference = OWN, phase: Phase = None) -> CsvResponse:
+    rows = result_rows(Measured.load(db, experiment, phase), reference)
+    return CsvResponse(tables.results_csv(experiment, rows), headers=attachment(experiment.name, "results.csv"))
+
+
+@router.get("/experiments/{experiment_id}/samples.csv", response_class=CsvResponse)
+def get_samples_csv(experiment: Stored, sessions: SessionFactory) -> CsvResponse:
+    """Every timing, in the order of the runs."""
+
+    def stream() -> Iterator[str]:
+        with sessions() as db:
+            yield from tables.samples_csv(db, service.get(db, experiment.id))
+
+    return CsvResponse(stream(), headers=attachment(experiment.name, "samples.csv"))
+
+
+@router.get("/experiments/{experiment_id}/findings")
+def get_findings(experiment: Stored, db: Db, phase: Phase = None) -> list[Finding]:
+    """For each group of cases that do the same work: the best, its ties, why the curve flattens, and Amdahl fits."""
+    return findings(Measured.load(db, experiment, phase))
+
+
+@router.get("/experiments/{experiment_id}/cases/{number}")
+def get_case(experiment: Stored, number: CaseNumber, db: Db) -> CaseDetail:
+    return cases.case_detail(db, cases.get_case(db, experiment, number))
+
+
+@router.get("/experiments/{experiment_id}/cases/{number}/history")
+def get_history(experiment: Stored, number: CaseNumber, phase: Name, db: Db) -> list[HistorySegment]:
+    """The same case in the latest 200 experiments that have it."""
+    return cases.history(db, cases.get_case(db, experiment, number), phase)
+
+
+@router.get("/comparison")
+def get_comparison(
+    experiment: Annotated[list[UUID], Query(min_length=2, max_length=8)], db: Db, phase: Phase = None
+) -> Comparison:
+    """Matching cases of two to eight experiments, each against the first."""
+    return compare([Measured.load(db, service.get(db, experiment_id), phase) for experiment_id in experiment])

@@ -1,0 +1,97 @@
+"""The results table: one row for each case and phase."""
+
+from collections.abc import Mapping
+from statistics import median
+from typing import Any
+
+from pkbench.experiments.models import Experiment
+from pkbench.results import statistics
+from pkbench.results.flags import flags_of
+from pkbench.results.references import OWN, choose_references
+from pkbench.results.schemas import ResultRow
+from pkbench.results.series import Measured, Series
+from pkbench.results.statistics import Estimate
+from pkbench.specs.parameters import Axes, label, varying
+
+
+def result_rows(measured: Measured, reference: str = OWN) -> list[ResultRow]:
+    references = choose_references(measured, reference)
+    naming = {"implementation", *varying(one.axes for one in measured.series if one.serial)}
+    names = {one: f"{label(one.axes, naming)}, serial".removeprefix(", ") for one in references.values() if one}
+    rows = []
+    for series, against in references.items():
+        own_speedup = measured.speedup(series, measured.baseline(series))
+        fields = case_columns(measured.experiment, series.axes) | _facts(series, measured)
+        fields["flags"] = flags_of(series, measured, own_speedup)
+        if series.wall_ns:
+            fields |= _times(series, measured, own_speedup)
+        if against:
+            speedup = own_speedup if reference == OWN else measured.speedup(series, against)
+            fields |= {"baseline": names[against], "baseline_case": against.case.number}
+            fields |= _speedups(series, against, speedup, measured)
+        rows.append(ResultRow.model_validate(fields))
+    return rows
+
+
+def case_columns(experiment: Experiment, axes: Axes) -> dict[str, Any]:
+    machine = experiment.machine.name if experiment.machine else None
+    return {"experiment": experiment.name, "machine": machine, **dict.fromkeys(experiment.option_names), **axes}
+
+
+def _facts(series: Series, measured: Measured) -> dict[str, Any]:
+    case = series.case
+    return {
+        "phase": series.phase,
+        "rounds": len(series.wall_ns),
+        "ideal_speedup": measured.usable(series),
+        "verified": series.verified,
+        "error": case.error,
+        "case": case.number,
+        "workers": series.parameters.workers,
+        "kernel": case.kernel,
+        "library": case.library,
+        "work": case.work,
+        "warning": " ".join(case.warnings) or None,
+        "build": measured.experiment.build_id,
+    }
+
+
+def _times(series: Series, measured: Measured, own_speedup: Estimate | None) -> dict[str, float | None]:
+    usable, length = measured.usable(series), series.parameters.message_length
+    busy_cores = statistics.ratio(series.cpu_ns, series.wall_ns, paired=True)
+    return {
+        **_columns("median", series.time, "_ns"),
+        "min_ns": min(series.wall_ns.values()),
+        **_columns("throughput", series.time.inverse().times(length * 1e9) if length else None, "_per_s"),
+        **_columns("karp_flatt", _karp_flatt(own_speedup, usable) if own_speedup and usable > 1 else None),
+        **_columns("cpu_utilization", busy_cores.times(1 / usable) if busy_cores else None),
+        "slowest_thread_ns": _median(series.slowest_thread_ns),
+        "rank_imbalance": _median(series.rank_imbalance),
+        "startup_ns": _median(series.startup_ns),
+    }
+
+
+def _speedups(series: Series, against: Series, speedup: Estimate | None, measured: Measured) -> dict[str, float | None]:
+    slowest = {round_: ns for round_, ns in series.slowest_thread_ns.items() if ns > 0}
+    by_slowest_thread = statistics.ratio(against.wall_ns, slowest, paired=measured.experiment.paired)
+    return {
+        **_columns("speedup", speedup),
+        **_columns("efficiency", speedup.times(1 / measured.usable(series)) if speedup else None),
+        **_columns("slowest_thread_speedup", by_slowest_thread),
+    }
+
+
+def _karp_flatt(speedup: Estimate, workers: int) -> Estimate:
+    # It falls as the speedup rises, so the bounds change places.
+    bounds = [statistics.karp_flatt(bound, workers) for bound in (speedup.high, speedup.low) if bound]
+    return Estimate(statistics.karp_flatt(speedup.value, workers), *bounds)
+
+
+def _columns(name: str, estimate: Estimate | None, unit: str = "") -> dict[str, float | None]:
+    if estimate is None:
+        return {}
+    return {f"{name}{unit}": estimate.value, f"{name}_low{unit}": estimate.low, f"{name}_high{unit}": estimate.high}
+
+
+def _median(by_round: Mapping[int, float]) -> float | None:
+    return median(by_round.values()) if by_round else None

@@ -1,0 +1,173 @@
+from datetime import datetime
+from uuid import UUID
+
+from pydantic import ConfigDict, Field
+
+from pkbench.catalogue.schema import Value
+from pkbench.experiments.schemas import ExperimentSummary, Launch
+from pkbench.results.flags import Flag
+from pkbench.schema import Schema
+from pkbench.specs.parameters import Parameters
+
+
+class CaseColumns(Schema):
+    """Names a case in a table. Each of the experiment's `option_names` is a further field, after `threads`."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, Value | None]
+
+    experiment: str
+    machine: str | None
+    algorithm: str
+    implementation: str | None
+    curve: str | None
+    key_bits: int | None
+    message_length: int | None
+    processes: int
+    threads: int
+
+
+class ResultRow(CaseColumns):
+    """One case in one phase. `_low` and `_high` bound a 95% interval, which needs six rounds."""
+
+    phase: str
+    rounds: int = Field(description="Those measured so far; 0 for a failed case")
+    median_ns: float | None = None
+    median_low_ns: float | None = None
+    median_high_ns: float | None = None
+    min_ns: float | None = None
+    throughput_per_s: float | None = Field(None, description="Of `message_length`")
+    throughput_low_per_s: float | None = None
+    throughput_high_per_s: float | None = None
+    speedup: float | None = Field(None, description="The median over rounds of the baseline's time over this one's")
+    speedup_low: float | None = None
+    speedup_high: float | None = None
+    baseline: str | None = Field(None, description="What `speedup` is measured against")
+    ideal_speedup: int = Field(description="The smaller of workers and usable cores")
+    efficiency: float | None = Field(None, description="`speedup` over `ideal_speedup`")
+    efficiency_low: float | None = None
+    efficiency_high: float | None = None
+    karp_flatt: float | None = Field(None, description="The serial fraction that explains the case's own speedup")
+    karp_flatt_low: float | None = None
+    karp_flatt_high: float | None = None
+    cpu_utilization: float | None = Field(None, description="CPU time over wall time and `ideal_speedup`; 1 is full")
+    cpu_utilization_low: float | None = None
+    cpu_utilization_high: float | None = None
+    slowest_thread_ns: float | None = Field(None, description="A diagnostic: the slowest thread's own time")
+    slowest_thread_speedup: float | None = Field(None, description="The baseline's time over that; not a real speedup")
+    slowest_thread_speedup_low: float | None = None
+    slowest_thread_speedup_high: float | None = None
+    rank_imbalance: float | None = None
+    startup_ns: float | None = None
+    verified: bool
+    flags: list[Flag]
+    error: str | None
+    case: int = Field(description="Its number in the experiment")
+    baseline_case: int | None = None
+    workers: int = Field(description="Processes times threads")
+    kernel: str | None
+    library: str | None
+    work: str | None = Field(description="How its work differs from that of other implementations")
+    warning: str | None
+    build: str | None
+
+
+class SampleOut(Schema):
+    phase: str
+    round: int
+    wall_ns: float
+    position: int | None = Field(description="The run's place in its round")
+    cpu_ns: float | None
+    slowest_thread_ns: float | None
+    rank_imbalance: float | None
+    startup_ns: float | None
+    repetitions: int | None
+    other_load: float | None = Field(description="Cores kept busy by anything else")
+    verified: bool
+    digest: str | None
+    measured_at: datetime | None
+
+
+class CaseDetail(Parameters):
+    number: int
+    label: str
+    baseline_number: int | None
+    added: bool = Field(description="A baseline that the spec did not ask for")
+    kernel: str | None
+    library: str | None
+    work: str | None
+    warnings: list[str]
+    error: str | None
+    launch: Launch | None = Field(description="The latest run, or the one that failed")
+    shell_command: str | None = Field(description="That run as one line for a shell")
+    samples: list[SampleOut] = Field(description="In the order of their runs")
+
+
+class AmdahlFit(Schema):
+    label: str
+    cases: list[int]
+    serial_fraction: float
+    serial_fraction_low: float | None
+    serial_fraction_high: float | None
+    curve: list[tuple[float, float]] = Field(description="Workers, and the fitted speedup over the own serial run")
+
+
+class Finding(Schema):
+    """What the cases that do the same work show in one phase."""
+
+    phase: str
+    work: str = Field(description="What sets this group apart; empty if it is the only one")
+    cases: list[int]
+    best_case: int
+    tied_cases: list[int] = Field(description="Those that cannot be told from the best")
+    sentence: str
+    fits: list[AmdahlFit]
+
+
+class Difference(Schema):
+    subject: str = Field(description="machine, build, or an axis")
+    values: list[str] = Field(description="One for each experiment")
+
+
+class ComparedCell(Schema):
+    case: int
+    median_ns: float
+    ratio: float | None = Field(description="Its time over the first experiment's; below 1 is faster")
+    ratio_low: float | None
+    ratio_high: float | None
+
+
+class ComparedRow(Schema):
+    label: str
+    phase: str
+    cells: list[ComparedCell | None] = Field(description="One for each experiment; null where it lacks the case")
+
+
+class Comparison(Schema):
+    """Ratios between experiments are always unpaired."""
+
+    experiments: list[ExperimentSummary]
+    differences: list[Difference]
+    rows: list[ComparedRow] = Field(description="Cases of the first experiment that another one has too")
+    unmatched: list[int] = Field(description="For each experiment, its cases that are in no row")
+
+
+class HistoryPoint(Schema):
+    experiment_id: UUID
+    experiment: str
+    case: int
+    created_at: datetime
+    rounds: int
+    median_ns: float
+    median_low_ns: float | None
+    median_high_ns: float | None
+    verified: bool
+
+
+class HistorySegment(Schema):
+    """Successive measurements on one machine with one build. Segments are never joined."""
+
+    machine_id: str | None
+    machine: str | None
+    build: str | None
+    points: list[HistoryPoint]

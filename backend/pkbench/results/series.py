@@ -1,0 +1,100 @@
+"""An experiment's samples, gathered by case and phase: the input of every statistic."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from pkbench.catalogue.schema import Value
+from pkbench.experiments.models import Case, Experiment, Sample
+from pkbench.results.statistics import Estimate, median_of, ratio
+from pkbench.specs.parameters import Parameters
+
+_BY_ROUND = ("wall_ns", "cpu_ns", "slowest_thread_ns", "rank_imbalance", "startup_ns", "other_load")
+
+
+@dataclass(eq=False)
+class Series:
+    """One case in one phase. Each measure maps rounds to values; a failed case has none."""
+
+    case: Case
+    phase: str
+    parameters: Parameters
+    verified: bool = False
+    wall_ns: dict[int, float] = field(default_factory=dict)
+    cpu_ns: dict[int, float] = field(default_factory=dict)
+    slowest_thread_ns: dict[int, float] = field(default_factory=dict)
+    rank_imbalance: dict[int, float] = field(default_factory=dict)
+    startup_ns: dict[int, float] = field(default_factory=dict)
+    other_load: dict[int, float] = field(default_factory=dict)
+
+    @cached_property
+    def axes(self) -> dict[str, Value | None]:
+        return self.parameters.axes()
+
+    @cached_property
+    def time(self) -> Estimate:
+        """Only for a series with samples."""
+        return median_of(self.wall_ns.values())
+
+    @property
+    def serial(self) -> bool:
+        return self.case.number == self.case.baseline_number
+
+
+def load_series(db: Session, cases: Sequence[Case], phase: str | None = None) -> list[Series]:
+    """In the order of the cases and their phases, measured yet or not."""
+    series: dict[tuple[int, str], Series] = {}
+    for case in cases:
+        parameters = Parameters.model_validate(case)
+        series |= {(case.id, name): Series(case, name, parameters) for name in case.phases if phase in (None, name)}
+    # One row a series: far quicker than one a sample.
+    measures: list[Any] = [func.array_agg(getattr(Sample, name)) for name in _BY_ROUND]
+    query = (
+        select(Sample.case_id, Sample.phase, func.bool_and(Sample.verified), func.array_agg(Sample.round), *measures)
+        .where(Sample.case_id == func.any([case.id for case in cases if case.error is None] or [0]))
+        .group_by(Sample.case_id, Sample.phase)
+    )
+    for case_id, name, verified, rounds, *columns in db.execute(query.where(Sample.phase == phase) if phase else query):
+        found = series[case_id, name]
+        found.verified = verified
+        for measure, values in zip(_BY_ROUND, columns, strict=True):
+            setattr(found, measure, {r: value for r, value in zip(rounds, values, strict=True) if value is not None})
+    return list(series.values())
+
+
+class Measured:
+    """All series of one experiment, and how they relate."""
+
+    def __init__(self, experiment: Experiment, series: list[Series]) -> None:
+        self.experiment = experiment
+        self.series = series
+        self._by_number = {(one.case.number, one.phase): one for one in series}
+        # Those with samples, by work and phase: the ones that may be compared.
+        self.groups: dict[tuple[str, str], list[Series]] = defaultdict(list)
+        for one in series:
+            if one.wall_ns:
+                self.groups[one.case.work_key, one.phase].append(one)
+
+    @classmethod
+    def load(cls, db: Session, experiment: Experiment, phase: str | None = None) -> "Measured":
+        return cls(experiment, load_series(db, experiment.cases, phase))
+
+    @cached_property
+    def cores(self) -> int | None:
+        return self.experiment.machine.usable_cores if self.experiment.machine else None
+
+    def usable(self, series: Series) -> int:
+        """The cores that its workers can use, and so its ideal speedup."""
+        workers = series.parameters.workers
+        return min(workers, self.cores or workers)
+
+    def baseline(self, series: Series) -> Series | None:
+        return self._by_number.get((series.case.baseline_number or 0, series.phase))
+
+    def speedup(self, series: Series, reference: Series | None) -> Estimate | None:
+        return ratio(reference.wall_ns, series.wall_ns, paired=self.experiment.paired) if reference else None

@@ -1,0 +1,73 @@
+"""A case's parameters: one value on every axis."""
+
+import hashlib
+import json
+from collections.abc import Collection, Iterable, Mapping
+from typing import Self
+
+from pkbench.catalogue.schema import COMMON_AXES, Value, as_text
+from pkbench.schema import Schema
+
+type Axes = Mapping[str, Value | None]
+
+
+class Parameters(Schema):
+    algorithm: str
+    implementation: str | None = None
+    curve: str | None = None
+    key_bits: int | None = None
+    message_length: int | None = None
+    processes: int = 1
+    threads: int = 1
+    options: dict[str, Value] = {}
+
+    @classmethod
+    def from_axes(cls, axes: Axes) -> Self:
+        common = {name: axes[name] for name in ("algorithm", *COMMON_AXES) if axes.get(name) is not None}
+        options = {name: value for name, value in axes.items() if name not in common and value is not None}
+        return cls.model_validate(common | {"options": options})
+
+    def axes(self) -> dict[str, Value | None]:
+        return {name: getattr(self, name) for name in ("algorithm", *COMMON_AXES)} | self.options
+
+    @property
+    def workers(self) -> int:
+        return self.processes * self.threads
+
+
+def fingerprint(axes: Axes) -> str:
+    """Names a set of values, whatever their order."""
+    given = {name: value for name, value in axes.items() if value is not None}
+    return hashlib.sha256(json.dumps(given, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def varying(cases: Iterable[Axes]) -> list[str]:
+    """The axes on which these cases differ. A curve stands for its size."""
+    seen: dict[str, set[Value]] = {}
+    for axes in cases:
+        for name, value in axes.items():
+            values = seen.setdefault(name, set())
+            if value is not None:
+                values.add(value)
+    names = [name for name, values in seen.items() if len(values) > 1]
+    return [name for name in names if name != "key_bits" or "curve" not in names or "algorithm" in names]
+
+
+def label(axes: Axes, names: Collection[str]) -> str:
+    """A case in a few words, such as "portable, P-256, 2 threads"."""
+    return ", ".join(_words(name, value) for name, value in axes.items() if name in names and value is not None)
+
+
+def _words(name: str, value: Value) -> str:
+    match name:
+        case "algorithm" | "implementation" | "curve":
+            return str(value)
+        case "key_bits":
+            return f"{value} bits"
+        case "message_length":
+            return f"length {value}"
+        case "processes":
+            return "1 process" if value == 1 else f"{value} processes"
+        case "threads":
+            return "1 thread" if value == 1 else f"{value} threads"
+    return f"{name.replace('_', ' ')} {as_text(value)}"

@@ -1,0 +1,215 @@
+"""A spec's fields. What needs no catalogue is checked here; the rest in sweep.py."""
+
+import difflib
+import re
+from collections.abc import Callable, Iterable
+from typing import Annotated, Any, Self
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SerializerFunctionWrapHandler,
+    ValidationError,
+    ValidationInfo,
+    model_serializer,
+    model_validator,
+)
+
+from pkbench import limits
+from pkbench.catalogue.schema import COMMON_AXES, Value
+from pkbench.errors import BadInputError
+from pkbench.schema import Storable, Text
+
+_WHOLE_NUMBER = re.compile(r"[+-]?[0-9]{1,20}(\.0)?")
+_BOOLEANS = {"true": True, "yes": True, "false": False, "no": False}
+
+
+def shown(value: object) -> str:
+    """A user's value, short enough for an error message."""
+    if isinstance(value, dict | list):
+        return "a mapping" if isinstance(value, dict) else "a list"
+    text = repr(value)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> str:
+    known = list(known)
+    close = difflib.get_close_matches(name[:100], known, n=1)
+    hint = f" (did you mean {close[0]}?)" if close else ""
+    return f"unknown {kind} {shown(name)}{hint}; allowed: {', '.join(known) or 'none'}"
+
+
+def _plain(value: Any) -> Any:
+    """Numbers and booleans, however they were quoted or spelled."""
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    if not isinstance(value, str):
+        return value
+    text = value.strip()
+    return int(text.removesuffix(".0")) if _WHOLE_NUMBER.fullmatch(text) else _BOOLEANS.get(text.lower(), text)
+
+
+def _each(value: Any, field: str | None, convert: Callable[[Any], Any]) -> Any:
+    if not isinstance(value, list):
+        return convert(value)
+    if not value:
+        raise BadInputError("must be one value or a list with at least one", field)
+    return [convert(item) for item in value]
+
+
+def _whole(low: int, high: int, *, many: bool = False) -> BeforeValidator:
+    def validate(value: Any, info: ValidationInfo) -> Any:
+        def convert(item: Any) -> int:
+            number = _plain(item)
+            if type(number) is not int or not low <= number <= high:
+                raise BadInputError(f"must be a whole number from {low} to {high}, not {shown(item)}", info.field_name)
+            return number
+
+        return _each(value, info.field_name, convert) if many else convert(value)
+
+    return BeforeValidator(validate)
+
+
+def _names(value: Any, info: ValidationInfo) -> Any:
+    def convert(item: Any) -> str:
+        if not isinstance(item, str):
+            raise BadInputError(f"must be a name or a list of names, not {shown(item)}", info.field_name)
+        return item.strip()
+
+    return _each(value, info.field_name, convert)
+
+
+def _options(value: Any) -> dict[str, Any]:
+    def convert(field: str, given: Any) -> Any:
+        plain = _each(given, field, _plain)
+        for item in as_list(plain):
+            if not isinstance(item, bool | int | str):
+                raise BadInputError(f"must be a name, a whole number, true or false, not {shown(item)}", field)
+        return plain
+
+    options = _fields(value, "options")
+    return {name: convert(f"options.{name}", given) for name, given in options.items()}
+
+
+def _fields(value: Any, what: str) -> dict[str, Any]:
+    """A mapping with its keys in the usual spelling, and without those left empty."""
+    if not isinstance(value, dict):
+        raise BadInputError(f"must be a mapping of names to values, not {shown(value)}", what)
+    fields: dict[str, Any] = {}
+    for key, given in value.items():
+        name = re.sub(r"[ -]", "_", str(key).strip().lower())
+        if not re.fullmatch(r"\w{1,100}", name, re.ASCII):
+            raise BadInputError(f"{shown(key)} is not a field's name", what)
+        if name in fields:
+            raise BadInputError("is given twice", name)
+        fields[name] = given
+    return {name: given for name, given in fields.items() if given is not None}
+
+
+def as_list[T](value: T | list[T]) -> list[T]:
+    return value if isinstance(value, list) else [value]
+
+
+Names = Annotated[Text | list[Text], BeforeValidator(_names)]
+Name = Annotated[str, Field(max_length=limits.NAME_CHARACTERS), Storable]
+Notes = Annotated[str, Field(max_length=limits.NOTES_CHARACTERS), Storable]
+Tag = Annotated[str, Field(min_length=1, max_length=limits.TAG_CHARACTERS), Storable]
+Tags = Annotated[list[Tag], Field(max_length=limits.TAGS), BeforeValidator(as_list)]
+
+
+class Sweep(BaseModel):
+    """Axes, each with one value or a list. Their product is measured."""
+
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+    algorithm: Names | None = None
+    implementation: Names | None = None
+    curve: Names | None = None
+    key_bits: Annotated[int | list[int], _whole(1, 2**20, many=True)] | None = None
+    message_length: Annotated[int | list[int], _whole(1, limits.MESSAGE_LENGTH, many=True)] | None = None
+    processes: Annotated[int | list[int], _whole(1, limits.PROCESSES, many=True)] | None = None
+    threads: Annotated[int | list[int], _whole(1, limits.THREADS, many=True)] | None = None
+    options: Annotated[dict[str, Value | list[Value]], BeforeValidator(_options)] | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_fields(cls, value: Any) -> Any:
+        if isinstance(value, cls):
+            return value
+        fields = _fields(value, cls.__name__.lower())
+        for name in fields:
+            if name not in cls.model_fields:
+                raise BadInputError(unknown("field", name, cls.model_fields), name)
+        if "curve" in fields and "key_bits" in fields:
+            raise BadInputError("give key_bits or curve, not both", "key_bits")
+        return fields
+
+    @model_serializer(mode="wrap")
+    def _without_unset(self, serialize: SerializerFunctionWrapHandler):  # type: ignore[no-untyped-def]
+        # A return annotation would replace the fields in the OpenAPI document.
+        return {name: value for name, value in serialize(self).items() if value is not None}
+
+    def axes(self) -> dict[str, list[Value]]:
+        """The axes that are named here, options among them, without repeated values."""
+        common = {name: getattr(self, name) for name in ("algorithm", *COMMON_AXES)}
+        given = {name: value for name, value in common.items() if value is not None}
+        for name, value in (self.options or {}).items():
+            if name in common:
+                raise BadInputError(f"is not an option; write {name} beside options", f"options.{name}")
+            given[name] = value
+        return {name: list(dict.fromkeys(as_list(value))) for name, value in given.items()}
+
+
+EXAMPLE: dict[str, Any] = {
+    "name": "ElGamal scaling",
+    "algorithm": "ec-elgamal",
+    "key_bits": [64, 256],
+    "message_length": 1024,
+    "threads": [1, 2],
+    "options": {"encoding": "char"},
+    "rounds": 10,
+}
+
+
+class Spec(Sweep):
+    """What to measure. Only `algorithm` is required."""
+
+    model_config = ConfigDict(json_schema_extra={"examples": [EXAMPLE]})
+
+    name: Name | None = None
+    sweeps: list[Sweep] | None = Field(
+        None,
+        min_length=1,
+        max_length=limits.SWEEPS,
+        description="For a grid that is not one product: each entry overrides the axes above, and all are measured",
+    )
+    rounds: Annotated[int, _whole(1, limits.ROUNDS)] = 10
+    seed: Annotated[int, _whole(0, limits.SEED)] = 1
+    keygen: bool | None = Field(None, description="Time `keygen` and `overall`; by default unless the key is slow")
+    timeout_seconds: Annotated[int, _whole(1, limits.TIMEOUT_SECONDS)] | None = Field(
+        None, description="For one run of one case; by default 20 times its estimate, and at least 600"
+    )
+    machine: Name | None = Field(None, description="The name or id of the machine to run on")
+    preset: Name | None = Field(None, description="The preset that this spec comes from, for its citation")
+    tags: Tags | None = None
+    notes: Notes | None = None
+
+    @classmethod
+    def parse(cls, document: Any) -> Self:
+        try:
+            return cls.model_validate(document)
+        except ValidationError as invalid:
+            error = invalid.errors()[0]
+            raise BadInputError(error["msg"], str(error["loc"][0])) from None
+
+    def all_axes(self) -> list[dict[str, list[Value]]]:
+        """The axes of each sweep, over those that all of them share."""
+        merged = []
+        for sweep in self.sweeps or [Sweep()]:
+            shared, own = self.axes(), sweep.axes()
+            if own.keys() & {"curve", "key_bits"}:
+                shared = {name: values for name, values in shared.items() if name not in ("curve", "key_bits")}
+            merged.append(shared | own)
+        return merged

@@ -1,0 +1,188 @@
+"""Expands a spec into cases. Pure: it needs only the spec and a catalogue."""
+
+import itertools
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from pkbench import limits
+from pkbench.catalogue.schema import COMMON_AXES, Algorithm, Catalogue, Value, holds
+from pkbench.errors import BadInputError
+from pkbench.schema import Schema
+from pkbench.specs.parameters import Parameters, fingerprint, label
+from pkbench.specs.schema import Spec, shown, unknown
+
+type NamedAxes = dict[str, list[Value]]
+type Combination = dict[str, Value]
+
+
+class LeftOut(Schema):
+    """Valid values that do not combine."""
+
+    reason: str
+    count: int
+    example: str
+
+
+@dataclass
+class PlannedCase:
+    number: int
+    parameters: Parameters
+    # The same for this case in any experiment; options at their default do not count, so that new ones can be added.
+    key: str
+    # The same for cases that must give the same output.
+    work_key: str
+    baseline_number: int
+    added: bool
+    phases: list[str]
+    warnings: list[str]
+
+
+@dataclass
+class Plan:
+    cases: dict[str, PlannedCase] = field(default_factory=dict)
+    left_out: dict[str, LeftOut] = field(default_factory=dict)
+
+
+def expand(spec: Spec, catalogue: Catalogue) -> Plan:
+    sweeps = spec.all_axes()
+    size = sum(math.prod(map(len, named.values())) for named in sweeps)
+    if size > limits.CASES:
+        raise BadInputError(f"the spec has {size} combinations, and the limit is {limits.CASES}", "cases")
+
+    plan = Plan()
+    for named in sweeps:
+        algorithms = _find_algorithms(named.pop("algorithm", []), catalogue)
+        _refuse_never_valid(named, algorithms)
+        for algorithm in algorithms:
+            for combination in _combinations(named, algorithm):
+                outcome = _complete(combination, algorithm, catalogue)
+                if isinstance(outcome, str):
+                    example = label({"algorithm": algorithm.name} | combination, ["algorithm", *combination])
+                    plan.left_out.setdefault(outcome, LeftOut(reason=outcome, count=0, example=example)).count += 1
+                else:
+                    _add(plan, outcome, algorithm, spec, asked=True)
+    if not plan.cases:
+        raise BadInputError("no combination of these values can run: " + "; ".join(plan.left_out))
+    return plan
+
+
+def _find_algorithms(names: list[Value], catalogue: Catalogue) -> list[Algorithm]:
+    known = [algorithm.name for algorithm in catalogue.algorithms]
+    if not names:
+        raise BadInputError(f"is required; allowed: {', '.join(known)}", "algorithm")
+    algorithms = []
+    for name in map(str, names):
+        algorithm = catalogue.algorithm(name)
+        if algorithm is None:
+            raise BadInputError(unknown("algorithm", name, known), "algorithm")
+        algorithms.append(algorithm)
+    return algorithms
+
+
+def _curves_by_size(algorithm: Algorithm) -> dict[Value, Value]:
+    curve = algorithm.axis("curve")
+    choices = curve.choices or [] if curve else []
+    return {choice.key_bits: choice.value for choice in reversed(choices) if choice.key_bits}
+
+
+def _takes(algorithm: Algorithm, name: str) -> bool:
+    return algorithm.axis(name) is not None or (name == "key_bits" and algorithm.axis("curve") is not None)
+
+
+def _accept(algorithm: Algorithm, name: str, value: Value) -> tuple[str, Value] | None:
+    """The axis and value in the catalogue's terms, where a size stands for its usual curve."""
+    axis = algorithm.axis(name)
+    name, accepted = (name, axis.accept(value)) if axis else ("curve", _curves_by_size(algorithm).get(value))
+    return None if accepted is None else (name, accepted)
+
+
+def _allowed(algorithm: Algorithm, name: str) -> str:
+    axis = algorithm.axis(name)
+    allowed = axis.allowed() if axis else "one of " + ", ".join(map(str, sorted(_curves_by_size(algorithm))))
+    return f"{algorithm.name} takes {allowed}"
+
+
+def _refuse_never_valid(named: NamedAxes, algorithms: list[Algorithm]) -> None:
+    for name, values in named.items():
+        field_name = name if name in COMMON_AXES else f"options.{name}"
+        takers = [algorithm for algorithm in algorithms if _takes(algorithm, name)]
+        if not takers and name in COMMON_AXES:
+            axes = ", ".join(axis.name for axis in algorithms[0].axes)
+            raise BadInputError(f"does not apply to {algorithms[0].name}, whose axes are {axes}", field_name)
+        if not takers:
+            options = dict.fromkeys(axis.name for algorithm in algorithms for axis in algorithm.options)
+            raise BadInputError(unknown("option", name, options), field_name)
+        for value in values:
+            if not any(_accept(algorithm, name, value) for algorithm in takers):
+                allowed = "; ".join(_allowed(algorithm, name) for algorithm in takers)
+                raise BadInputError(f"{shown(value)} is not allowed: {allowed}", field_name)
+
+
+def _combinations(named: NamedAxes, algorithm: Algorithm) -> Iterator[Combination]:
+    own = {name: values for name, values in named.items() if _takes(algorithm, name)}
+    # Workers vary fastest, so that a table lists each baseline with its parallel forms.
+    order = sorted(own, key=lambda name: {"split": 1, "processes": 2, "threads": 3}.get(name, 0))
+    implementation = algorithm.axis("implementation")
+    implied = [
+        axis.implies
+        for axis in algorithm.axes
+        if axis.implies and any(axis.accept(value) != axis.default for value in own.get(axis.name, []))
+    ]
+    defaults: Combination = {"implementation": implied[0]} if implementation and implied else {}
+    for values in itertools.product(*(own[name] for name in order)):
+        yield defaults | dict(zip(order, values, strict=True))
+
+
+def _complete(combination: Combination, algorithm: Algorithm, catalogue: Catalogue) -> Combination | str:
+    """The case with every axis filled in, or the reason why it cannot run."""
+    axes: Combination = {"algorithm": algorithm.name} | {axis.name: axis.default for axis in algorithm.axes}
+    for name, value in combination.items():
+        accepted = _accept(algorithm, name, value)
+        if accepted is None:
+            return f"{name}: {_allowed(algorithm, name)}"
+        axes[accepted[0]] = accepted[1]
+    for axis in algorithm.axes:
+        choice = axis.choice(axes[axis.name])
+        if choice and choice.unavailable:
+            return f"{choice.value} is not available: {choice.unavailable}"
+        if choice and choice.key_bits:
+            axes["key_bits"] = choice.key_bits
+    if axes.get("processes", 1) != 1 and "mpi" not in catalogue.build.libraries:
+        return "more than one process needs MPI, which this build lacks"
+    broken = (rule for rule in algorithm.rules if holds(rule.when, axes) and not holds(rule.require, axes))
+    return next((rule.reason for rule in broken), axes)
+
+
+def _add(plan: Plan, axes: Combination, algorithm: Algorithm, spec: Spec, *, asked: bool) -> PlannedCase:
+    """Adds a case, after its baseline, unless the plan has it."""
+    unchanged = {axis.name for axis in algorithm.options if axes[axis.name] == axis.default}
+    significant = {name: value for name, value in axes.items() if name not in unchanged}
+    key = fingerprint(significant)
+    if key in plan.cases:
+        plan.cases[key].added &= not asked
+        return plan.cases[key]
+
+    serial = axes | {axis.name: axis.default for axis in algorithm.axes if axis.parallel}
+    baseline = None if serial == axes else _add(plan, serial, algorithm, spec, asked=False)
+    work = {"algorithm", *(axis.name for axis in algorithm.axes if axis.changes_output)}
+    choices = (axis.choice(axes[axis.name]) for axis in algorithm.axes)
+    number = len(plan.cases) + 1
+    plan.cases[key] = PlannedCase(
+        number=number,
+        parameters=Parameters.from_axes(axes),
+        key=key,
+        work_key=fingerprint({name: value for name, value in significant.items() if name in work}),
+        baseline_number=baseline.number if baseline else number,
+        added=not asked,
+        phases=_phases(axes, algorithm, spec),
+        warnings=[choice.warning for choice in choices if choice and choice.warning],
+    )
+    return plan.cases[key]
+
+
+def _phases(axes: Combination, algorithm: Algorithm, spec: Spec) -> list[str]:
+    if algorithm.keygen_when is None:
+        return algorithm.phases
+    keygen = holds(algorithm.keygen_when, axes) if spec.keygen is None else spec.keygen
+    return ["keygen", *algorithm.phases, "overall"] if keygen else algorithm.phases

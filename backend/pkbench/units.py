@@ -1,0 +1,25 @@
+"""Numbers for people to read."""
+
+
+def three_digits(value: float) -> str:
+    return f"{value:.0f}" if abs(value) >= 99.95 else f"{value:#.3g}"
+
+
+def format_ns(ns: float) -> str:
+    for unit, size in (("s", 1e9), ("ms", 1e6), ("µs", 1e3)):
+        if ns >= size * 0.9995:
+            return f"{three_digits(ns / size)} {unit}"
+    return f"{three_digits(ns)} ns"
+
+
+def format_rate(per_s: float) -> str:
+    for prefix, size in (("G", 1e9), ("M", 1e6), ("k", 1e3)):
+        if per_s >= size * 0.9995:
+            return f"{three_digits(per_s / size)} {prefix}/s"
+    return f"{three_digits(per_s)} /s"
+
+
+def format_duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(seconds, 1):.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"

@@ -1,0 +1,3 @@
+from pkbench_worker.app import main
+
+main()

@@ -1,0 +1,103 @@
+"""A worker's right to one experiment. Every write goes through it, so a worker that has lost it changes nothing."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import Any, Self
+from uuid import UUID
+
+from sqlalchemy import func, update
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.orm import Session
+
+from pkbench.db import Sessions
+from pkbench.experiments.models import Experiment, Status
+
+# Also how soon a cancellation is seen.
+_RENEW_EVERY_S = 0.5
+
+log = logging.getLogger(__name__)
+
+
+class LeaseLostError(Exception):
+    """The experiment was deleted, or given up for lost and queued again."""
+
+
+class Lease:
+    def __init__(self, sessions: Sessions, experiment_id: UUID, attempt: int, length: timedelta) -> None:
+        self.experiment_id = experiment_id
+        self.cancelled = False
+        self.lost = False
+        self._sessions = sessions
+        self._attempt = attempt
+        self._length = length
+
+    @classmethod
+    def claim(
+        cls, sessions: Sessions, experiment_id: UUID, machine_id: str, build_id: str, length: timedelta
+    ) -> Self | None:
+        """None if the experiment is not waiting, or belongs to another machine."""
+        with sessions.begin() as db:
+            attempt = db.scalar(
+                update(Experiment)
+                .where(Experiment.id == experiment_id, Experiment.status == Status.QUEUED)
+                .where(func.coalesce(Experiment.machine_id, machine_id) == machine_id)
+                .values(
+                    status=Status.RUNNING,
+                    attempt=Experiment.attempt + 1,
+                    lease_until=func.now() + length,
+                    machine_id=machine_id,
+                    build_id=func.coalesce(Experiment.build_id, build_id),
+                    started_at=func.coalesce(Experiment.started_at, func.now()),
+                )
+                .returning(Experiment.attempt)
+            )
+        return None if attempt is None else cls(sessions, experiment_id, attempt, length)
+
+    @contextmanager
+    def writing(self, **changes: Any) -> Iterator[Session]:
+        """A transaction that first renews the lease and applies `changes` to the experiment, which locks its row."""
+        with self._sessions.begin() as db:
+            cancelled = db.scalar(
+                update(Experiment)
+                .where(Experiment.id == self.experiment_id, Experiment.attempt == self._attempt)
+                .where(Experiment.status == Status.RUNNING)
+                .values({"lease_until": func.now() + self._length} | changes)
+                .returning(Experiment.cancel_requested)
+            )
+            if cancelled is None:
+                self.lost = True
+                raise LeaseLostError
+            self.cancelled = cancelled
+            yield db
+
+    def write(self, **changes: Any) -> None:
+        with self.writing(**changes):
+            pass
+
+    def end(self, status: Status, error: str | None = None) -> None:
+        self.write(status=status, error=error, lease_until=None, finished_at=func.now())
+
+    def hand_back(self) -> None:
+        self.write(status=Status.QUEUED, lease_until=None, published_at=None)
+
+    @contextmanager
+    def renewed(self) -> Iterator[None]:
+        done = threading.Event()
+        renewer = threading.Thread(target=self._renew_until, args=(done,), name="lease", daemon=True)
+        renewer.start()
+        try:
+            yield
+        finally:
+            done.set()
+
+    def _renew_until(self, done: threading.Event) -> None:
+        while not done.wait(_RENEW_EVERY_S):
+            try:
+                self.write()
+            except LeaseLostError:
+                return
+            except DBAPIError as error:
+                log.warning("cannot renew the lease on %s: %s", self.experiment_id, error.orig)
