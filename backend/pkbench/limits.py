@@ -1,6 +1,10 @@
 """Limits on input, well above real use. An algorithm's catalogue entry may set tighter ones on its axes."""
 
 BODY_BYTES = 256 * 1024
+IMPORT_BYTES = 128 * 1024 * 1024
+IMPORT_CSV_BYTES = 32 * 1024 * 1024
+IMPORT_ROWS = 200_000
+IMPORT_COLUMNS = 200
 NESTING = 16
 VALUES_IN_DOCUMENT = 50_000
 CASES = 5000

@@ -6,7 +6,7 @@ from fastapi import APIRouter, FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
 from fastapi_offline import FastAPIOffline
 
-from pkbench import __version__, paths
+from pkbench import __version__, limits, paths
 from pkbench.api import health
 from pkbench.api.dashboard import Dashboard
 from pkbench.api.guards import BodyLimit, OwnSiteOnly
@@ -18,8 +18,10 @@ from pkbench.experiments.sweeper import sweep_until
 from pkbench.machines import routes as machines
 from pkbench.papers import routes as papers
 from pkbench.queue import Queue
+from pkbench.report import routes as report
 from pkbench.results import routes as results
 from pkbench.schema import Problem
+from pkbench.transfer import routes as transfer
 
 PREFIX = "/api/v1"
 _DESCRIPTION = """
@@ -49,7 +51,7 @@ def describe_app() -> FastAPI:
             503: {"model": Problem, "description": "The database or a worker is missing"},
         },
     )
-    for domain in (experiments, results, papers, catalogue, machines, health):
+    for domain in (experiments, results, report, transfer, papers, catalogue, machines, health):
         api.include_router(domain.router)
     app.include_router(api)
     return app
@@ -65,7 +67,7 @@ def create_app(sessions: Sessions, queue: Queue, hosts: Collection[str] = ()) ->
     app.router.default = Dashboard(paths.UI_DIR)
     handle_errors(app)
     app.add_middleware(GZipMiddleware, compresslevel=1)
-    app.add_middleware(BodyLimit, larger={})
+    app.add_middleware(BodyLimit, larger={f"{PREFIX}/import": limits.IMPORT_BYTES})
     app.add_middleware(OwnSiteOnly, hosts=hosts)
     return app
 

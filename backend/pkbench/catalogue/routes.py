@@ -5,7 +5,7 @@ from pkbench import limits
 from pkbench.catalogue.merge import merge_algorithms
 from pkbench.catalogue.schema import Algorithm
 from pkbench.dependencies import Db
-from pkbench.machines.service import load_catalogues
+from pkbench.machines.service import require_catalogues
 from pkbench.results.flags import ADVICE, Flag
 from pkbench.schema import Schema
 
@@ -14,6 +14,7 @@ router = APIRouter(tags=["installation"])
 
 class Limits(Schema):
     body_bytes: int = limits.BODY_BYTES
+    import_bytes: int = limits.IMPORT_BYTES
     cases: int = limits.CASES
     rounds: int = limits.ROUNDS
     message_length: int = limits.MESSAGE_LENGTH
@@ -34,7 +35,7 @@ class FlagOut(Schema):
 @router.get("/catalogue")
 def get_catalogue(db: Db) -> CatalogueOut:
     """The algorithms that some machine can run, with their axes and the rules for combining them."""
-    return CatalogueOut(algorithms=merge_algorithms(catalogue for _, catalogue in load_catalogues(db)))
+    return CatalogueOut(algorithms=merge_algorithms(catalogue for _, catalogue in require_catalogues(db)))
 
 
 @router.get("/flags")

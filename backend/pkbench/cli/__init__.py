@@ -8,12 +8,14 @@ import typer
 from pydantic import ValidationError
 
 from pkbench import __version__
-from pkbench.cli import measure, serve
+from pkbench.cli import measure, serve, transfer
 from pkbench.errors import UserError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(serve.serve)
 app.command(cls=measure.MeasureCommand, context_settings={"ignore_unknown_options": True})(measure.measure)
+app.command("export")(transfer.export_experiments)
+app.command("import")(transfer.import_experiments)
 app.command()(serve.worker)
 app.command()(serve.migrate)
 

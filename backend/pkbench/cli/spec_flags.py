@@ -1,10 +1,9 @@
 """A spec from a command line: a file or a preset, and flags that override its fields."""
 
-import sys
-from pathlib import Path
 from typing import Any
 
 from pkbench import limits
+from pkbench.cli.files import read_file
 from pkbench.documents import read_document
 from pkbench.errors import BadInputError
 from pkbench.papers.presets import get_preset
@@ -67,11 +66,8 @@ def _preset(name: str, full: bool) -> Spec:
 
 
 def _file(name: str) -> Spec:
+    data = read_file(name, limits.BODY_BYTES)
     try:
-        with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
-            data = file.read(limits.BODY_BYTES + 1)
         return Spec.parse(read_document(data))
-    except OSError as error:
-        raise BadInputError(f"cannot read {name}: {error.strerror}") from None
     except BadInputError as error:
         raise BadInputError(f"{name}: {error}") from None

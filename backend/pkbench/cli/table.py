@@ -1,6 +1,5 @@
 """Results for a terminal: one table for each phase, with only the axes that vary."""
 
-import re
 from typing import Any
 
 from rich import box
@@ -9,6 +8,7 @@ from rich.table import Table
 
 from pkbench.catalogue.schema import COMMON_AXES, as_text
 from pkbench.cli.client import Client
+from pkbench.cli.files import printable
 from pkbench.specs.parameters import label, varying
 from pkbench.units import format_ns, format_rate, three_digits
 
@@ -16,7 +16,6 @@ type Row = dict[str, Any]
 
 _SHORT_TITLES = {"implementation": "impl", "message_length": "length", "processes": "procs", "key_bits": "bits"}
 _BASELINES = {"own": "each case's own serial run", "fastest": "the fastest serial run of the same work"}
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def print_results(client: Client, experiment: dict[str, Any], reference: str) -> None:
@@ -26,10 +25,10 @@ def print_results(client: Client, experiment: dict[str, Any], reference: str) ->
     # Wide enough that nothing is ever cut; a narrow terminal wraps instead.
     console = Console(markup=False, highlight=False, emoji=False, width=500)
 
-    console.print(_printable(experiment["name"]), style="bold")
+    console.print(printable(experiment["name"]), style="bold")
     console.print(label(rows[0], [name for name in names if name not in columns and rows[0][name] != "auto"]))
     if machine := experiment["machine"]:
-        console.print(_printable(f"{machine['name']}: {machine['cpu_model']}, {machine['usable_cores']} usable cores"))
+        console.print(printable(f"{machine['name']}: {machine['cpu_model']}, {machine['usable_cores']} usable cores"))
     console.print(f"Speedup is against {_BASELINES.get(reference, f'the serial run of {reference}')}.")
     for phase in dict.fromkeys(row["phase"] for row in rows):
         console.print(f"\n{phase}", style="bold")
@@ -42,7 +41,7 @@ def print_results(client: Client, experiment: dict[str, Any], reference: str) ->
     notes += [f"Failed: {label(row, columns or names)}: {row['error']}" for row in rows if row["error"]]
     console.print()
     for note in dict.fromkeys(notes):
-        console.print(_printable(note), soft_wrap=True)
+        console.print(printable(note), soft_wrap=True)
 
 
 def _table(rows: list[Row], columns: list[str]) -> Table:
@@ -75,8 +74,3 @@ def _interval(row: Row) -> str:
     if row["speedup_low"] is None or row["baseline_case"] == row["case"]:
         return ""
     return f"{three_digits(row['speedup_low'])} to {three_digits(row['speedup_high'])}"
-
-
-def _printable(text: str) -> str:
-    """Users' text must not steer the terminal."""
-    return _CONTROL_CHARACTERS.sub(" ", text)

@@ -89,7 +89,7 @@ class Experiment(Base):
 
 
 class Case(Base):
-    """One value on every axis. Its keys are explained in specs/sweep.py."""
+    """One value on every axis. Its keys are explained in specs/identity.py."""
 
     __tablename__ = "cases"
     __table_args__ = (UniqueConstraint("experiment_id", "number"), Index(None, "key", "created_at"))

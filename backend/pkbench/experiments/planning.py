@@ -10,7 +10,7 @@ from pkbench.catalogue.schema import Catalogue
 from pkbench.errors import BadInputError
 from pkbench.experiments.models import Case, Experiment
 from pkbench.machines.models import Machine
-from pkbench.machines.service import load_catalogues
+from pkbench.machines.service import require_catalogues
 from pkbench.specs.estimate import estimate_run_s
 from pkbench.specs.schema import Spec, unknown
 from pkbench.specs.sweep import Plan, expand
@@ -48,7 +48,7 @@ def place(db: Session, spec: Spec) -> Placement:
 
 
 def _candidates(db: Session, spec: Spec) -> list[tuple[Machine, Catalogue]]:
-    known = load_catalogues(db)
+    known = require_catalogues(db)
     if spec.machine is None:
         return known
     named = [(machine, catalogue) for machine, catalogue in known if spec.machine in (machine.id, machine.name)]

@@ -16,17 +16,21 @@ def count_online(db: Session) -> int:
     return db.scalar(select(func.count()).select_from(Machine).where(Machine.online)) or 0
 
 
-def load_catalogues(db: Session) -> list[tuple[Machine, Catalogue]]:
+def known_catalogues(db: Session) -> list[tuple[Machine, Catalogue]]:
     """The machines that have had a worker, those with one now first."""
     machines = db.scalars(
         select(Machine)
         .where(Machine.catalogue.is_not(None))
         .options(undefer(Machine.catalogue))
         .order_by(Machine.online.desc(), Machine.seen_at.desc())
-    ).all()
-    if not machines:
-        raise UnavailableError("no worker has ever connected, so there is no catalogue yet; start `pkbench worker`")
+    )
     return [(machine, Catalogue.model_validate(machine.catalogue)) for machine in machines]
+
+
+def require_catalogues(db: Session) -> list[tuple[Machine, Catalogue]]:
+    if known := known_catalogues(db):
+        return known
+    raise UnavailableError("no worker has ever connected, so there is no catalogue yet; start `pkbench worker`")
 
 
 def register(db: Session, hardware: Hardware, build: BuildOut, catalogue: Catalogue) -> None:

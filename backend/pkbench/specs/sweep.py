@@ -9,7 +9,8 @@ from pkbench import limits
 from pkbench.catalogue.schema import COMMON_AXES, Algorithm, Catalogue, Value, holds
 from pkbench.errors import BadInputError
 from pkbench.schema import Schema
-from pkbench.specs.parameters import Parameters, fingerprint, label
+from pkbench.specs.identity import identify
+from pkbench.specs.parameters import Parameters, label
 from pkbench.specs.schema import Spec, shown, unknown
 
 type NamedAxes = dict[str, list[Value]]
@@ -28,11 +29,10 @@ class LeftOut(Schema):
 class PlannedCase:
     number: int
     parameters: Parameters
-    # The same for this case in any experiment; options at their default do not count, so that new ones can be added.
     key: str
-    # The same for cases that must give the same output.
     work_key: str
     baseline_number: int
+    # A baseline that the spec did not ask for.
     added: bool
     phases: list[str]
     warnings: list[str]
@@ -156,29 +156,25 @@ def _complete(combination: Combination, algorithm: Algorithm, catalogue: Catalog
 
 def _add(plan: Plan, axes: Combination, algorithm: Algorithm, spec: Spec, *, asked: bool) -> PlannedCase:
     """Adds a case, after its baseline, unless the plan has it."""
-    unchanged = {axis.name for axis in algorithm.options if axes[axis.name] == axis.default}
-    significant = {name: value for name, value in axes.items() if name not in unchanged}
-    key = fingerprint(significant)
-    if key in plan.cases:
-        plan.cases[key].added &= not asked
-        return plan.cases[key]
+    identity = identify(axes, algorithm)
+    if known := plan.cases.get(identity.key):
+        known.added &= not asked
+        return known
 
-    serial = axes | {axis.name: axis.default for axis in algorithm.axes if axis.parallel}
-    baseline = None if serial == axes else _add(plan, serial, algorithm, spec, asked=False)
-    work = {"algorithm", *(axis.name for axis in algorithm.axes if axis.changes_output)}
+    baseline = None if identity.baseline == axes else _add(plan, identity.baseline, algorithm, spec, asked=False)
     choices = (axis.choice(axes[axis.name]) for axis in algorithm.axes)
     number = len(plan.cases) + 1
-    plan.cases[key] = PlannedCase(
+    plan.cases[identity.key] = PlannedCase(
         number=number,
         parameters=Parameters.from_axes(axes),
-        key=key,
-        work_key=fingerprint({name: value for name, value in significant.items() if name in work}),
+        key=identity.key,
+        work_key=identity.work_key,
         baseline_number=baseline.number if baseline else number,
         added=not asked,
         phases=_phases(axes, algorithm, spec),
         warnings=[choice.warning for choice in choices if choice and choice.warning],
     )
-    return plan.cases[key]
+    return plan.cases[identity.key]
 
 
 def _phases(axes: Combination, algorithm: Algorithm, spec: Spec) -> list[str]:

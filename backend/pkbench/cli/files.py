@@ -1,0 +1,26 @@
+"""A command's input files, and users' text on its terminal."""
+
+import re
+import sys
+from pathlib import Path
+
+from pkbench.errors import BadInputError, TooLargeError
+
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def read_file(name: str, limit_bytes: int) -> bytes:
+    """The name - is standard input."""
+    try:
+        with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
+            data = file.read(limit_bytes + 1)
+    except OSError as error:
+        raise BadInputError(f"cannot read {name}: {error.strerror}") from None
+    if len(data) > limit_bytes:
+        raise TooLargeError(f"{name} is larger than the limit of {limit_bytes} bytes")
+    return data
+
+
+def printable(text: str) -> str:
+    """Users' text must not steer the terminal."""
+    return _CONTROL_CHARACTERS.sub(" ", text)

@@ -1,0 +1,1 @@
+"""report.zip: an experiment as a LaTeX document, with its data."""

@@ -1,0 +1,80 @@
+"""The report's figures, as data for the template."""
+
+import itertools
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pkbench.results.schemas import ResultRow
+from pkbench.specs.parameters import label, varying
+
+# As many as there are markers and dashes that stay apart in grey, and as fit down a page.
+_LINES_IN_FIGURE = 6
+_CASES_IN_FIGURE = 24
+
+
+class Point(NamedTuple):
+    place: int
+    value: float
+    below: float
+    above: float
+
+
+@dataclass
+class ScalingFigure:
+    """Speedup against workers."""
+
+    lines: dict[str, list[Point]]
+    ideal: list[tuple[int, int]]
+
+
+@dataclass
+class TimesFigure:
+    """Median times in milliseconds, one case under another; for an experiment that does not vary the workers."""
+
+    points: dict[str, Point]
+
+
+def _point(place: int, value: float, low: float | None, high: float | None, scale: float = 1) -> Point:
+    return Point(place, value * scale, (value - (low or value)) * scale, ((high or value) - value) * scale)
+
+
+def scaling_figures(rows: list[ResultRow], axes: list[str]) -> list[ScalingFigure]:
+    rows = [row for row in rows if row.speedup is not None]
+    if len({row.workers for row in rows}) < 2:
+        return []
+    grows = "threads" if len({row.threads for row in rows}) > 1 else "processes"
+    columns = [row.model_dump(include=set(axes) - {grows}) for row in rows]
+    naming = varying(columns)
+    lines: dict[str, list[ResultRow]] = defaultdict(list)
+    for row, own in zip(rows, columns, strict=True):
+        lines[label(own, naming) or "measured"].append(row)
+    return [
+        ScalingFigure(
+            lines={
+                name: sorted(_point(r.workers, r.speedup or 0, r.speedup_low, r.speedup_high) for r in line)
+                for name, line in batch
+            },
+            ideal=_ideal([row for _, line in batch for row in line]),
+        )
+        for batch in itertools.batched(lines.items(), _LINES_IN_FIGURE)
+    ]
+
+
+def _ideal(rows: list[ResultRow]) -> list[tuple[int, int]]:
+    cap, most = max(row.ideal_speedup for row in rows), max(row.workers for row in rows)
+    return [(workers, min(workers, cap)) for workers in sorted({*range(1, cap, max(1, cap // 32)), cap, most})]
+
+
+def times_figures(rows: list[ResultRow], naming: list[str]) -> list[TimesFigure]:
+    return [
+        TimesFigure(
+            {
+                label(row.model_dump(), naming) or row.algorithm: _point(
+                    place, row.median_ns or 0, row.median_low_ns, row.median_high_ns, scale=1e-6
+                )
+                for place, row in enumerate(batch)
+            }
+        )
+        for batch in itertools.batched((row for row in rows if row.median_ns), _CASES_IN_FIGURE)
+    ]

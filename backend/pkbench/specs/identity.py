@@ -1,0 +1,32 @@
+"""When two cases are the same, when they do the same work, and which one is a case's baseline."""
+
+from dataclasses import dataclass
+
+from pkbench.catalogue.schema import Algorithm, Value
+from pkbench.specs.parameters import fingerprint
+
+_WORKERS = {"processes": 1, "threads": 1}
+
+
+@dataclass(frozen=True)
+class Identity:
+    # The same for this case in any experiment. Options at their default do not count, so that new ones can be added.
+    key: str
+    # The same for cases that must give the same output, and whose times may therefore be compared.
+    work_key: str
+    # The same method as plain serial code.
+    baseline: dict[str, Value]
+
+
+def identify(axes: dict[str, Value], algorithm: Algorithm | None) -> Identity:
+    """Of an algorithm that no catalogue knows, every axis but the implementation and the workers changes the work."""
+    declared = algorithm.axes if algorithm else []
+    defaults = {axis.name: axis.default for axis in (algorithm.options if algorithm else [])}
+    significant = {name: value for name, value in axes.items() if defaults.get(name) != value}
+    same_work = {"implementation", *_WORKERS, *(axis.name for axis in declared if not axis.changes_output)}
+    serial = _WORKERS | {axis.name: axis.default for axis in declared if axis.parallel and axis.name in axes}
+    return Identity(
+        key=fingerprint(significant),
+        work_key=fingerprint({name: value for name, value in significant.items() if name not in same_work}),
+        baseline=axes | serial,
+    )

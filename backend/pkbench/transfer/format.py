@@ -1,0 +1,147 @@
+"""The export file. Whatever a release has written must stay readable: add optional fields, or raise the version.
+
+The file comes from outside, so everything that the statistics or the database rely on is checked here.
+"""
+
+from datetime import UTC, datetime
+from typing import Annotated, Any, Final, Literal, Self
+from uuid import UUID
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, model_validator
+
+from pkbench import limits
+from pkbench.catalogue.schema import Value
+from pkbench.experiments.models import Status
+from pkbench.experiments.schemas import Launch
+from pkbench.machines.schemas import BuildOut, Hardware
+from pkbench.results.schemas import ResultRow, SampleOut
+from pkbench.specs.schema import Name, Notes, Spec, Tags
+from pkbench.specs.sweep import LeftOut
+
+FORMAT: Final = "pkbench-export"
+VERSION: Final = 1
+# An option is a column beside these, so it cannot share a name with one.
+RESERVED_COLUMNS = frozenset(ResultRow.model_fields) | frozenset(SampleOut.model_fields)
+
+Count = Annotated[int, Field(ge=0, lt=2**31)]
+Number = Annotated[int, Field(ge=1, lt=2**31)]
+Workers = Annotated[int, Field(ge=1, le=2**24)]
+Amount = Annotated[float, Field(ge=0, le=1e20)]
+Moment = Annotated[AwareDatetime, Field(ge=datetime(1970, 1, 1, tzinfo=UTC), lt=datetime(2200, 1, 1, tzinfo=UTC))]
+OptionName = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,99}$")]
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(from_attributes=True, allow_inf_nan=False)
+
+
+class SampleRecord(_Record):
+    round: Number
+    phase: Name
+    wall_ns: Annotated[Amount, Field(ge=1e-3)]
+    verified: bool
+    position: Number | None = None
+    measured_at: Moment | None = None
+    cpu_ns: Amount | None = None
+    slowest_thread_ns: Amount | None = None
+    rank_imbalance: Amount | None = None
+    startup_ns: Amount | None = None
+    repetitions: Number | None = None
+    other_load: Amount | None = None
+    digest: Name | None = None
+
+
+class CaseRecord(_Record):
+    number: Number
+    key: Name
+    work_key: Name
+    algorithm: Name
+    implementation: Name | None = None
+    curve: Name | None = None
+    key_bits: Number | None = None
+    message_length: Number | None = None
+    processes: Workers
+    threads: Workers
+    options: dict[OptionName, Value]
+    phases: list[Name]
+    baseline_number: Number | None
+    added: bool = False
+    warnings: list[str] = []
+    timeout_s: Amount | None = None
+    kernel: str | None = None
+    library: str | None = None
+    work: str | None = None
+    cores_allowed: Count | None = None
+    launch: Launch | None = None
+    run_s: Amount | None = None
+    error: str | None = None
+    samples: list[SampleRecord] = []
+
+    @model_validator(mode="after")
+    def _samples_fit(self) -> Self:
+        if len({(sample.round, sample.phase) for sample in self.samples}) < len(self.samples):
+            raise ValueError("two samples have the same round and phase")
+        if not {sample.phase for sample in self.samples} <= set(self.phases):
+            raise ValueError("a sample has a phase that its case lacks")
+        return self
+
+
+class MachineRecord(Hardware):
+    id: Name
+    usable_cores: Number
+    physical_cores: Count | None
+    memory_mib: Count | None
+
+
+class BuildRecord(BuildOut):
+    id: Name
+
+
+class ExperimentRecord(_Record):
+    id: UUID
+    name: Name
+    notes: Notes = ""
+    tags: Tags = []
+    spec: dict[str, Any] | None = None
+    preset: Name | None = None
+    algorithms: list[Name]
+    option_names: list[OptionName]
+    left_out: list[LeftOut] = []
+    rounds: Annotated[int, Field(ge=1, le=limits.ROUNDS)]
+    estimate_s: Amount | None = None
+    paired: bool
+    machine: MachineRecord | None = None
+    build: BuildRecord | None = None
+    status: Literal[Status.FINISHED, Status.FAILED, Status.CANCELLED]
+    error: str | None = None
+    rounds_done: Count
+    runs_done: Count
+    created_at: Moment
+    started_at: Moment | None = None
+    finished_at: Moment | None = None
+    cases: list[CaseRecord] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _cases_fit(self) -> Self:
+        numbers = {case.number for case in self.cases}
+        if len(numbers) < len(self.cases):
+            raise ValueError("two cases have the same number")
+        if not {case.baseline_number for case in self.cases} <= {*numbers, None}:
+            raise ValueError("a case's baseline is missing")
+        if any(sample.round > self.rounds for case in self.cases for sample in case.samples):
+            raise ValueError("a sample's round is beyond the experiment's rounds")
+        options = set(self.option_names)
+        if options & RESERVED_COLUMNS or any(not case.options.keys() <= options for case in self.cases):
+            raise ValueError("option_names must list the options of the cases, and no column of the results")
+        if self.spec is not None:
+            Spec.parse(self.spec)
+        return self
+
+
+class Header(BaseModel):
+    format: Literal["pkbench-export"]
+    version: int
+
+
+class ExportFile(Header):
+    experiments: list[ExperimentRecord]
