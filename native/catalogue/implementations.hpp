@@ -28,4 +28,7 @@ struct Implementation {
 
 const std::vector<Implementation>& implementations();
 
+// The one that a checked case names.
+const Implementation& implementation_of(const Case& chosen);
+
 }  // namespace pkbench

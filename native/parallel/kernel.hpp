@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 
 #include "support/bytes.hpp"
 
@@ -26,11 +27,9 @@ void in_chunks(size_t total, size_t chunk, Visit visit) {
 
 // Turns each input item into an output item.
 struct Kernel {
-  virtual ~Kernel() = default;
-  virtual size_t input_bytes() const = 0;
-  virtual size_t output_bytes() const = 0;
+  size_t input_bytes, output_bytes;
   // `input` and `output` hold just these items of the message. Disjoint ranges may run concurrently.
-  virtual void run(Range items, Bytes input, MutableBytes output) const = 0;
+  std::function<void(Range items, Bytes input, MutableBytes output)> run;
 };
 
 }  // namespace pkbench

@@ -1,0 +1,49 @@
+cmake_minimum_required(VERSION 3.22)
+project(pkbench LANGUAGES CXX)
+
+option(PKBENCH_MPI "Use MPI if it is found" ON)
+option(PKBENCH_WERROR "Treat warnings as errors" ON)
+option(PKBENCH_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(PKBENCH_TESTS "Build the tests instead of the binary" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra $<$<BOOL:${PKBENCH_WERROR}>:-Werror>)
+
+find_package(OpenMP REQUIRED)
+find_package(OpenSSL 3 REQUIRED)
+find_package(Threads REQUIRED)
+find_path(GMP_INCLUDE_DIR gmpxx.h REQUIRED)
+find_library(GMP_LIBRARY gmp REQUIRED)
+
+# Each folder adds its sources, flags and libraries to this one target.
+add_library(core STATIC)
+target_include_directories(core PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(core SYSTEM PUBLIC ${GMP_INCLUDE_DIR})
+target_link_libraries(core PUBLIC ${GMP_LIBRARY} OpenSSL::Crypto Threads::Threads)
+if(PKBENCH_SANITIZE)
+  target_compile_options(core PUBLIC -fsanitize=address,undefined -fno-sanitize-recover=all)
+  target_link_options(core PUBLIC -fsanitize=address,undefined)
+endif()
+
+# Sources that run outside the clock need only be quick to compile.
+function(untimed_sources)
+  target_sources(core PRIVATE ${ARGN})
+  set_source_files_properties(${ARGN} TARGET_DIRECTORY core PROPERTIES COMPILE_OPTIONS -O0)
+endfunction()
+
+foreach(folder support parallel field curve scalar schemes configurable portable lanes peers catalogue workloads harness)
+  add_subdirectory(${folder})
+endforeach()
+
+if(PKBENCH_TESTS)
+  enable_testing()
+  add_subdirectory(../tests/native tests)
+else()
+  add_subdirectory(cli)
+endif()

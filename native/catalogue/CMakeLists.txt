@@ -1,0 +1,1 @@
+untimed_sources(algorithms.cpp axes.cpp catalogue.cpp implementations.cpp)

@@ -1,0 +1,135 @@
+// Runs the caller's own inputs through an implementation, for known-answer tests. The caller compares.
+#include "cli/commands.hpp"
+#include "harness/harness.hpp"
+#include "schemes/oaep.hpp"
+#include "support/errors.hpp"
+#include "workloads/rsa.hpp"
+
+namespace pkbench {
+namespace {
+
+using Questions = std::vector<Input>;
+using Batch = std::vector<size_t>;
+
+// Asks for a batch at once, so that its items share lanes and inversions as they do in a benchmark. If the
+// implementation declines it, asks one by one; what it still declines stays null.
+template <class Ask>
+void ask_together(const Batch& batch, Json& answers, Ask ask) {
+  try {
+    const std::vector<Json> replies = ask(batch);
+    for (size_t i = 0; i < batch.size(); ++i) answers[batch[i]] = replies[i];
+  } catch (const Unsupported&) {
+    if (batch.size() == 1) return;
+    for (const size_t index : batch) ask_together({index}, answers, ask);
+  }
+}
+
+void append(Buffer& array, Bytes item) { array.insert(array.end(), item.begin(), item.end()); }
+
+Buffer read_base(const Curve& curve, const Input& question) {
+  question.allow_only({"scalar", "x", "y"});
+  const mpz_class x = question["x"].hex_integer(), y = question["y"].hex_integer();
+  if (x >= curve.p || y >= curve.p) throw_off_curve();
+  return curve.point(x, y);
+}
+
+void answer_products(const Options& options, const Questions& questions, Json& answers) {
+  const Curve& curve = curve_named(options.chosen.text("curve"));
+  const bool fixed = options.chosen.text("base") == "fixed";
+  // Questions that can share an engine: the same length of scalar, and the same base if that is fixed.
+  std::map<std::pair<size_t, Buffer>, Batch> batches;
+  for (size_t i = 0; i < questions.size(); ++i) {
+    const size_t scalar_bytes = std::max(curve.scalar_bytes(), byte_length(questions[i]["scalar"].hex_integer()));
+    batches[{scalar_bytes, fixed ? read_base(curve, questions[i]) : Buffer()}].push_back(i);
+  }
+  for (const auto& [shared, batch] : batches) {
+    const MultiplySetup setup{curve, shared.first, shared.second, options};
+    ask_together(batch, answers, [&](const Batch& indexes) {
+      Buffer scalars, bases, products(indexes.size() * curve.point_bytes());
+      for (const size_t i : indexes) {
+        append(scalars, to_bytes(questions[i]["scalar"].hex_integer(), setup.scalar_bytes));
+        if (!fixed) append(bases, read_base(curve, questions[i]));
+      }
+      const auto engine = implementation_of(options.chosen).multiply.make(setup);
+      engine->multiply(scalars, bases, products);
+      const size_t computed = engine->computes_y() ? curve.point_bytes() : curve.field_bytes();
+      std::vector<Json> replies;
+      for (size_t i = 0; i < indexes.size(); ++i) {
+        replies.push_back(to_hex(slice(products, curve.point_bytes(), i).first(computed)));
+      }
+      return replies;
+    });
+  }
+}
+
+std::optional<Oaep> read_padding(const Input& question) {
+  if (!question["hash"].given()) return std::nullopt;
+  const std::string hash = question["hash"].text();
+  if (hash.find_first_not_of("sha0123456789-") != std::string::npos) throw Unsupported("OAEP takes a SHA hash");
+  return Oaep(hash.c_str());
+}
+
+// The number that goes into the primitive.
+Buffer read_operand(const RsaKey& key, const Input& question, const std::string& direction) {
+  question.allow_only({direction, "hash", "seed"});
+  std::optional<Oaep> oaep = read_padding(question);
+  Buffer number(key.bytes());
+  if (oaep && direction == "encrypt") {
+    oaep->encode(question[direction].hex_bytes(), question["seed"].hex_bytes(), number);
+  } else {
+    const mpz_class value = question[direction].hex_integer();
+    if (value >= key.n) question[direction].refuse("must be below the modulus");
+    write_integer(value, number);
+  }
+  return number;
+}
+
+Json reply_with(MutableBytes number, const Input& question) {
+  std::optional<Oaep> oaep = read_padding(question);
+  if (!oaep || question["encrypt"].given()) return to_hex(number);
+  const std::optional<Bytes> message = oaep->decode(number);
+  return message ? Json(to_hex(*message)) : Json(false);
+}
+
+void answer_rsa(const Options& options, const RsaKey& key, const Questions& questions, Json& answers) {
+  std::map<std::string, Batch> batches;
+  for (size_t i = 0; i < questions.size(); ++i) {
+    batches[questions[i]["encrypt"].given() ? "encrypt" : "decrypt"].push_back(i);
+  }
+  for (const auto& [direction, batch] : batches) {
+    ask_together(batch, answers, [&, &direction = direction](const Batch& indexes) {
+      Buffer in, out(indexes.size() * key.bytes());
+      for (const size_t i : indexes) append(in, read_operand(key, questions[i], direction));
+      const auto engine = make_rsa_engine(key, options);
+      if (direction == "encrypt") {
+        engine->encrypt(in, out);
+      } else {
+        engine->decrypt(in, out);
+      }
+      std::vector<Json> replies;
+      for (size_t i = 0; i < indexes.size(); ++i) {
+        replies.push_back(reply_with(slice(out, key.bytes(), i), questions[indexes[i]]));
+      }
+      return replies;
+    });
+  }
+}
+
+}  // namespace
+
+void answer_command(const Input& request) {
+  const Case chosen = read_case(request, {"key", "questions"});
+  const auto team = make_team(chosen, Placement({}, chosen.number("threads")));
+  const Questions questions = request["questions"].elements();
+  Json answers = Json::array_t(questions.size());
+  if (const std::string algorithm = request["algorithm"].text(); algorithm == "rsa") {
+    answer_rsa({chosen, *team}, to_rsa_key(read_key(request["key"])), questions, answers);
+  } else if (algorithm == "ec-multiply") {
+    answer_products({chosen, *team}, questions, answers);
+  } else {
+    request["algorithm"].refuse("only rsa and ec-multiply take questions");
+  }
+  emit("answers", {{"answers", answers}});
+}
+
+}  // namespace pkbench

@@ -1,0 +1,14 @@
+// The commands of docs/protocol.md.
+#pragma once
+
+#include "cli/request.hpp"
+
+namespace pkbench {
+
+void describe_command(const Input& request);
+void key_command(const Input& request);
+void answer_command(const Input& request);
+// The only one that every rank runs.
+void run_command(const Input& request, World& world, int64_t started_ns);
+
+}  // namespace pkbench

@@ -1,0 +1,161 @@
+#include "cli/request.hpp"
+
+#include <iostream>
+
+#include "support/errors.hpp"
+
+namespace pkbench {
+namespace {
+
+constexpr size_t kMaxRequestBytes = 16 << 20, kMaxHexDigits = 16384;
+constexpr int kMaxDepth = 8;
+constexpr uint64_t kDefaultSeed = 1;
+constexpr std::string_view kHexDigits = "0123456789abcdef";
+
+const std::vector<std::string> kTopLevelAxes = {"implementation", "curve",     "key_bits",
+                                                "message_length", "processes", "threads"};
+
+std::string hex_digits(const Input& input) {
+  const std::string digits = input.text();
+  if (digits.size() > kMaxHexDigits || digits.find_first_not_of(kHexDigits) != std::string::npos) {
+    input.refuse("must be at most " + std::to_string(kMaxHexDigits) + " lowercase hex digits");
+  }
+  return digits;
+}
+
+}  // namespace
+
+void Input::refuse(const std::string& reason) const {
+  throw BadRequest((name_.empty() ? "request" : name_) + ": " + reason);
+}
+
+Input Input::operator[](const std::string& field) const {
+  static const Json absent;
+  if (given() && !json_.is_object()) refuse("must be an object");
+  return {json_.contains(field) ? json_[field] : absent, name_.empty() ? field : name_ + "." + field};
+}
+
+std::vector<std::string> Input::fields() const {
+  if (given() && !json_.is_object()) refuse("must be an object");
+  std::vector<std::string> names;
+  for (const auto& entry : json_.items()) names.push_back(entry.key());
+  return names;
+}
+
+void Input::allow_only(const std::vector<std::string>& allowed) const {
+  for (const std::string& field : fields()) {
+    if (std::ranges::count(allowed, field) == 0) (*this)[field].refuse("is not one of " + Json(allowed).dump());
+  }
+}
+
+std::vector<Input> Input::elements() const {
+  if (given() && !json_.is_array()) refuse("must be a list");
+  std::vector<Input> inputs;
+  for (const Json& element : json_) inputs.emplace_back(element, name_);
+  return inputs;
+}
+
+std::string Input::text() const {
+  if (!json_.is_string()) refuse("must be a string");
+  return json_;
+}
+
+int64_t Input::number(int64_t min, int64_t max) const {
+  if (!json_.is_number_unsigned() || json_.get<uint64_t>() < uint64_t(min) || json_.get<uint64_t>() > uint64_t(max)) {
+    refuse("must be a whole number from " + std::to_string(min) + " to " + std::to_string(max));
+  }
+  return json_;
+}
+
+Value Input::value() const {
+  if (json_.is_boolean()) return json_.get<bool>();
+  if (json_.is_number_integer()) return json_.get<int64_t>();
+  if (!json_.is_string()) refuse("must be one string, whole number or boolean");
+  return text();
+}
+
+mpz_class Input::hex_integer() const {
+  const std::string digits = hex_digits(*this);
+  if (digits.empty()) refuse("must not be empty");
+  return mpz_class(digits, 16);
+}
+
+Buffer Input::hex_bytes() const {
+  const std::string digits = hex_digits(*this);
+  if (digits.size() % 2 != 0) refuse("must have an even number of digits");
+  return digits.empty() ? Buffer() : to_bytes(hex_integer(), digits.size() / 2);
+}
+
+std::string read_standard_input() {
+  std::string text;
+  char block[1 << 16];
+  while (text.size() <= kMaxRequestBytes && std::cin.read(block, sizeof block).gcount() > 0) {
+    text.append(block, std::cin.gcount());
+  }
+  return text;
+}
+
+Json parse_request(const std::string& text) {
+  if (text.size() > kMaxRequestBytes) throw BadRequest("request: must be at most 16 MiB");
+  try {
+    return Json::parse(text, [](int depth, Json::parse_event_t, Json&) {
+      if (depth > kMaxDepth) throw BadRequest("request: is nested too deeply");
+      return true;
+    });
+  } catch (const Json::exception& error) {
+    throw BadRequest("request: is not JSON: " + std::string(error.what()).substr(0, 200));
+  }
+}
+
+const Benchmark& read_benchmark(const Input& request) {
+  Json names;
+  for (const Benchmark& benchmark : benchmarks()) {
+    if (benchmark.algorithm.name == request["algorithm"].text()) return benchmark;
+    names.push_back(benchmark.algorithm.name);
+  }
+  request["algorithm"].refuse("must be one of " + names.dump());
+}
+
+Case read_case(const Input& request, std::vector<std::string> other_fields) {
+  other_fields.insert(other_fields.end(), {"command", "algorithm", "options"});
+  other_fields.insert(other_fields.end(), kTopLevelAxes.begin(), kTopLevelAxes.end());
+  request.allow_only(other_fields);
+
+  std::map<std::string, Value> given;
+  for (const std::string& axis : kTopLevelAxes) {
+    if (request[axis].given()) given[axis] = request[axis].value();
+  }
+  for (const std::string& axis : request["options"].fields()) {
+    const Input option = request["options"][axis];
+    if (std::ranges::count(kTopLevelAxes, axis) > 0) option.refuse("belongs beside options, not in them");
+    if (option.given()) given[axis] = option.value();
+  }
+  return make_case(read_benchmark(request).algorithm, given);
+}
+
+uint64_t read_seed(const Input& seed) { return seed.given() ? seed.number(0, (int64_t{1} << 53) - 1) : kDefaultSeed; }
+
+Key read_key(const Input& key) {
+  Key numbers;
+  for (const std::string& name : key.fields()) numbers[name] = key[name].hex_integer();
+  return numbers;
+}
+
+std::string to_hex(Bytes bytes) {
+  std::string digits;
+  for (const uint8_t byte : bytes) digits += {kHexDigits[byte / 16], kHexDigits[byte % 16]};
+  return digits;
+}
+
+Json key_to_json(const Key& key) {
+  Json json = Json::object();
+  for (const auto& [name, number] : key) json[name] = number.get_str(16);
+  return json;
+}
+
+void emit(const std::string& event, Json fields) {
+  fields["event"] = event;
+  std::cout << fields.dump(-1, ' ', false, Json::error_handler_t::replace) << std::endl;
+}
+
+}  // namespace pkbench

@@ -1,0 +1,49 @@
+// Reading the one request. Whatever is wrong with it ends in a BadRequest that names the field.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "workloads/workload.hpp"
+
+namespace pkbench {
+
+using Json = nlohmann::json;
+
+// A value of the request, with its name for error messages. Null and absent are the same.
+class Input {
+ public:
+  Input(const Json& json, std::string name) : json_(json), name_(std::move(name)) {}
+
+  bool given() const { return !json_.is_null(); }
+  Input operator[](const std::string& field) const;
+  std::vector<std::string> fields() const;
+  void allow_only(const std::vector<std::string>& allowed) const;
+  std::vector<Input> elements() const;
+
+  std::string text() const;
+  int64_t number(int64_t min, int64_t max) const;
+  Value value() const;
+  mpz_class hex_integer() const;
+  Buffer hex_bytes() const;
+
+  [[noreturn]] void refuse(const std::string& reason) const;
+
+ private:
+  const Json& json_;
+  std::string name_;
+};
+
+std::string read_standard_input();
+Json parse_request(const std::string& text);
+
+const Benchmark& read_benchmark(const Input& request);
+// Refuses fields other than `command`, the case's and `other_fields`.
+Case read_case(const Input& request, std::vector<std::string> other_fields);
+uint64_t read_seed(const Input& seed);
+Key read_key(const Input& key);
+
+std::string to_hex(Bytes bytes);
+Json key_to_json(const Key& key);
+void emit(const std::string& event, Json fields = Json::object());
+
+}  // namespace pkbench

@@ -1,0 +1,1 @@
+target_sources(core PRIVATE arithmetic.cpp elgamal.cpp multiply.cpp rsa.cpp)

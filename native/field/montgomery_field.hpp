@@ -1,0 +1,68 @@
+#pragma once
+
+#include "field/field.hpp"
+#include "field/fixed_width.hpp"
+
+namespace pkbench {
+
+// Holds x as x R mod p, with R = 2^(64 N), so that reducing a product needs no division (Montgomery, 1985).
+template <size_t N>
+class MontgomeryField : public FixedWidthField<N> {
+ public:
+  using Element = Limbs<N>;
+  using FixedWidthField<N>::p;
+
+  explicit MontgomeryField(const mpz_class& modulus)
+      : FixedWidthField<N>{to_limbs<N>(modulus)},
+        minus_p_inverse_(-inverse_mod(modulus, mpz_class(1) << 64).get_ui()),
+        r_(power_of_r(1, modulus)),
+        r2_(power_of_r(2, modulus)),
+        r3_(power_of_r(3, modulus)) {}
+
+  // x y / R, by finely integrated product scanning (Koc, Acar and Kaliski, 1996): 2 N^2 + N limb products.
+  [[gnu::noinline]] Element mul(const Element& x, const Element& y) const {
+    Element quotient, result;
+    Column column;
+#pragma GCC unroll 20
+    for (size_t k = 0; k < 2 * N; ++k) {
+#pragma GCC unroll 20
+      for (size_t i = 0; i < N; ++i) {
+        if (i <= k && k - i < N) column.add_product(x[i], y[k - i]);
+      }
+#pragma GCC unroll 20
+      for (size_t i = 0; i < N; ++i) {
+        if (i < k && k - i < N) column.add_product(quotient[i], p[k - i]);
+      }
+      if (k < N) {
+        quotient[k] = column.low() * minus_p_inverse_;
+        column.add_product(quotient[k], p[0]);
+        column.shift();
+      } else {
+        result[k - N] = column.shift();
+      }
+    }
+    return reduce_once(result, column.low(), p);
+  }
+
+  Element sqr(const Element& x) const { return mul(x, x); }
+
+  Element invert_vartime(const Element& x) const {
+    Element inverse;
+    invert_limbs_vartime(inverse, x, p);
+    return mul(inverse, r3_);
+  }
+
+  Element one() const { return r_; }
+  Element load(Bytes in) const { return mul(load_limbs<N>(in), r2_); }
+  void store(const Element& x, MutableBytes out) const { store_limbs(mul(x, {1}), out); }
+
+ private:
+  static Element power_of_r(size_t exponent, const mpz_class& modulus) {
+    return to_limbs<N>((mpz_class(1) << (64 * N * exponent)) % modulus);
+  }
+
+  Limb minus_p_inverse_;
+  Element r_, r2_, r3_;
+};
+
+}  // namespace pkbench

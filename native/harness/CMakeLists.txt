@@ -1,0 +1,1 @@
+target_sources(core PRIVATE digest.cpp harness.cpp machine.cpp)

@@ -1,0 +1,48 @@
+// The one place that owns the clock.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "parallel/team.hpp"
+#include "parallel/world.hpp"
+#include "support/case.hpp"
+
+namespace pkbench {
+
+// Times are for one repetition, and are known on the root only.
+struct Timing {
+  int64_t repetitions = 1;
+  double wall_ns = 0, cpu_ns = 0, slowest_thread_ns = 0, rank_imbalance = 1;
+};
+
+// The threads that a case asks for. Binds the calling thread as their first.
+std::unique_ptr<Team> make_team(const Case& chosen, const Placement& placement);
+
+// Without a number of repetitions, a measurement repeats a short region until it lasts about 50 ms.
+class Harness {
+ public:
+  // The team divides each rank's items if the case's split is `message`; otherwise the kernel uses it by itself.
+  Harness(World& world, Team& team, const Case& chosen);
+
+  // Warms up, then times scatter, kernel and gather. The arrays are laid out as World::scatter says.
+  Timing time_kernel(const Kernel& kernel, size_t items, MutableBytes input, MutableBytes output,
+                     std::optional<int64_t> repetitions);
+
+  // Times work that the root does alone.
+  Timing time_on_root(const std::function<void()>& work, std::optional<int64_t> repetitions);
+
+ private:
+  void run_share(const Kernel& kernel, Range items, Bytes input, MutableBytes output);
+  Timing time_ranks(const std::function<void()>& region, int64_t repetitions);
+  Timing time_here(const std::function<void()>& region, int64_t repetitions);
+  int64_t process_cpu_ns();
+
+  World& world_;
+  Team& team_;
+  int parts_;
+  std::vector<int64_t> thread_ns_;
+  int64_t working_ns_ = 0;
+};
+
+}  // namespace pkbench

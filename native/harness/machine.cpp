@@ -1,0 +1,62 @@
+#include "harness/machine.hpp"
+
+#include <unistd.h>
+
+#include <mutex>
+#include <set>
+
+#include "curve/curve.hpp"
+#include "field/field.hpp"
+#include "harness/clock.hpp"
+
+namespace pkbench {
+
+std::string host_name() {
+  char name[256] = {};
+  gethostname(name, sizeof name - 1);
+  return name;
+}
+
+size_t memory_bytes() { return size_t(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE); }
+
+std::vector<std::string> cpu_extensions() {
+  std::vector<std::string> names;
+#if defined(__x86_64__)
+  if (__builtin_cpu_supports("bmi2")) names.push_back("bmi2");
+  if (__builtin_cpu_supports("adx")) names.push_back("adx");
+  if (__builtin_cpu_supports("avx2")) names.push_back("avx2");
+  if (__builtin_cpu_supports("avx512f")) names.push_back("avx512f");
+  if (__builtin_cpu_supports("avx512ifma")) names.push_back("avx512ifma");
+#endif
+  return names;
+}
+
+double reference_ns() {
+  constexpr int kTries = 20, kProducts = 2000;
+  const Curve& curve = curve_named("P-256");
+  const auto field = gmp_field(curve.p);
+  const AnyField::Element factor = to_limbs<kMaxLimbs>(curve.gx);
+  AnyField::Element product = factor;
+  int64_t best = INT64_MAX;
+  for (int attempt = 0; attempt < kTries; ++attempt) {
+    const int64_t start = wall_ns();
+    for (int i = 0; i < kProducts; ++i) product = field->mul(product, factor);
+    best = std::min(best, wall_ns() - start);
+  }
+  return double(best) / kProducts;
+}
+
+Roll call_roll(Team& team) {
+  std::mutex mutex;
+  std::set<pid_t> threads;
+  std::set<int> cpus;
+  team.run(team.size(), [&](int) {
+    const std::vector<int> mine = allowed_cpus();
+    const std::lock_guard lock(mutex);
+    threads.insert(gettid());
+    cpus.insert(mine.begin(), mine.end());
+  });
+  return {threads.size(), {cpus.begin(), cpus.end()}};
+}
+
+}  // namespace pkbench

@@ -1,0 +1,13 @@
+target_sources(core PRIVATE new_threads_team.cpp openmp_team.cpp placement.cpp serial_team.cpp waiting_team.cpp)
+target_link_libraries(core PRIVATE OpenMP::OpenMP_CXX)
+
+if(PKBENCH_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI COMPONENTS CXX)
+endif()
+if(MPI_CXX_FOUND)
+  target_sources(core PRIVATE mpi_world.cpp)
+  target_link_libraries(core PRIVATE MPI::MPI_CXX)
+else()
+  target_sources(core PRIVATE no_mpi.cpp)
+endif()

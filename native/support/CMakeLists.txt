@@ -1,0 +1,1 @@
+target_sources(core PRIVATE hash.cpp integers.cpp seeded.cpp)

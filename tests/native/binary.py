@@ -1,0 +1,77 @@
+"""Talks to the real binary, as the worker does."""
+
+import json
+import os
+import subprocess
+from functools import cache
+from typing import Any
+
+from pkbench.paths import NATIVE_BINARY
+from pkbench_worker.checkers import checker_for
+
+type Json = dict[str, Any]
+
+MPIRUN = ["mpirun", "--oversubscribe", "--bind-to", "none", "--mca", "pml", "ob1", "--mca", "btl", "self,vader"]
+
+
+def command_for(processes: int) -> list[str]:
+    if processes == 1:
+        return [str(NATIVE_BINARY)]
+    as_root = ["--allow-run-as-root"] if os.geteuid() == 0 else []
+    return [*MPIRUN, *as_root, "-n", str(processes), str(NATIVE_BINARY), "--mpi"]
+
+
+def send(text: bytes, processes: int = 1) -> subprocess.CompletedProcess[bytes]:
+    return subprocess.run(command_for(processes), input=text, capture_output=True, check=False)
+
+
+def ask(request: Json) -> list[Json]:
+    """The events before `done`."""
+    result = send(json.dumps(request).encode(), request.get("processes", 1))
+    assert result.returncode == 0, result.stderr.decode()
+    *events, last = map(json.loads, result.stdout.splitlines())
+    assert last == {"event": "done"}
+    return events
+
+
+@cache
+def catalogue() -> Json:
+    return ask({"command": "describe"})[0]
+
+
+def algorithm(name: str) -> Json:
+    return next(entry for entry in catalogue()["algorithms"] if entry["name"] == name)
+
+
+def choices(algorithm_name: str, axis_name: str) -> list[Any]:
+    axis = next(axis for axis in algorithm(algorithm_name)["axes"] if axis["name"] == axis_name)
+    return [choice["value"] for choice in axis["choices"] if "unavailable" not in choice]
+
+
+@cache
+def working_key(name: str, curve: str | None, key_bits: int | None, seed: int) -> Json:
+    return ask({"command": "key", "algorithm": name, "curve": curve, "key_bits": key_bits, "seed": seed})[0]["key"]
+
+
+def full_request(name: str, **fields: Any) -> Json:
+    """A `run` request that times each phase once and shows every item."""
+    request = {"command": "run", "algorithm": name, "seed": 7, "keygen_seed": 8, "message_length": 3} | fields
+    request["key"] = working_key(name, request.get("curve"), request.get("key_bits"), request["seed"])
+    request.setdefault("repetitions", dict.fromkeys(["keygen", *algorithm(name)["phases"]], 1))
+    request.setdefault("show_items", list(range(checker_for(request, catalogue()["curves"]).item_count)))
+    return request
+
+
+def run_checked(name: str, **fields: Any) -> dict[str, Json]:
+    """Runs a case, has gmpy2 recompute it, and returns its events by phase, and `start`."""
+    request = full_request(name, **fields)
+    checker = checker_for(request, catalogue()["curves"])
+    start, *phases = ask(request)
+    assert [event["phase"] for event in phases if event["phase"] != "keygen"] == algorithm(name)["phases"]
+    for event in phases:
+        checker.check(event, request["show_items"], request["keygen_seed"])
+    return {"start": start} | {event["phase"]: event for event in phases}
+
+
+def digests(events: dict[str, Json]) -> dict[str, str]:
+    return {phase: event["digest"] for phase, event in events.items() if phase != "start"}
