@@ -11,3 +11,10 @@ settings.load_profile("seeded")
 def instance(tmp_path_factory):
     with Instance(tmp_path_factory.mktemp("instance")) as started:
         yield started
+
+
+@pytest.fixture(scope="session")
+def measured(instance):
+    """One real experiment with enough rounds for intervals, for tests that only read."""
+    spec = {"algorithm": "ec-elgamal", "key_bits": 64, "message_length": 33, "threads": 2, "rounds": 6}
+    return instance.measure(spec | {"name": "=1+1 <script>"})

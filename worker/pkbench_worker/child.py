@@ -2,10 +2,10 @@
 
 import os
 import resource
-import select
 import signal
 import subprocess
 import tempfile
+import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ import psutil
 from pkbench import processes
 from pkbench.experiments.schemas import Launch
 
-_LOOK_EVERY_MS = 100
+_LOOK_EVERY_S = 0.1
 _GRACE_S = 0.5
 _STDOUT_BYTES = 16 * 2**20
 _STDERR_BYTES = 16 * 2**10
@@ -63,18 +63,17 @@ def run_child(launch: Launch, timeout_s: float, interrupted: Callable[[], bool])
 
 def _wait(child: subprocess.Popen[bytes], deadline: float, interrupted: Callable[[], bool]) -> bool:
     """False if the deadline came first."""
-    descriptor = os.pidfd_open(child.pid)
-    try:
-        ending = select.poll()
-        ending.register(descriptor, select.POLLIN)
-        while not ending.poll(_LOOK_EVERY_MS):
-            if interrupted():
-                raise InterruptedRunError
-            if time.monotonic() > deadline:
-                return False
-        return True
-    finally:
-        os.close(descriptor)
+    # Popen.wait with a timeout polls, which would disturb the child and notice its end late.
+    waiter = threading.Thread(target=child.wait, daemon=True)
+    waiter.start()
+    while True:
+        waiter.join(_LOOK_EVERY_S)
+        if not waiter.is_alive():
+            return True
+        if interrupted():
+            raise InterruptedRunError
+        if time.monotonic() > deadline:
+            return False
 
 
 def _exit_failure(code: int) -> str | None:

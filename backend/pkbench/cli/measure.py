@@ -8,6 +8,7 @@ import typer
 from typer.core import TyperCommand
 
 from pkbench.catalogue.describe import describe
+from pkbench.catalogue.schema import as_text
 from pkbench.cli.client import Server, connected
 from pkbench.cli.progress import follow
 from pkbench.cli.spec_flags import build_spec
@@ -35,14 +36,14 @@ class MeasureCommand(TyperCommand):
             with formatter.section(f"Axes of --algorithm {algorithm.name}"):
                 formatter.write_dl(
                     [
-                        (f"--{axis.name.replace('_', '-')}", f"{axis.allowed()}  [default: {axis.default}]")
+                        (f"--{axis.name.replace('_', '-')}", f"{axis.allowed()}  [default: {as_text(axis.default)}]")
                         for axis in algorithm.axes
                     ]
                 )
 
 
 def measure(
-    words: Annotated[list[str] | None, typer.Argument(metavar="[SPEC] [--FIELD VALUE,...]...")] = None,
+    words: Annotated[list[str] | None, typer.Argument(metavar="SPEC", help="A file, and flags as below.")] = None,
     preset: Annotated[str | None, typer.Option(metavar="NAME", help="Start from a preset instead of a file.")] = None,
     full: Annotated[bool, typer.Option("--full", help="The preset's whole grid.")] = False,
     output_format: Annotated[Format, typer.Option("--format")] = Format.TABLE,

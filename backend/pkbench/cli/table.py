@@ -26,7 +26,8 @@ def print_results(client: Client, experiment: dict[str, Any], reference: str) ->
     console = Console(markup=False, highlight=False, emoji=False, width=500)
 
     console.print(printable(experiment["name"]), style="bold")
-    console.print(label(rows[0], [name for name in names if name not in columns and rows[0][name] != "auto"]))
+    named = ["algorithm", *COMMON_AXES, *experiment["spec"].get("options", {})]
+    console.print(label(rows[0], [name for name in named if len({row.get(name) for row in rows}) == 1]))
     if machine := experiment["machine"]:
         console.print(printable(f"{machine['name']}: {machine['cpu_model']}, {machine['usable_cores']} usable cores"))
     console.print(f"Speedup is against {_BASELINES.get(reference, f'the serial run of {reference}')}.")
@@ -57,7 +58,7 @@ def _table(rows: list[Row], columns: list[str]) -> Table:
             *("" if row[name] is None else as_text(row[name]) for name in columns),
             format_ns(row["median_ns"]) if row["median_ns"] else "",
             format_rate(row["throughput_per_s"]) if row["throughput_per_s"] else "",
-            "baseline" if row["baseline_case"] == row["case"] else _number(row["speedup"]),
+            "baseline" if row["baseline_case"] == row["case"] and row["rounds"] else _number(row["speedup"]),
             _interval(row),
             f"{row['efficiency']:.0%}" if row["efficiency"] else "",
             "FAILED" if row["error"] else "yes" if row["verified"] else "no",

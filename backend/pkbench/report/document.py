@@ -40,7 +40,9 @@ def report_tex(experiment: Experiment, rows: list[ResultRow], reference: str, pa
     notes = [f"Flag {flag}: {advice}" for flag, advice in ADVICE.items() if flag in raised]
     notes += [row.warning for row in rows if row.warning]
     notes += [f"Work done by {row.library or row.kernel}: {row.work}." for row in rows if row.work]
-    shared = [name for name in axes if len({str(own[name]) for own in columns}) == 1]
+    # Options that a spec left at their default would only be noise here; results.csv has them.
+    named = ["algorithm", *COMMON_AXES, *experiment.spec.get("options", {})] if experiment.spec else axes
+    shared = [name for name in named if len({own.get(name) for own in columns}) == 1]
     return _templates.get_template("report.tex.j2").render(
         name=experiment.name,
         methods=methods_paragraph(experiment, rows, reference),

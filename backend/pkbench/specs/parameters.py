@@ -55,7 +55,10 @@ def varying(cases: Iterable[Axes]) -> list[str]:
 
 def label(axes: Axes, names: Collection[str]) -> str:
     """A case in a few words, such as "portable, P-256, 2 threads"."""
-    return ", ".join(_words(name, value) for name, value in axes.items() if name in names and value is not None)
+    given = {name: value for name, value in axes.items() if name in names and value is not None}
+    if "curve" in given:
+        given.pop("key_bits", None)
+    return ", ".join(_words(name, value) for name, value in given.items())
 
 
 def _words(name: str, value: Value) -> str:

@@ -1,0 +1,62 @@
+import io
+import shutil
+import subprocess
+import zipfile
+
+import pytest
+
+from pkbench.documents import read_document
+from pkbench.specs.schema import Spec
+from tests.synthetic import case, noisy, store
+
+SPECIAL = r"50% of R&D_1 #2 costs $3 {a} ~^\input{missing} <b> |c| ]["
+ALL_LATIN = "".join(map(chr, range(0x80, 0x180))) + " \u2013 € \u03bc 中 🙂 \u202e\n\n\\\\"
+
+needs_tex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex, pgfplots and pdftotext")
+
+
+def unpack(instance, experiment, folder):
+    response = instance.api.get(f"/experiments/{experiment['id']}/report.zip")
+    with zipfile.ZipFile(io.BytesIO(response.content)) as archive:
+        archive.extractall(folder)
+        return set(archive.namelist())
+
+
+def compiled_text(folder):
+    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "report.tex"]
+    tex = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+    assert tex.returncode == 0, tex.stdout[-2000:]
+    return " ".join(subprocess.check_output(["pdftotext", "report.pdf", "-"], cwd=folder, text=True).split())
+
+
+def test_the_archive_holds_the_tables_and_a_spec_that_reruns(instance, measured, tmp_path):
+    assert unpack(instance, measured, tmp_path) == {"report.tex", "results.csv", "samples.csv", "spec.yaml"}
+    assert Spec.parse(read_document((tmp_path / "spec.yaml").read_bytes())).model_dump() == measured["spec"]
+    for name in ("results.csv", "samples.csv"):
+        assert (tmp_path / name).read_bytes() == instance.api.get(f"/experiments/{measured['id']}/{name}").content
+    tex = (tmp_path / "report.tex").read_text()
+    assert measured["build"]["compiler"] in tex
+    assert "Each of 6 rounds" in tex
+
+
+@needs_tex
+def test_a_report_compiles_with_special_characters_everywhere(instance, tmp_path):
+    cases = [
+        case(noisy(1e6 / threads), threads=threads, implementation=name, facts={"work": ALL_LATIN, "kernel": name})
+        for name in ("[a, b]", "*x_1=%")
+        for threads in (1, 2, 1000)
+    ]
+    experiment = store(instance, cases, name=SPECIAL, machine="my_host#1", preset="anagreh")
+    assert "references.bib" in unpack(instance, experiment, tmp_path)
+    text = compiled_text(tmp_path)
+    for expected in (SPECIAL, "my_host#1", "*x_1=%, 2 threads", "ideal, capped at the cores", "[U+4E2D]"):
+        assert expected.replace(" ", "") in text.replace(" ", "")
+
+
+@needs_tex
+def test_a_report_without_workers_plots_times_and_admits_an_import(instance, tmp_path):
+    table = 'implementation,time_ms\n"a,b_c",5\n"a,b_c",6\nd&e,0.001\n'
+    unpack(instance, instance.api.post("/import", content=table).json()["imported"][0], tmp_path)
+    text = compiled_text(tmp_path)
+    assert "Median time (ms)" in text
+    assert "not checked by pkbench" in text

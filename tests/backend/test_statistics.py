@@ -1,0 +1,69 @@
+import itertools
+import math
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pkbench.results import statistics as stats
+
+times = st.lists(st.floats(1, 1e12), min_size=1, max_size=30)
+NOISES = {
+    "normal": lambda rng: rng.gauss(0, 0.05),
+    "skewed": lambda rng: rng.expovariate(5),
+    "outliers": lambda rng: rng.gauss(0, 0.02) + (2 if rng.random() < 0.1 else 0),
+}
+
+
+@pytest.mark.parametrize(("n", "low", "high"), [(6, 1, 6), (10, 2, 9), (20, 6, 15), (100, 40, 61)])
+def test_interval_ranks(n, low, high):
+    assert stats.median_of(range(n, 0, -1)) == ((n + 1) / 2, low, high)
+
+
+def test_five_rounds_have_no_interval():
+    assert stats.median_of([5, 1, 4, 2, 3]) == (3, None, None)
+
+
+@pytest.mark.parametrize("noise", NOISES)
+@pytest.mark.parametrize(("rounds", "exact"), [(6, 1 - 2 / 64), (10, 1 - 22 / 1024), (20, 1 - 2 * 21700 / 2**20)])
+def test_paired_interval_covers_the_true_speedup(noise, rounds, exact):
+    rng, trials, covered = random.Random(rounds), 3000, 0
+    for _ in range(trials):
+        drift = [math.exp(rng.gauss(0, 0.5)) for _ in range(rounds)]
+        serial, parallel = ({r: ns * d * math.exp(NOISES[noise](rng)) for r, d in enumerate(drift)} for ns in (1.8, 1))
+        covered += not stats.ratio(serial, parallel, paired=True).excludes(1.8)
+    assert covered / trials >= 0.945
+    assert covered / trials == pytest.approx(exact, abs=0.012)
+
+
+@pytest.mark.parametrize(("n", "m"), [(6, 10), (31, 33)])
+def test_unpaired_interval_covers_the_true_ratio(n, m):
+    rng, trials, covered = random.Random(n), 1500, 0
+    for _ in range(trials):
+        top, bottom = ([ns * math.exp(NOISES["skewed"](rng)) for _ in range(k)] for ns, k in ((3, n), (2, m)))
+        covered += not stats.unpaired_ratio(top, bottom).excludes(1.5)
+    assert 0.935 <= covered / trials <= 0.975
+
+
+@pytest.mark.parametrize(("n", "m"), [(1, 5), (3, 3), (4, 4), (3, 8), (7, 6)])
+def test_rank_sum_rank_equals_a_count_of_all_orderings(n, m):
+    us = sorted(sum(ranks) - n * (n - 1) // 2 for ranks in itertools.combinations(range(n + m), n))
+    assert stats.rank_sum_rank(n, m) == us[len(us) // 40]
+
+
+def test_speedup_is_the_median_of_ratios_and_not_the_ratio_of_medians():
+    assert stats.ratio({1: 10, 2: 20, 3: 90, 4: 1}, {1: 10, 2: 5, 3: 30}, paired=True).value == 3
+
+
+@given(times, times)
+def test_swapping_the_sides_inverts_an_unpaired_interval(top, bottom):
+    there, back = stats.unpaired_ratio(top, bottom), stats.unpaired_ratio(bottom, top).inverse()
+    assert (there.low, there.high) == pytest.approx((back.low, back.high))
+
+
+@given(st.floats(0, 1))
+def test_amdahl_fit_and_karp_flatt_recover_the_serial_fraction(fraction):
+    speedups = {workers: stats.amdahl_speedup(fraction, workers) for workers in (2, 4, 8)}
+    assert stats.fit_serial_fraction(speedups) == pytest.approx(fraction, abs=1e-9)
+    assert stats.karp_flatt(speedups[8], 8) == pytest.approx(fraction, abs=1e-9)

@@ -1,0 +1,67 @@
+import csv
+import io
+import json
+
+import pytest
+
+from pkbench.cli.spec_flags import build_spec
+from pkbench.errors import BadInputError
+
+SPEC = "algorithm: rsa\nkey_bits: 128\nmessage_length: 5\nthreads: 2\nrounds: 1\nkeygen: false\n"
+
+
+def test_flags_override_a_file(tmp_path):
+    (tmp_path / "spec.yaml").write_text("algorithm: ec-elgamal\ncurve: P-384\nsweeps: [{threads: 4}, {processes: 2}]")
+    words = f"{tmp_path}/spec.yaml --key-bits 64,256 --threads=2 --encoding block --name a,b".split()
+    assert build_spec(words, None, full=False).model_dump() == {
+        "algorithm": "ec-elgamal",
+        "key_bits": [64, 256],
+        "threads": 2,
+        "options": {"encoding": "block"},
+        "name": "a,b",
+        "sweeps": [{}, {"processes": 2}],
+        "rounds": 10,
+        "seed": 1,
+    }
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ([], "give a spec"),
+        (["--threads"], "needs a value"),
+        (["missing.yaml"], "cannot read"),
+        (["a", "b"], "one spec"),
+    ],
+)
+def test_a_bad_command_line_names_its_cause(words, cause):
+    with pytest.raises(BadInputError, match=cause):
+        build_spec(words, None, full=False)
+
+
+def test_measure_prints_results_on_stdout_and_progress_on_stderr(instance):
+    as_csv = instance.cli("measure", "-", "--format", "csv", input=SPEC)
+    assert (as_csv.returncode, as_csv.stderr.splitlines()[-1]) == (0, "Finished")
+    assert [row["verified"] for row in csv.DictReader(io.StringIO(as_csv.stdout))] == ["true"] * 4
+    as_json = instance.cli("measure", "-", "--format", "json", "--server", instance.address, input=SPEC)
+    assert [row["threads"] for row in json.loads(as_json.stdout)] == [1, 1, 2, 2]
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [("--algorithm rsa --threads 0", "threads: must be a whole number"), ("--algorithm dsa", "allowed: ec-elgamal")],
+)
+def test_bad_input_exits_2(instance, flags, cause):
+    run = instance.cli("measure", *flags.split())
+    assert (run.returncode, run.stdout) == (2, "")
+    assert cause in run.stderr
+
+
+def test_help_lists_the_catalogue(instance):
+    assert "char, block" in instance.cli("measure", "--help").stdout
+
+
+def test_export_and_import(instance, measured, tmp_path):
+    file = tmp_path / "carried.json"
+    assert instance.cli("export", measured["id"], "--output", file).returncode == 0
+    assert instance.cli("import", file).stdout == f"{measured['id']} already present: {measured['name']}\n"

@@ -1,0 +1,71 @@
+"""Made-up experiments, for what two cores cannot measure or no real run can pin down. They enter by import."""
+
+import itertools
+import math
+import random
+import uuid
+
+from pkbench.specs.identity import identify
+from pkbench.specs.parameters import Parameters
+
+
+def case(wall_ns, *, phases=("run",), sample=None, facts=None, **axes):
+    """`wall_ns` lists the time of each round; `sample` and `facts` are further fields of its samples and of itself."""
+    axes = {
+        "algorithm": "made-up",
+        "implementation": "ours",
+        "message_length": 1000,
+        "processes": 1,
+        "threads": 1,
+    } | axes
+    samples = [
+        {"round": round_, "phase": phase, "wall_ns": ns, "verified": True, **(sample or {})}
+        for phase, (round_, ns) in itertools.product(phases, enumerate(wall_ns, start=1))
+    ]
+    return {"axes": axes, "phases": list(phases), "samples": samples, **(facts or {})}
+
+
+def noisy(ns, rounds=10, sigma=0.01, seed=0):
+    rng = random.Random(f"{ns} {seed}")
+    return [ns * math.exp(rng.gauss(0, sigma)) for _ in range(rounds)]
+
+
+def experiment(cases, *, cores=8, machine="made-up", build="b1", **fields):
+    identities = [identify(one["axes"], None) for one in cases]
+    numbers = {identity.key: number for number, identity in enumerate(identities, start=1)}
+    records = [
+        Parameters.from_axes(one["axes"]).model_dump()
+        | {"number": numbers[identity.key], "key": identity.key, "work_key": identity.work_key}
+        | {"baseline_number": numbers.get(identify(identity.baseline, None).key)}
+        | {name: value for name, value in one.items() if name != "axes"}
+        for one, identity in zip(cases, identities, strict=True)
+    ]
+    rounds = max(sample["round"] for one in cases for sample in one["samples"])
+    hardware = {"cpu_model": "Made-up CPU", "physical_cores": cores, "memory_mib": 8192, "system": "Linux"}
+    return {
+        "id": str(uuid.uuid4()),
+        "name": "Made up",
+        "algorithms": list({record["algorithm"]: None for record in records}),
+        "option_names": list({name: None for record in records for name in record["options"]}),
+        "rounds": rounds,
+        "rounds_done": rounds,
+        "runs_done": rounds * len(cases),
+        "paired": True,
+        "machine": {"id": f"{machine}-{cores}", "name": machine, "usable_cores": cores, "cpu_extensions": []}
+        | hardware,
+        "build": {"id": build, "compiler": "Made-up 1.0", "flags": "-O2", "libraries": {"gmp": "6"}},
+        "status": "finished",
+        "created_at": "2020-01-01T00:00:00Z",
+        "cases": records,
+    } | fields
+
+
+def export_file(*experiments):
+    return {"format": "pkbench-export", "version": 1, "experiments": list(experiments)}
+
+
+def store(instance, cases, **fields):
+    made = experiment(cases, **fields)
+    response = instance.api.post("/import", json=export_file(made))
+    assert response.status_code == 200, response.text
+    return made
