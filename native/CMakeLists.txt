@@ -9,6 +9,8 @@ option(PKBENCH_TESTS "Build the tests instead of the binary" OFF)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
+# The hot loops ask for unrolling themselves; -O3 adds only build time.
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -31,11 +33,17 @@ if(PKBENCH_SANITIZE)
   target_link_options(core PUBLIC -fsanitize=address,undefined)
 endif()
 
-# Sources that run outside the clock need only be quick to compile.
-function(untimed_sources)
+# Adds sources that are compiled as one unit, since parsing the standard headers is most of a small file's cost.
+# Their private names must differ. Kernels with flags of their own use plain target_sources instead.
+set_target_properties(core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+function(add_to_core group)
   target_sources(core PRIVATE ${ARGN})
-  set_source_files_properties(${ARGN} TARGET_DIRECTORY core PROPERTIES COMPILE_OPTIONS -O0)
+  set_source_files_properties(${ARGN} TARGET_DIRECTORY core PROPERTIES UNITY_GROUP ${group})
 endfunction()
+
+# The catalogue is never timed, and its tables are slow to optimise.
+set_source_files_properties(${PROJECT_BINARY_DIR}/CMakeFiles/core.dir/Unity/unity_catalogue_cxx.cxx
+  PROPERTIES COMPILE_OPTIONS -O0)
 
 foreach(folder support parallel field curve scalar schemes configurable portable lanes peers catalogue workloads harness)
   add_subdirectory(${folder})

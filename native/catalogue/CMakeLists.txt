@@ -1,1 +1,1 @@
-untimed_sources(algorithms.cpp axes.cpp catalogue.cpp implementations.cpp)
+add_to_core(catalogue algorithms.cpp axes.cpp catalogue.cpp implementations.cpp)

@@ -13,9 +13,16 @@
 #include <algorithm>
 
 #include "configurable/engines.hpp"
+#include "portable/portable.hpp"
 
 namespace pkbench {
 namespace {
+
+// The specialised engine, unless the case names one of the papers' options.
+template <auto specialised, auto configurable, class Setup>
+auto unless_configured(const Setup& setup) {
+  return leaves_all_to_auto(setup.options.chosen) ? specialised(setup) : configurable(setup);
+}
 
 Implementation textbook() {
   return {.name = "textbook",
@@ -30,8 +37,10 @@ Implementation portable() {
   return {.name = "portable",
           .help = "Our fixed-width code, without vector instructions",
           .configurable = true,
-          .multiply = {.make = configurable_multiply, .costs = {{{}, 2000, 2.4}}},
-          .elgamal = {.make = configurable_elgamal, .costs = {{{}, 3000, 2.4}}},
+          .multiply = {.make = unless_configured<portable_multiply, configurable_multiply, MultiplySetup>,
+                       .costs = {{{}, 2000, 2.4}}},
+          .elgamal = {.make = unless_configured<portable_elgamal, configurable_elgamal, ElGamalSetup>,
+                      .costs = {{{}, 3000, 2.4}}},
           .rsa = {.make = portable_rsa, .costs = {{{}, 100, 2.5}}}};
 }
 

@@ -4,11 +4,11 @@ add_executable(pkbench-native answer.cpp describe.cpp main.cpp request.cpp run.c
 target_link_libraries(pkbench-native PRIVATE core nlohmann_json::nlohmann_json)
 # Nothing here is timed, and the JSON library is slow to optimise.
 target_compile_options(pkbench-native PRIVATE -O0)
-set_target_properties(pkbench-native PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set_target_properties(pkbench-native PROPERTIES UNITY_BUILD ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 string(TOUPPER ${CMAKE_BUILD_TYPE} build_type)
 string(STRIP "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} ${OpenMP_CXX_FLAGS}" flags)
-set_source_files_properties(describe.cpp PROPERTIES COMPILE_DEFINITIONS
-  "PKBENCH_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\";PKBENCH_FLAGS=\"${flags}\"")
+target_compile_definitions(pkbench-native PRIVATE
+  PKBENCH_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}" PKBENCH_FLAGS="${flags}")
 
-install(TARGETS pkbench-native)
+install(TARGETS pkbench-native DESTINATION .)

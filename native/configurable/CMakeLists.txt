@@ -1,1 +1,1 @@
-target_sources(core PRIVATE arithmetic.cpp elgamal.cpp multiply.cpp rsa.cpp)
+add_to_core(methods arithmetic.cpp elgamal.cpp multiply.cpp rsa.cpp)

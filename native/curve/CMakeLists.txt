@@ -1,2 +1,3 @@
-target_sources(core PRIVATE curve.cpp group.cpp)
-untimed_sources(named_curves.cpp)
+add_to_core(base curve.cpp)
+add_to_core(methods group.cpp)
+add_to_core(catalogue named_curves.cpp)

@@ -1,1 +1,2 @@
-target_sources(core PRIVATE gmp_field.cpp multipliers.cpp program.cpp square_root.cpp)
+add_to_core(base gmp_field.cpp program.cpp square_root.cpp)
+target_sources(core PRIVATE multipliers.cpp)

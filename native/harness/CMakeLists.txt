@@ -1,1 +1,1 @@
-target_sources(core PRIVATE digest.cpp harness.cpp machine.cpp)
+add_to_core(harness digest.cpp harness.cpp machine.cpp)

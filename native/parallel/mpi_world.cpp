@@ -1,4 +1,5 @@
-// MPI's default error handler aborts the job, so no return code is read here.
+// Built as a module of its own; see load_mpi.cpp. MPI's default error handler aborts the job, so no return code is read
+// here.
 #include <mpi.h>
 
 #include <numeric>
@@ -105,14 +106,6 @@ class MpiWorld final : public World {
 
 }  // namespace
 
-std::unique_ptr<World> mpi_world() { return std::make_unique<MpiWorld>(); }
-
-std::string mpi_version() {
-  char text[MPI_MAX_LIBRARY_VERSION_STRING];
-  int length;
-  MPI_Get_library_version(text, &length);
-  const std::string version = text;
-  return version.substr(0, version.find_first_of(",\n"));
-}
+extern "C" World* pkbench_new_mpi_world() { return new MpiWorld; }
 
 }  // namespace pkbench

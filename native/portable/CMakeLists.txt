@@ -1,1 +1,1 @@
-# The fixed-width path.
+target_sources(core PRIVATE portable.cpp)

@@ -1,1 +1,1 @@
-target_sources(core PRIVATE ladder.cpp methods.cpp pipeline.cpp recoding.cpp)
+add_to_core(methods ladder.cpp methods.cpp pipeline.cpp recoding.cpp)

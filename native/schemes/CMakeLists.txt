@@ -1,1 +1,1 @@
-target_sources(core PRIVATE koblitz.cpp oaep.cpp rsa_key.cpp)
+add_to_core(base koblitz.cpp oaep.cpp rsa_key.cpp)

@@ -1,1 +1,1 @@
-target_sources(core PRIVATE hash.cpp integers.cpp seeded.cpp)
+add_to_core(base hash.cpp integers.cpp seeded.cpp)

@@ -14,7 +14,7 @@ Key to_key(const mpz_class& secret, Bytes public_point) {
   return {{"secret", secret}, {"x", to_integer(public_point.first(half))}, {"y", to_integer(public_point.last(half))}};
 }
 
-Key make_key(const Case& chosen, uint64_t seed) {
+Key seeded_elgamal_key(const Case& chosen, uint64_t seed) {
   const Curve& curve = curve_named(chosen.text("curve"));
   const mpz_class secret = seeded_secret(curve, seed);
   Buffer point(curve.point_bytes());
@@ -76,10 +76,10 @@ class ElGamalWorkload final : public Workload {
   Nonces nonces_;
 };
 
-std::unique_ptr<Workload> make_workload(const WorkloadSetup& setup) { return std::make_unique<ElGamalWorkload>(setup); }
-
 }  // namespace
 
-Benchmark ec_elgamal_benchmark() { return {ec_elgamal_algorithm(), make_key, make_workload}; }
+Benchmark ec_elgamal_benchmark() {
+  return {ec_elgamal_algorithm(), seeded_elgamal_key, make_workload<ElGamalWorkload>};
+}
 
 }  // namespace pkbench

@@ -72,13 +72,13 @@ class MultiplyWorkload final : public Workload {
 
 Key no_key(const Case&, uint64_t) { return {}; }
 
-std::unique_ptr<Workload> make_workload(const WorkloadSetup& setup) {
+std::unique_ptr<Workload> multiply_workload(const WorkloadSetup& setup) {
   if (setup.options.chosen.text("operation") != "multiply") return single_operation_workload(setup);
   return std::make_unique<MultiplyWorkload>(setup);
 }
 
 }  // namespace
 
-Benchmark ec_multiply_benchmark() { return {ec_multiply_algorithm(), no_key, make_workload}; }
+Benchmark ec_multiply_benchmark() { return {ec_multiply_algorithm(), no_key, multiply_workload}; }
 
 }  // namespace pkbench

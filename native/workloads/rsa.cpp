@@ -13,7 +13,9 @@ constexpr size_t kBlocksPerChunk = 64;
 
 Key to_key(const RsaKey& key) { return {{"n", key.n}, {"e", key.e}, {"d", key.d}, {"p", key.p}, {"q", key.q}}; }
 
-Key make_key(const Case& chosen, uint64_t seed) { return to_key(generate_rsa_key(chosen.number("key_bits"), seed)); }
+Key seeded_rsa_key(const Case& chosen, uint64_t seed) {
+  return to_key(generate_rsa_key(chosen.number("key_bits"), seed));
+}
 
 RsaKey working_key(const WorkloadSetup& setup) {
   RsaKey key = to_rsa_key(setup.key);
@@ -106,8 +108,6 @@ class RsaWorkload final : public Workload {
   Nonces oaep_seeds_;
 };
 
-std::unique_ptr<Workload> make_workload(const WorkloadSetup& setup) { return std::make_unique<RsaWorkload>(setup); }
-
 }  // namespace
 
 RsaKey to_rsa_key(const Key& key) {
@@ -118,6 +118,6 @@ std::unique_ptr<RsaEngine> make_rsa_engine(const RsaKey& key, const Options& opt
   return implementation_of(options.chosen).rsa.make({key, options.chosen.flag("crt"), options});
 }
 
-Benchmark rsa_benchmark() { return {rsa_algorithm(), make_key, make_workload}; }
+Benchmark rsa_benchmark() { return {rsa_algorithm(), seeded_rsa_key, make_workload<RsaWorkload>}; }
 
 }  // namespace pkbench

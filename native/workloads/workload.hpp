@@ -40,6 +40,11 @@ struct WorkloadSetup {
   const World& world;
 };
 
+template <class Kind>
+std::unique_ptr<Workload> make_workload(const WorkloadSetup& setup) {
+  return std::make_unique<Kind>(setup);
+}
+
 // An algorithm of the catalogue, and the code behind it.
 struct Benchmark {
   Algorithm algorithm;
