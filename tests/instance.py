@@ -14,7 +14,7 @@ from pkbench import processes
 PKBENCH = [sys.executable, "-P", "-m", "pkbench"]
 
 
-def wait_for(condition, timeout_s=90):
+def wait_for(condition, timeout_s=60):
     """Returns the condition's first true value."""
     deadline = time.monotonic() + timeout_s
     while not (value := condition()):
@@ -60,9 +60,18 @@ class Instance:
         assert response.status_code == 202, response.text
         return response.json()
 
-    def wait(self, experiment, until=lambda found: found["status"] not in ("queued", "running"), timeout_s=150):
-        path = f"/experiments/{experiment['id']}"
-        return wait_for(lambda: until(found := self.get(path)) and found, timeout_s)
+    def wait(self, experiment, rounds_done=None, timeout_s=150):
+        """Until it has ended, or has come as far as `rounds_done`."""
+
+        def reached():
+            found = self.get(f"/experiments/{experiment['id']}")
+            if rounds_done and found["rounds_done"] >= rounds_done:
+                return found
+            ended = found["status"] not in ("queued", "running")
+            assert not (ended and rounds_done), found["error"]
+            return ended and found
+
+        return wait_for(reached, timeout_s)
 
     def measure(self, spec):
         """Runs a spec to its end."""

@@ -74,12 +74,12 @@ def test_a_job_survives_a_lost_message_a_stopped_worker_and_a_killed_one(lab):
     experiment = lab.server.submit(SPEC | {"rounds": 12})
     lab.broker.flushall()
     with worker(lab):
-        lab.server.wait(experiment, lambda found: found["rounds_done"] >= 1)
+        lab.server.wait(experiment, rounds_done=1)
     assert lab.server.get(f"/experiments/{experiment['id']}")["status"] == "queued"
     assert lab.server.get("/health")["machines_online"] == 0
     first_round = [case[:2] for case in samples(lab, experiment)]
     with worker(lab) as doomed:
-        lab.server.wait(experiment, lambda found: found["rounds_done"] >= 5)
+        lab.server.wait(experiment, rounds_done=5)
         doomed.kill()
     with worker(lab):
         assert lab.server.wait(experiment)["status"] == "finished"
@@ -98,7 +98,7 @@ def test_a_job_waits_for_the_host_and_never_mixes_two_builds(lab):
             wait_for(lambda: lab.broker.llen("pkbench") == 0)
             time.sleep(0.5)
             assert lab.server.get(f"/experiments/{experiment['id']}")["status"] == "queued"
-        lab.server.wait(experiment, lambda found: found["rounds_done"] >= 1)
+        lab.server.wait(experiment, rounds_done=1)
         rebuilt = lab.root / "rebuilt"
         rebuilt.write_bytes(paths.NATIVE_BINARY.read_bytes() + b"\0")
         rebuilt.chmod(0o755)

@@ -70,7 +70,7 @@ def test_cancelling_keeps_the_finished_rounds(instance):
     experiment = instance.submit(TINY | {"rounds": 1000})
     waiting = instance.submit(TINY)
     assert instance.api.post(f"/experiments/{waiting['id']}/cancel").json()["status"] == "cancelled"
-    instance.wait(experiment, lambda found: found["rounds_done"] >= 2)
+    instance.wait(experiment, rounds_done=2)
     assert instance.api.get("/export", params={"experiment": experiment["id"]}).status_code == 409
     instance.api.post(f"/experiments/{experiment['id']}/cancel")
     ended = instance.wait(experiment)

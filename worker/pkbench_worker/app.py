@@ -1,12 +1,13 @@
 """The worker's process: one Celery task, run in the main thread, one job at a time."""
 
 import logging
-import os
 import sys
 import threading
+import warnings
 from uuid import UUID
 
 from celery import signals
+from celery.exceptions import SecurityWarning
 
 from pkbench import db
 from pkbench.embedded.worker import READY_LINE
@@ -53,7 +54,7 @@ def _work(settings: Settings) -> None:
         worker.stopping.set()
 
     # Celery's warning about root concerns pickled messages, and ours are JSON.
-    os.environ["C_FORCE_ROOT"] = "1"
+    warnings.filterwarnings("ignore", category=SecurityWarning)
     queues = f"{COMMON_QUEUE},{machine_queue(worker.machine.id)}"
     alone = ["--pool=solo", "--concurrency=1", "--without-gossip", "--without-mingle", "--without-heartbeat"]
     try:

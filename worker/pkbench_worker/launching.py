@@ -29,7 +29,8 @@ def plan_launch(binary: Path, request: dict[str, Any], cpus: list[int], usable_c
         binding = f"each thread pinned to a CPU of its own: {_listed(cpus[:workers])}"
     else:
         binding = f"{workers} threads sharing CPUs {_listed(sorted(cpus))}"
-    return Launch(command=command, environment=environment, input=json.dumps(request | {"cpus": cpus}), binding=binding)
+    placed = request | {"cpus": cpus} if request["command"] == "run" else request
+    return Launch(command=command, environment=environment, input=json.dumps(placed), binding=binding)
 
 
 def _listed(cpus: list[int]) -> str:
