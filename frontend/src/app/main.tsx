@@ -1,3 +1,35 @@
+import "@mantine/core/styles.css";
+import "@/shared/ui/ui.css";
+import "./app.css";
+import { MantineProvider } from "@mantine/core";
+import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
+import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
+import { BrowserRouter } from "react-router";
+import { Refusal } from "@/shared/api/client";
+import { Shell } from "./Shell";
+import { readableColours, theme } from "./theme";
 
-createRoot(document.getElementById("root") as HTMLElement).render(<a href="/docs">The pkbench API</a>);
+const client = new QueryClient({
+  defaultOptions: {
+    // A server on loopback is there even when the browser thinks it is offline. A refusal would only be repeated.
+    queries: {
+      networkMode: "always",
+      refetchOnWindowFocus: false,
+      retry: (failures, error) => failures < 1 && !(error instanceof Refusal),
+    },
+    mutations: { networkMode: "always" },
+  },
+});
+
+createRoot(document.getElementById("root") as HTMLElement).render(
+  <StrictMode>
+    <MantineProvider theme={theme} cssVariablesResolver={readableColours} defaultColorScheme="auto">
+      <QueryClientProvider client={client}>
+        <BrowserRouter>
+          <Shell />
+        </BrowserRouter>
+      </QueryClientProvider>
+    </MantineProvider>
+  </StrictMode>,
+);

@@ -261,6 +261,66 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/experiments/{experiment_id}/report.zip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Report
+         * @description `report.tex` for pdflatex, both CSV files, the spec, and BibTeX if the experiment reruns a paper.
+         */
+        get: operations["get_report"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Experiments
+         * @description Whole experiments, with machines, builds, cases and samples, in a file that `POST /import` reads.
+         */
+        get: operations["export_experiments"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import Experiments
+         * @description Reads an export file, or timings as CSV. Stores all of it or nothing, and skips what is here already.
+         */
+        post: operations["import_experiments"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/presets": {
         parameters: {
             query?: never;
@@ -561,6 +621,7 @@ export interface components {
             /**
              * @default {
              *       "body_bytes": 262144,
+             *       "import_bytes": 134217728,
              *       "cases": 5000,
              *       "rounds": 1000,
              *       "message_length": 16777216,
@@ -647,6 +708,8 @@ export interface components {
              */
             bits_exponent: number;
         };
+        /** @enum {string} */
+        DecimalMark: "point" | "comma";
         /** Difference */
         Difference: {
             /**
@@ -966,6 +1029,24 @@ export interface components {
             /** Points */
             points: components["schemas"]["HistoryPoint"][];
         };
+        /** Imported */
+        Imported: {
+            /**
+             * Imported
+             * @default []
+             */
+            imported: components["schemas"]["Named"][];
+            /**
+             * Already Present
+             * @default []
+             */
+            already_present: components["schemas"]["Named"][];
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+        };
         /** Interval */
         Interval: {
             /** Value */
@@ -1032,6 +1113,11 @@ export interface components {
              */
             body_bytes: number;
             /**
+             * Import Bytes
+             * @default 134217728
+             */
+            import_bytes: number;
+            /**
              * Cases
              * @default 5000
              */
@@ -1086,6 +1172,16 @@ export interface components {
         };
         /** @enum {string} */
         Metric: "time" | "speedup" | "efficiency";
+        /** Named */
+        Named: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+        };
         /** Paper */
         Paper: {
             /** Citation */
@@ -1516,6 +1612,8 @@ export interface components {
                 [key: string]: components["schemas"]["Value"] | components["schemas"]["Value"][];
             } | null;
         };
+        /** @enum {string} */
+        Unit: "ns" | "us" | "ms" | "s";
         Value: boolean | number | string;
         /**
          * Verdict
@@ -2186,6 +2284,139 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Comparison"];
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_report: {
+        parameters: {
+            query?: {
+                /** @description The baseline: `own` serial run, the `fastest` serial run of the same work, or an implementation's */
+                reference?: string;
+            };
+            header?: never;
+            path: {
+                experiment_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": string;
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_experiments: {
+        parameters: {
+            query?: {
+                /** @description By default all that have ended */
+                experiment?: string[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string;
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    import_experiments: {
+        parameters: {
+            query?: {
+                /** @description For CSV: the experiment's name */
+                name?: string | null;
+                /** @description For CSV whose time column names no unit */
+                unit?: components["schemas"]["Unit"] | null;
+                /** @description For CSV in which 1.234 could mean two things */
+                decimal?: components["schemas"]["DecimalMark"] | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Imported"];
                 };
             };
             /** @description The database or a worker is missing */

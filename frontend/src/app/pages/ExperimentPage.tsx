@@ -1,0 +1,27 @@
+import { useParams } from "react-router";
+import { CaseDrawer } from "@/features/case/CaseDrawer";
+import { useOpenCase } from "@/features/case/useOpenCase";
+import { ExperimentHeader } from "@/features/experiments/ExperimentHeader";
+import { ExperimentRecord } from "@/features/experiments/ExperimentRecord";
+import { Explorer } from "@/features/explore/Explorer";
+import { useLiveExperiment } from "@/shared/api/useLiveExperiment";
+import { Loaded } from "@/shared/ui/Loaded";
+import { RunProgress } from "@/shared/ui/RunProgress";
+
+export default function ExperimentPage() {
+  const { id = "" } = useParams();
+  const { address, open, close } = useOpenCase(id);
+  return (
+    <Loaded query={useLiveExperiment(id)}>
+      {(experiment) => (
+        <>
+          <ExperimentHeader experiment={experiment} />
+          <RunProgress experiment={experiment} />
+          <Explorer experiments={[experiment]} open={open} />
+          <ExperimentRecord experiment={experiment} />
+          <CaseDrawer address={address} onClose={close} />
+        </>
+      )}
+    </Loaded>
+  );
+}

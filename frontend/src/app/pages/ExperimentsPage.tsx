@@ -1,0 +1,26 @@
+import { Button } from "@mantine/core";
+import { Link } from "react-router";
+import { ExperimentList } from "@/features/experiments/ExperimentList";
+import { ImportButton } from "@/features/experiments/ImportButton";
+import { API } from "@/shared/api/client";
+import { PageTitle } from "@/shared/ui/PageTitle";
+
+export default function ExperimentsPage() {
+  const actions = (
+    <>
+      <Button component={Link} to="/">
+        New experiment
+      </Button>
+      <ImportButton />
+      <Button variant="default" component="a" download href={`${API}/export`}>
+        Export all
+      </Button>
+    </>
+  );
+  return (
+    <>
+      <PageTitle title="Experiments" actions={actions} />
+      <ExperimentList />
+    </>
+  );
+}

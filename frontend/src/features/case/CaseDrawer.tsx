@@ -1,0 +1,137 @@
+import { Alert, Drawer, Stack, Text, Title } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { api, body } from "@/shared/api/client";
+import { measuredKey } from "@/shared/api/experiments";
+import type { CaseDetail } from "@/shared/api/types";
+import { PlotFigure } from "@/shared/charts/PlotFigure";
+import { CodeBlock } from "@/shared/ui/CodeBlock";
+import { DataTable } from "@/shared/ui/DataTable";
+import { Estimate } from "@/shared/ui/Estimate";
+import { Facts } from "@/shared/ui/Facts";
+import { Loaded } from "@/shared/ui/Loaded";
+import { counted, formatTime, NONE } from "@/shared/units";
+import { CaseHistory } from "./CaseHistory";
+import { samplesPlot } from "./toPlots";
+import type { CaseAddress } from "./useOpenCase";
+
+/** Everything behind one point: its samples, how it was launched and checked, and its history. */
+export function CaseDrawer({ address, onClose }: { address: CaseAddress | null; onClose: () => void }) {
+  return (
+    <Drawer
+      opened={address !== null}
+      onClose={onClose}
+      position="right"
+      size="46rem"
+      title={`Case ${address?.number ?? ""}`}
+    >
+      {address && <Case {...address} />}
+    </Drawer>
+  );
+}
+
+function Case({ experimentId, number, phase }: CaseAddress) {
+  const params = { path: { experiment_id: experimentId, number } };
+  const detail = useQuery({
+    queryKey: [...measuredKey(experimentId), "case", number],
+    queryFn: () => body(api.GET("/api/v1/experiments/{experiment_id}/cases/{number}", { params })),
+  });
+  return (
+    <Loaded query={detail}>
+      {(data) => <Details detail={data} experimentId={experimentId} phase={phase ?? data.samples[0]?.phase} />}
+    </Loaded>
+  );
+}
+
+function Details({
+  detail,
+  experimentId,
+  phase,
+}: {
+  detail: CaseDetail;
+  experimentId: string;
+  phase: string | undefined;
+}) {
+  const { launch, label } = detail;
+  const samples = detail.samples.filter((sample) => sample.phase === phase);
+  const ranks = launch?.ranks.map(
+    ({ host, threads, cpus }, rank) => `${rank}: ${counted(threads, "thread")} on ${host}, CPUs ${cpus.join(", ")}`,
+  );
+  return (
+    <Stack gap="lg">
+      <Text fw={600}>{label}</Text>
+      {detail.error && (
+        <Alert color="red" title="This case failed">
+          {detail.error}
+        </Alert>
+      )}
+      {detail.warnings.map((warning) => (
+        <Alert key={warning} color="yellow">
+          {warning}
+        </Alert>
+      ))}
+      <Facts
+        facts={{
+          Check: launch?.check ?? "Not checked",
+          Kernel: detail.kernel,
+          Library: detail.library,
+          "Work done": detail.work,
+          Binding: launch?.binding,
+          Ranks: ranks?.join("\n"),
+          Role: detail.added && "A baseline, added to the spec's own cases",
+          Log: launch && !launch.stderr && "Nothing on standard error",
+        }}
+      />
+      {launch?.stderr && <Code title="Log" code={launch.stderr} />}
+      {phase && samples.length > 0 && (
+        <>
+          <PlotFigure
+            title={`Samples in run order: ${phase}`}
+            caption={`${label}. Each sample is a fresh process.`}
+            height={220}
+            plot={samplesPlot(samples)}
+          />
+          <Samples samples={samples} />
+        </>
+      )}
+      {detail.shell_command && <Code title="Exact command" code={detail.shell_command} />}
+      {phase && samples.length > 0 && (
+        <CaseHistory experimentId={experimentId} number={detail.number} phase={phase} label={label} />
+      )}
+    </Stack>
+  );
+}
+
+function Code({ title, code }: { title: string; code: string }) {
+  return (
+    <div>
+      <Title order={3} mb={6}>
+        {title}
+      </Title>
+      <CodeBlock label={title} code={code} />
+    </div>
+  );
+}
+
+function Samples({ samples }: { samples: CaseDetail["samples"] }) {
+  const time = (ns: number | null) => (ns === null ? NONE : formatTime(ns));
+  return (
+    <DataTable
+      label="Samples"
+      rows={samples}
+      pageSize={10}
+      columns={[
+        { title: "Round", numeric: true, cell: (sample) => sample.round },
+        {
+          title: "Wall time",
+          numeric: true,
+          cell: (sample) => <Estimate value={sample.wall_ns} format={formatTime} />,
+        },
+        { title: "CPU time", numeric: true, cell: (sample) => time(sample.cpu_ns) },
+        { title: "Slowest thread", numeric: true, cell: (sample) => time(sample.slowest_thread_ns) },
+        { title: "Start-up", numeric: true, cell: (sample) => time(sample.startup_ns) },
+        { title: "Repetitions", numeric: true, cell: (sample) => sample.repetitions ?? NONE },
+        { title: "Other load (cores)", numeric: true, cell: (sample) => sample.other_load?.toFixed(2) ?? NONE },
+      ]}
+    />
+  );
+}

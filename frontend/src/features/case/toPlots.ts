@@ -1,0 +1,31 @@
+import type { CaseDetail, HistorySegment } from "@/shared/api/types";
+import { lookAt, type Plot } from "@/shared/charts/plot";
+import { counted, formatDate, formatTime } from "@/shared/units";
+
+const TIME_AXIS = { title: "Time", unit: "ns", format: formatTime };
+
+export function samplesPlot(samples: CaseDetail["samples"]): Plot {
+  const points = samples.map((sample) => ({ x: sample.round, y: sample.wall_ns }));
+  return {
+    x: { title: "Round" },
+    y: TIME_AXIS,
+    panels: [{ title: "", series: [{ name: "Wall time", look: lookAt(0), points }] }],
+  };
+}
+
+/** A line for each stretch on one machine with one build, so that no line crosses a change of either. */
+export function historyPlot(segments: HistorySegment[], open: (point: HistorySegment["points"][number]) => void): Plot {
+  const series = segments.map((segment, index) => ({
+    name: `${index + 1}. ${segment.machine ?? "Unknown machine"}, build ${segment.build?.slice(0, 8) ?? "unknown"}`,
+    look: lookAt(index),
+    points: segment.points.map((point) => ({
+      x: Date.parse(point.created_at),
+      y: point.median_ns,
+      low: point.median_low_ns,
+      high: point.median_high_ns,
+      notes: [point.experiment, counted(point.rounds, "round"), ...(point.verified ? [] : ["unverified"])],
+      open: () => open(point),
+    })),
+  }));
+  return { x: { title: "Date", format: formatDate }, y: TIME_AXIS, panels: [{ title: "", series }] };
+}

@@ -1,0 +1,64 @@
+import { Alert, Button, Group } from "@mantine/core";
+import { Link, useNavigate } from "react-router";
+import { API } from "@/shared/api/client";
+import { useSubmit } from "@/shared/api/experiments";
+import { type Experiment, hasEnded } from "@/shared/api/types";
+import { experimentLink, experimentsQuery } from "@/shared/results/links";
+import { Problem } from "@/shared/ui/Loaded";
+import { PageTitle } from "@/shared/ui/PageTitle";
+import { StatusBadge } from "@/shared/ui/StatusBadge";
+import { capitalised, counted, formatDate } from "@/shared/units";
+import { Tags } from "./Tags";
+
+export function ExperimentHeader({ experiment }: { experiment: Experiment }) {
+  const { id, name, spec, status, machine, error } = experiment;
+  const navigate = useNavigate();
+  const again = useSubmit((next) => void navigate(experimentLink(next.id)));
+  const facts = [
+    counted(experiment.case_count, "case"),
+    counted(experiment.rounds, "round"),
+    machine && `${machine.name}, ${counted(machine.usable_cores, "core")}`,
+    formatDate(experiment.created_at),
+  ];
+  const actions = hasEnded(status) && (
+    <>
+      {spec && (
+        <>
+          <Button disabled={again.isPending} onClick={() => again.mutate({ ...spec, name })}>
+            Run again
+          </Button>
+          <Button variant="default" component={Link} to={`/?from=${id}`}>
+            Edit and run again
+          </Button>
+        </>
+      )}
+      {experiment.runs_done > 0 && (
+        <Button variant="default" component="a" download href={`${API}/experiments/${id}/report.zip`}>
+          LaTeX report
+        </Button>
+      )}
+      <Button variant="default" component="a" download href={`${API}/export?${experimentsQuery([id])}`}>
+        Export
+      </Button>
+    </>
+  );
+  return (
+    <>
+      <PageTitle title={name} actions={actions}>
+        <Group gap="xs">
+          <span role="status">
+            <StatusBadge status={status} />
+          </span>
+          <Tags experiment={experiment} />
+          <span>{facts.filter(Boolean).join(" · ")}</span>
+        </Group>
+      </PageTitle>
+      <Problem error={again.error} />
+      {error && (
+        <Alert color="red" title="The experiment did not finish cleanly">
+          {capitalised(error)}
+        </Alert>
+      )}
+    </>
+  );
+}

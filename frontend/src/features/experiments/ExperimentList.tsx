@@ -1,0 +1,130 @@
+import { Anchor, Button, Checkbox, Group, VisuallyHidden } from "@mantine/core";
+import { useState } from "react";
+import { Link, useSearchParams } from "react-router";
+import type { ExperimentSummary } from "@/shared/api/types";
+import { experimentLink } from "@/shared/results/links";
+import { type Column, DataTable } from "@/shared/ui/DataTable";
+import { Empty } from "@/shared/ui/Empty";
+import { Loaded } from "@/shared/ui/Loaded";
+import { Section } from "@/shared/ui/Section";
+import { StatusBadge } from "@/shared/ui/StatusBadge";
+import { counted, formatDate, formatPercent, NONE } from "@/shared/units";
+import { EditDialog } from "./EditDialog";
+import { FILTERS, ListFilters } from "./ListFilters";
+import { useExperimentList } from "./requests";
+import { SelectionActions } from "./SelectionActions";
+import { Tags } from "./Tags";
+
+export function ExperimentList() {
+  const [params] = useSearchParams();
+  const search = Object.fromEntries([...params].filter(([name]) => FILTERS.includes(name)));
+  const list = useExperimentList(search);
+  // In the order picked, and kept across searches, so that experiments found apart can be compared.
+  const [picked, setPicked] = useState<ExperimentSummary[]>([]);
+  const selected = picked.map((one) => list.data?.find(({ id }) => id === one.id) ?? one);
+  const [editing, setEditing] = useState<string | null>(null);
+
+  const columns: Column<ExperimentSummary>[] = [
+    {
+      title: <VisuallyHidden>Selected</VisuallyHidden>,
+      cell: (one) => (
+        <Checkbox
+          aria-label={`Select ${one.name}`}
+          checked={picked.some(({ id }) => id === one.id)}
+          onChange={(event) =>
+            setPicked(event.currentTarget.checked ? [...picked, one] : picked.filter(({ id }) => id !== one.id))
+          }
+        />
+      ),
+    },
+    { title: "Name", cell: (one) => <Name experiment={one} /> },
+    {
+      title: "Status",
+      cell: ({ status, runs_done, runs_total }) => (
+        <Group gap={6} wrap="nowrap">
+          <StatusBadge status={status} />
+          {status === "running" && <span className="aside">{formatPercent(runs_done / runs_total)}</span>}
+        </Group>
+      ),
+    },
+    { title: "Machine", cell: ({ machine }) => machine?.name ?? NONE },
+    { title: "Created", numeric: true, cell: ({ created_at }) => formatDate(created_at) },
+    {
+      title: <VisuallyHidden>Actions</VisuallyHidden>,
+      numeric: true,
+      cell: ({ id, name }) => (
+        <Button size="compact-xs" variant="default" aria-label={`Edit ${name}`} onClick={() => setEditing(id)}>
+          Edit
+        </Button>
+      ),
+    },
+  ];
+
+  return (
+    <Section>
+      <ListFilters />
+      <Loaded query={list}>
+        {(experiments) =>
+          experiments.length === 0 ? (
+            <NoExperiments filtered={Object.keys(search).length > 0} />
+          ) : (
+            <>
+              <SelectionActions selected={selected} clear={() => setPicked([])} />
+              <DataTable
+                label="Experiments"
+                columns={columns}
+                rows={experiments}
+                rowKey={({ id }) => id}
+                pageSize={Infinity}
+              />
+            </>
+          )
+        }
+      </Loaded>
+      {list.hasNextPage && (
+        <Button
+          variant="default"
+          mx="auto"
+          disabled={list.isFetchingNextPage}
+          onClick={() => void list.fetchNextPage()}
+        >
+          Show older
+        </Button>
+      )}
+      <EditDialog id={editing} onClose={() => setEditing(null)} />
+    </Section>
+  );
+}
+
+function Name({ experiment }: { experiment: ExperimentSummary }) {
+  const { id, name, algorithms, case_count, rounds } = experiment;
+  return (
+    <div style={{ minWidth: "12rem", overflowWrap: "anywhere" }}>
+      <Group gap={6}>
+        <Anchor component={Link} to={experimentLink(id)} fw={600} inherit>
+          {name}
+        </Anchor>
+        <Tags experiment={experiment} />
+      </Group>
+      <div className="aside">
+        {[algorithms.join(", "), counted(case_count, "case"), counted(rounds, "round")].join(" · ")}
+      </div>
+    </div>
+  );
+}
+
+function NoExperiments({ filtered }: { filtered: boolean }) {
+  if (filtered) return <Empty title="No experiment matches">Try fewer words or filters.</Empty>;
+  return (
+    <Empty title="No experiments yet">
+      <Anchor component={Link} to="/">
+        Run a first one
+      </Anchor>{" "}
+      in under 30 seconds,{" "}
+      <Anchor component={Link} to="/papers">
+        rerun a paper
+      </Anchor>
+      , or import a file.
+    </Empty>
+  );
+}

@@ -1,0 +1,57 @@
+import { Anchor, Button, Group } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
+import { Link, useNavigate } from "react-router";
+import { usePresets } from "@/shared/api/installation";
+import type { Experiment } from "@/shared/api/types";
+import { Facts } from "@/shared/ui/Facts";
+import { LeftOutList } from "@/shared/ui/LeftOutList";
+import { Section } from "@/shared/ui/Section";
+import { counted, formatDate, formatDuration } from "@/shared/units";
+import { DeleteButton } from "./DeleteButton";
+import { EditDialog } from "./EditDialog";
+
+/** Where and with what it was measured, and the user's own notes. */
+export function ExperimentRecord({ experiment }: { experiment: Experiment }) {
+  const { id, machine, build, started_at, finished_at, imported_at } = experiment;
+  const navigate = useNavigate();
+  const [editing, { open, close }] = useDisclosure();
+  const preset = usePresets().data?.find(({ name, paper }) => paper && name === experiment.preset);
+  const actions = (
+    <Group gap="xs">
+      <Button size="xs" variant="default" onClick={open}>
+        Edit name, tags and notes
+      </Button>
+      <DeleteButton size="xs" experiments={[experiment]} onDeleted={() => void navigate("/experiments")} />
+    </Group>
+  );
+  return (
+    <Section title="Record" actions={actions}>
+      <Facts
+        facts={{
+          Notes: experiment.notes,
+          Paper: preset && (
+            <Anchor component={Link} inherit to={`/papers/${preset.name}?experiment=${id}`}>
+              Beside the published numbers: {preset.title}
+            </Anchor>
+          ),
+          Machine:
+            machine &&
+            `${machine.name}: ${machine.cpu_model}, ${counted(machine.usable_cores, "usable core")}, ${machine.system}`,
+          "CPU extensions": machine?.cpu_extensions.join(", "),
+          Build: build && `${build.id}: ${build.compiler}, ${build.flags}`,
+          Libraries:
+            build &&
+            Object.entries(build.libraries)
+              .map((library) => library.join(" "))
+              .join(", "),
+          Seed: experiment.spec?.seed?.toString(),
+          Created: formatDate(experiment.created_at),
+          Took: started_at && finished_at && formatDuration((Date.parse(finished_at) - Date.parse(started_at)) / 1000),
+          Imported: imported_at && formatDate(imported_at),
+        }}
+      />
+      <LeftOutList leftOut={experiment.left_out} />
+      <EditDialog id={editing ? id : null} onClose={close} />
+    </Section>
+  );
+}

@@ -1,0 +1,123 @@
+import { Button, Group } from "@mantine/core";
+import { memo, useMemo } from "react";
+import { API } from "@/shared/api/client";
+import { useResults } from "@/shared/api/experiments";
+import { useCatalogue } from "@/shared/api/installation";
+import { type Experiment, hasEnded, type Row } from "@/shared/api/types";
+import { spansWidely } from "@/shared/charts/scales";
+import { type NonEmpty, unique } from "@/shared/collections";
+import { lengthUnit } from "@/shared/results/dimensions";
+import { Empty } from "@/shared/ui/Empty";
+import { FlagAdvice } from "@/shared/ui/Flags";
+import { Loaded } from "@/shared/ui/Loaded";
+import { Section } from "@/shared/ui/Section";
+import { useUrlState } from "@/shared/useUrlState";
+import { Cautions } from "./Cautions";
+import "./explore.css";
+import { Findings } from "./Findings";
+import { THROUGHPUT, TIME } from "./measures";
+import { ResultsTable } from "./ResultsTable";
+import { useFindings } from "./useFindings";
+import { referenceOf, resolveView } from "./view";
+import { ViewControls } from "./ViewControls";
+import { ViewFigure } from "./ViewFigure";
+
+const MOST_PANELS_WITH_COMPANIONS = 4;
+
+interface Props {
+  experiments: NonEmpty<Experiment>;
+  open: (row: Row) => void;
+}
+
+/** The chart of one experiment with its findings and table, or the overlay of several. The view is in the address. */
+export function Explorer({ experiments, open }: Props) {
+  const [params] = useUrlState();
+  const results = useResults(experiments, referenceOf(params));
+  const [{ id, status }] = experiments;
+  const ended = hasEnded(status);
+  return (
+    <Loaded query={results}>
+      {(rows) => <Explored rows={rows} id={id} alone={experiments.length === 1} ended={ended} open={open} />}
+    </Loaded>
+  );
+}
+
+interface ExploredProps {
+  rows: Row[];
+  id: string;
+  alone: boolean;
+  ended: boolean;
+  open: (row: Row) => void;
+}
+
+// Progress arrives several times a second, and must not redraw the charts.
+const Explored = memo(function Explored({ rows, id, alone, ended, open }: ExploredProps) {
+  const [params, change] = useUrlState();
+  const catalogue = useCatalogue().data;
+  const view = useMemo(() => resolveView(rows, params, catalogue), [rows, params, catalogue]);
+  // Conclusions wait for the last round.
+  const findings = useFindings(id, view.phase.chosen, alone && ended);
+  const units = unique(view.rows.map((row) => lengthUnit(row, catalogue)));
+  const unit = units.length === 1 ? units[0] : undefined;
+  const context = useMemo(() => ({ lengthUnit: unit, findings, open }), [unit, findings, open]);
+  const companions = useMemo(() => {
+    const panels = unique(view.rows.map((row) => view.facet?.of(row))).length;
+    if (!alone || view.chart !== "lines" || panels === 0 || panels > MOST_PANELS_WITH_COMPANIONS) return [];
+    return [TIME, THROUGHPUT]
+      .filter((measure) => measure !== view.measure)
+      .map((measure) => ({ ...view, measure, logY: spansWidely(view.rows.map((row) => measure.of(row)[0])) }));
+  }, [view, alone]);
+  const files = `${API}/experiments/${id}`;
+
+  return (
+    <>
+      <Cautions rows={rows} dimensions={view.dimensions} open={open} />
+      <Section>
+        {rows.some((row) => row.median_ns !== null) ? (
+          <>
+            <ViewControls view={view} change={change} />
+            <ViewFigure view={view} context={context} />
+            <Findings findings={findings} view={view} />
+          </>
+        ) : (
+          <Empty title={ended ? "Nothing was measured" : "No timings yet"}>
+            {!ended && "Each one appears here as soon as its output has been checked."}
+          </Empty>
+        )}
+      </Section>
+      {companions.length > 0 && (
+        <div className="columns" style={{ "--column": view.facet ? "100%" : "26rem" } as React.CSSProperties}>
+          {companions.map((companion) => (
+            <Section key={companion.measure.name}>
+              <ViewFigure view={companion} context={context} height={260} />
+            </Section>
+          ))}
+        </div>
+      )}
+      {alone && (
+        <Section
+          title="Results"
+          actions={
+            <Group gap="xs">
+              <Button
+                component="a"
+                size="xs"
+                variant="default"
+                download
+                href={`${files}/results.csv?${new URLSearchParams({ reference: view.reference })}`}
+              >
+                Results CSV
+              </Button>
+              <Button component="a" size="xs" variant="default" download href={`${files}/samples.csv`}>
+                Samples CSV
+              </Button>
+            </Group>
+          }
+        >
+          <ResultsTable rows={view.phaseRows} dimensions={view.dimensions} catalogue={catalogue} open={open} />
+          <FlagAdvice flags={unique(view.phaseRows.flatMap((row) => row.flags))} />
+        </Section>
+      )}
+    </>
+  );
+});

@@ -1,0 +1,193 @@
+/** What the explorer shows: the choices in the address, and for the rest whatever suits these rows. */
+import type { Catalogue, Row } from "@/shared/api/types";
+import { spansWidely } from "@/shared/charts/scales";
+import { unique } from "@/shared/collections";
+import {
+  CURVE,
+  type Dimension,
+  dimensionsOf,
+  EXPERIMENT,
+  isNumeric,
+  KEY_BITS,
+  labelOf,
+  PHASE,
+  PROCESSES,
+  THREADS,
+  valuesOf,
+  varying,
+  WORKERS,
+} from "@/shared/results/dimensions";
+import { facetsOf, type Layout } from "./lines";
+import { type Measure, MEASURES, SPEEDUP, TIME } from "./measures";
+
+export const CHARTS = { lines: "Lines", grid: "Heat map: processes by threads", size: "Heat map: size by workers" };
+export const OWN = "own";
+export const FASTEST = "fastest";
+export const NO_DIMENSION = "none";
+export const ALL = "*";
+
+const SIZES = ["message_length", "key_bits"];
+const MOST_LINES = 8;
+const MOST_HEAT_MAPS = 4;
+const FACET_ABOVE_LINES = 4;
+const MOST_DEFAULT_PANELS = 6;
+const MOST_PANELS = 24;
+
+export interface Filter {
+  dimension: Dimension;
+  values: string[];
+  chosen: string;
+}
+
+export interface View extends Layout {
+  chart: keyof typeof CHARTS;
+  measure: Measure;
+  reference: string;
+  /** Those that vary, and so can be laid out. */
+  choosable: Dimension[];
+  /** For the heat map of size by workers. */
+  sizes: Dimension[];
+  size: Dimension;
+  phase: Filter;
+  filters: Filter[];
+  logX: boolean;
+  logY: boolean;
+  /** All cases in the chosen phase, failed and waiting ones too. */
+  phaseRows: Row[];
+  /** The measured cases that pass the filters. */
+  rows: Row[];
+}
+
+export const referenceOf = (params: URLSearchParams) => params.get("reference") ?? OWN;
+export const filterName = (dimension: Dimension) => (dimension === PHASE ? "phase" : `only.${dimension.name}`);
+
+export function resolveView(all: Row[], params: URLSearchParams, catalogue?: Catalogue): View {
+  const dimensions = dimensionsOf(all, catalogue);
+  const choosable = varying(dimensions, all);
+  const asked = (name: string, among = choosable) => among.find((one) => one.name === params.get(name)) ?? null;
+  const wanted = params.get("chart");
+  const chart = wanted === "grid" || wanted === "size" ? wanted : "lines";
+  const lined = (name: string) => (chart === "lines" ? asked(name) : null);
+
+  const parallel = choosable.includes(WORKERS);
+  const x = lined("x") ?? (parallel ? WORKERS : defaultX(choosable));
+  const colour =
+    lined("colour") ?? (params.get("colour") === null && choosable.includes(EXPERIMENT) ? EXPERIMENT : null);
+  const sizes = SIZES.flatMap((name) => dimensions.filter((one) => one.name === name));
+  const size = asked("size", sizes) ?? sizes.find((one) => choosable.includes(one)) ?? sizes[0] ?? KEY_BITS;
+  const taken: (Dimension | null)[] = { lines: [x, colour, lined("facet")], grid: [PROCESSES, THREADS], size: [size, PROCESSES, THREADS] }[
+    chart
+  ];
+  if (taken.includes(WORKERS)) taken.push(PROCESSES, THREADS);
+  if (taken.includes(KEY_BITS) || taken.includes(CURVE)) taken.push(KEY_BITS, CURVE);
+
+  const phase = phaseFilter(all, params.get("phase") ?? (taken.includes(PHASE) ? ALL : null));
+  const phaseRows = passing(all, phase);
+  const filters = filterable(dimensions, phaseRows).map((dimension) => {
+    const values = valuesOf(dimension, phaseRows).map(String);
+    return { dimension, values, chosen: values.find((value) => value === params.get(filterName(dimension))) ?? ALL };
+  });
+  // The layout follows the planned cases and not the measured ones, so that it holds still while they arrive.
+  let planned = filters.reduce(passing, phaseRows);
+
+  const layout: Layout = { dimensions, x, colour, facet: lined("facet") };
+  if (
+    chart === "lines" &&
+    !layout.facet &&
+    params.get("facet") !== NO_DIMENSION &&
+    countLines(planned, layout) > FACET_ABOVE_LINES
+  ) {
+    layout.facet = defaultFacet(
+      filters.map((filter) => filter.dimension).filter((one) => !taken.includes(one)),
+      planned,
+    );
+    taken.push(layout.facet);
+  }
+
+  const crowded = () =>
+    chart === "lines"
+      ? countLines(planned, layout) > MOST_LINES
+      : unique(
+          planned.map((row) =>
+            labelOf(
+              row,
+              dimensions.filter((one) => one !== WORKERS && !taken.includes(one)),
+            ),
+          ),
+        ).length > MOST_HEAT_MAPS;
+  for (const filter of filters) {
+    const free =
+      !taken.includes(filter.dimension) && filter.dimension !== EXPERIMENT && !params.has(filterName(filter.dimension));
+    if (!free || valuesOf(filter.dimension, planned).length < 2 || !crowded()) continue;
+    filter.chosen = commonest(filter.dimension, planned);
+    planned = passing(planned, filter);
+  }
+
+  const panels = unique(planned.map((row) => layout.facet?.of(row))).slice(0, MOST_PANELS);
+  const rows = planned.filter((row) => row.median_ns !== null && panels.includes(layout.facet?.of(row)));
+  const measure =
+    MEASURES.find(({ name }) => name === params.get("y")) ?? (parallel || params.has("reference") ? SPEEDUP : TIME);
+  const switched = (name: string, values: unknown[]) =>
+    params.has(name) ? params.get(name) === "1" : spansWidely(values);
+  const logX = switched("logx", valuesOf(x, planned));
+  const logY = switched(
+    "logy",
+    rows.map((row) => measure.of(row)[0]),
+  );
+  return {
+    ...layout,
+    chart,
+    measure,
+    reference: referenceOf(params),
+    choosable,
+    sizes,
+    size,
+    phase,
+    filters,
+    logX,
+    logY,
+    phaseRows,
+    rows,
+  };
+}
+
+function defaultX(choosable: Dimension[]): Dimension {
+  const preferred = ["implementation", ...SIZES].flatMap((name) => choosable.filter((one) => one.name === name));
+  return preferred[0] ?? choosable.find((one) => one !== PHASE) ?? WORKERS;
+}
+
+function defaultFacet(free: Dimension[], rows: Row[]): Dimension | null {
+  return (
+    varying(free, rows).find((one) => one !== EXPERIMENT && valuesOf(one, rows).length <= MOST_DEFAULT_PANELS) ?? null
+  );
+}
+
+/** Key generation is serial, so it is the least telling phase to open on. */
+function phaseFilter(rows: Row[], asked: string | null): Filter {
+  const values = valuesOf(PHASE, rows).map(String);
+  const chosen =
+    [...values, ALL].find((value) => value === asked) ?? values.find((value) => value !== "keygen") ?? values[0] ?? ALL;
+  return { dimension: PHASE, values, chosen };
+}
+
+function filterable(dimensions: Dimension[], rows: Row[]): Dimension[] {
+  const onCurves = rows.every((row) => row.curve !== null);
+  return varying(dimensions, rows).filter((one) => one !== PHASE && one !== WORKERS && !(one === KEY_BITS && onCurves));
+}
+
+/** A filter leaves alone the rows to which its dimension does not apply. */
+function passing(rows: Row[], { dimension, chosen }: Filter): Row[] {
+  return chosen === ALL ? rows : rows.filter((row) => String(dimension.of(row) ?? chosen) === chosen);
+}
+
+function countLines(rows: Row[], layout: Layout): number {
+  return unique(facetsOf(rows, layout).flatMap((facet) => facet.lines.map((line) => line.name))).length;
+}
+
+/** Among equals, the largest number or the first name. */
+function commonest(dimension: Dimension, rows: Row[]): string {
+  const values = valuesOf(dimension, rows);
+  const groups = Map.groupBy(rows, dimension.of);
+  const count = (value: (typeof values)[number]) => groups.get(value)?.length ?? 0;
+  return String((isNumeric(values) ? values.toReversed() : values).toSorted((a, b) => count(b) - count(a))[0]);
+}

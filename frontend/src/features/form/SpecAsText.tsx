@@ -1,0 +1,41 @@
+import { Tabs, Textarea } from "@mantine/core";
+import type { Spec } from "@/shared/api/types";
+import { CodeBlock, Copy } from "@/shared/ui/CodeBlock";
+import { toCommand, toCurl } from "./specText";
+
+interface Props {
+  spec: Spec;
+  yaml: string;
+  error: string | undefined;
+  onType: (yaml: string) => void;
+}
+
+export function SpecAsText({ spec, yaml, error, onType }: Props) {
+  return (
+    <Tabs defaultValue="yaml" keepMounted={false}>
+      <Tabs.List mb="sm" aria-label="The spec as text">
+        <Tabs.Tab value="yaml">YAML</Tabs.Tab>
+        <Tabs.Tab value="command">Command</Tabs.Tab>
+        <Tabs.Tab value="curl">curl</Tabs.Tab>
+      </Tabs.List>
+      <Tabs.Panel value="yaml">
+        <Textarea
+          aria-label="Spec as YAML"
+          classNames={{ input: "yaml", error: "yaml-error" }}
+          rows={Math.min(Math.max(yaml.split("\n").length, 8), 32)}
+          spellCheck={false}
+          value={yaml}
+          error={error}
+          onChange={(event) => onType(event.currentTarget.value)}
+        />
+        <Copy label="YAML" text={yaml} />
+      </Tabs.Panel>
+      <Tabs.Panel value="command">
+        <CodeBlock label="pkbench command" code={toCommand(spec)} />
+      </Tabs.Panel>
+      <Tabs.Panel value="curl">
+        <CodeBlock label="curl command" code={toCurl(spec, window.location.origin)} />
+      </Tabs.Panel>
+    </Tabs>
+  );
+}

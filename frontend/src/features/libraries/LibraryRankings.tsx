@@ -1,0 +1,112 @@
+import { Group, NativeSelect } from "@mantine/core";
+import { useResults } from "@/shared/api/experiments";
+import { useCatalogue } from "@/shared/api/installation";
+import type { Catalogue, Experiment, Row } from "@/shared/api/types";
+import { BarsFigure } from "@/shared/charts/BarsFigure";
+import { groupsOf, isPresent, unique } from "@/shared/collections";
+import { statisticOf } from "@/shared/results/captions";
+import { lengthUnit } from "@/shared/results/dimensions";
+import { Empty } from "@/shared/ui/Empty";
+import { FlagAdvice } from "@/shared/ui/Flags";
+import { LeftOutList } from "@/shared/ui/LeftOutList";
+import { Loaded } from "@/shared/ui/Loaded";
+import { Section } from "@/shared/ui/Section";
+import { formatCount, formatInterval, formatRate, formatRatio } from "@/shared/units";
+import { useUrlState } from "@/shared/useUrlState";
+import { memo } from "react";
+import { type Ranking, rankings } from "./rankings";
+
+const FASTEST = "fastest";
+
+export function LibraryRankings({ experiment }: { experiment: Experiment }) {
+  const [params, change] = useUrlState();
+  const reference = params.get("reference") ?? FASTEST;
+  return (
+    <Loaded query={useResults([experiment], reference)}>
+      {(rows) => (
+        <>
+          <Group>
+            <NativeSelect
+              label="Baseline"
+              value={reference}
+              onChange={(event) => change({ reference: event.currentTarget.value })}
+              data={[
+                { value: FASTEST, label: "The fastest of each operation" },
+                ...unique(rows.map((row) => row.implementation).filter(isPresent)),
+              ]}
+            />
+          </Group>
+          <Operations rows={rows} />
+          <FlagAdvice flags={unique(rows.flatMap((row) => row.flags))} />
+          <LeftOutList leftOut={experiment.left_out} />
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+// Progress arrives several times a second, and must not redraw the charts.
+const Operations = memo(function Operations({ rows }: { rows: Row[] }) {
+  const catalogue = useCatalogue().data;
+  const ranked = rankings(rows, catalogue);
+  if (ranked.length === 0) return <Empty title="No timings yet" />;
+  return (
+    <div className="columns" style={{ "--column": "28rem" } as React.CSSProperties}>
+      {ranked.map((ranking) => (
+        <Operation key={`${ranking.title} ${ranking.rows[0].message_length}`} ranking={ranking} catalogue={catalogue} />
+      ))}
+    </div>
+  );
+});
+
+function Operation({
+  ranking: { title, rows, missing },
+  catalogue,
+}: {
+  ranking: Ranking;
+  catalogue: Catalogue | undefined;
+}) {
+  const [first] = rows;
+  const unit = lengthUnit(first, catalogue);
+  const bars = rows.map((row, place) => ({
+    name: `${place + 1}. ${row.implementation}${standing(row)}`,
+    value: row.throughput_per_s ?? 0,
+    low: row.throughput_low_per_s,
+    high: row.throughput_high_per_s,
+    note: [row.library ?? row.kernel, row.work, ...row.flags].filter(Boolean).join(" · "),
+  }));
+  const baseline =
+    first.baseline_case === null
+      ? "The baseline does not offer this operation."
+      : `Baseline: ${rows.find((row) => row.case === first.baseline_case)?.implementation ?? first.baseline}.`;
+  return (
+    <Section>
+      <BarsFigure
+        title={title}
+        caption={`Throughput over ${formatCount(first.message_length ?? 1)} ${unit ?? "items"}. ${baseline} ${statisticOf(rows)}`}
+        measure={{
+          title: "Throughput",
+          unit: `${unit ?? "items"} per second`,
+          format: (rate) => formatRate(rate, unit),
+        }}
+        bars={bars}
+      />
+      {missing.length > 0 && (
+        <ul className="plain-list aside" aria-label="Missing">
+          {groupsOf(missing, ({ reason }) => reason).map(([reason, same]) => (
+            <li key={reason}>
+              <b>No {same.map(({ implementation }) => implementation).join(", ")}:</b> {reason}
+            </li>
+          ))}
+        </ul>
+      )}
+    </Section>
+  );
+}
+
+function standing(row: Row): string {
+  if (row.case === row.baseline_case) return ", the baseline";
+  if (row.speedup === null) return "";
+  const interval = formatInterval(row.speedup_low, row.speedup_high, formatRatio);
+  return `, ${formatRatio(row.speedup)} as fast${interval ? ` (${interval})` : ""}`;
+}

@@ -1,0 +1,78 @@
+/** Requests that several features share. Keys that start with `measuredKey` are refreshed as samples arrive. */
+import { keepPreviousData, queryOptions, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import type { NonEmpty } from "@/shared/collections";
+import { api, body } from "./client";
+import type { Experiment, Row, Spec } from "./types";
+
+export const LISTS_KEY = ["lists"];
+export const measuredKey = (id: string) => ["measured", id];
+export const pathOf = (id: string) => ({ experiment_id: id });
+
+export const experimentQuery = (id: string) =>
+  queryOptions({
+    queryKey: ["experiment", id],
+    queryFn: () => body(api.GET("/api/v1/experiments/{experiment_id}", { params: { path: pathOf(id) } })),
+  });
+
+/** The rows of one experiment, or of several with a letter before each name, since names may repeat. */
+export const useResults = (experiments: NonEmpty<Experiment>, reference: string) =>
+  useQuery({
+    queryKey: [...measuredKey(experiments[0].id), "results", reference, experiments.map(({ id, name }) => [id, name])],
+    queryFn: async ({ signal }) => {
+      const tables = experiments.map(async ({ id, name, option_names }, index) => {
+        const params = { path: pathOf(id), query: { reference } };
+        const rows = await body(api.GET("/api/v1/experiments/{experiment_id}/results", { params, signal }));
+        return rows.map((row): Row => ({
+          ...row,
+          experiment_id: id,
+          experiment: experiments.length > 1 ? lettered(name, index) : name,
+          options: Object.fromEntries(option_names.map((option) => [option, row[option] ?? null])),
+        }));
+      });
+      return (await Promise.all(tables)).flat();
+    },
+    placeholderData: keepPreviousData,
+    // Comparing thousands of rows with their last version costs more than drawing them again.
+    structuralSharing: false,
+  });
+
+export const letterOf = (index: number) => String.fromCharCode(65 + index);
+export const lettered = (name: string, index: number) => `${letterOf(index)}: ${name}`;
+
+/** The newest experiment that ran a preset, or null. */
+export const useLatestOfPreset = (preset: string) =>
+  useQuery({
+    queryKey: [...LISTS_KEY, "latest", preset],
+    queryFn: async () => {
+      const page = await body(api.GET("/api/v1/experiments", { params: { query: { preset, limit: 20 } } }));
+      // One that was cancelled before it began must not hide the results before it.
+      return page.items.find(({ status, runs_done }) => status !== "cancelled" || runs_done > 0) ?? null;
+    },
+  });
+
+export const usePreview = (spec: Spec) =>
+  useQuery({
+    queryKey: ["preview", spec],
+    queryFn: ({ signal }) => body(api.POST("/api/v1/experiments/preview", { body: spec, signal })),
+    placeholderData: keepPreviousData,
+  });
+
+export function useSubmit(onSubmitted?: (experiment: Experiment) => void) {
+  const client = useQueryClient();
+  return useMutation({
+    mutationFn: (spec: Spec) => body(api.POST("/api/v1/experiments", { body: spec })),
+    onSuccess: (experiment) => {
+      client.setQueryData(experimentQuery(experiment.id).queryKey, experiment);
+      void client.invalidateQueries({ queryKey: LISTS_KEY });
+      onSubmitted?.(experiment);
+    },
+  });
+}
+
+export function useCancel(id: string) {
+  const client = useQueryClient();
+  return useMutation({
+    mutationFn: () => body(api.POST("/api/v1/experiments/{experiment_id}/cancel", { params: { path: pathOf(id) } })),
+    onSuccess: () => client.invalidateQueries({ queryKey: experimentQuery(id).queryKey }),
+  });
+}

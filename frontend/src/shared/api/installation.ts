@@ -1,0 +1,14 @@
+/** What this installation offers. It changes seldom, so it is asked for seldom. */
+import { useQuery } from "@tanstack/react-query";
+import { api, body } from "./client";
+
+const staleTime = 60_000;
+
+export const useCatalogue = () =>
+  useQuery({ queryKey: ["catalogue"], queryFn: () => body(api.GET("/api/v1/catalogue")), staleTime });
+
+export const usePresets = () =>
+  useQuery({ queryKey: ["presets"], queryFn: () => body(api.GET("/api/v1/presets")), staleTime });
+
+export const useFlags = () =>
+  useQuery({ queryKey: ["flags"], queryFn: () => body(api.GET("/api/v1/flags")), staleTime });

@@ -1,0 +1,34 @@
+import type { components } from "./schema";
+
+type Schemas = components["schemas"];
+
+export type Algorithm = Schemas["Algorithm"];
+export type Axis = Schemas["Axis"];
+export type CaseDetail = Schemas["CaseDetail"];
+export type Catalogue = Schemas["CatalogueOut"];
+export type Comparison = Schemas["Comparison"];
+export type Condition = Schemas["Condition"];
+export type Experiment = Schemas["ExperimentOut"];
+export type ExperimentChanges = Schemas["ExperimentChanges"];
+export type ExperimentSummary = Schemas["ExperimentSummary"];
+export type Finding = Schemas["Finding"];
+export type Flag = Schemas["Flag"];
+export type HistorySegment = Schemas["HistorySegment"];
+export type LeftOut = Schemas["LeftOut"];
+export type Paper = Schemas["Paper"];
+export type Preset = Schemas["Preset"];
+export type Preview = Schemas["Preview"];
+export type Progress = Schemas["Progress"];
+export type PublishedFigure = Schemas["FigureOut"];
+export type Reproduction = Schemas["Reproduction"];
+export type Spec = Schemas["Spec"];
+export type Status = Schemas["Status"];
+export type Value = Schemas["Value"];
+export type Verdict = Schemas["Verdict"];
+
+/** One case in one phase, with its options gathered and its experiment's id, so that experiments can share a chart. */
+export type Row = KnownFields<Schemas["ResultRow"]> & { experiment_id: string; options: Record<string, Value | null> };
+
+type KnownFields<T> = { [K in keyof T as string extends K ? never : K]: T[K] };
+
+export const hasEnded = (status: Status) => status !== "queued" && status !== "running";

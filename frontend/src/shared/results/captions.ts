@@ -1,0 +1,19 @@
+import type { Row } from "@/shared/api/types";
+import { isPresent, unique } from "@/shared/collections";
+import { counted } from "@/shared/units";
+
+/** How these rows were measured, and any warning that must travel with a picture of them. */
+export function statisticOf(rows: Row[]): string {
+  const rounds = rows.map((row) => row.rounds);
+  const [fewest, most] = [Math.min(...rounds), Math.max(...rounds)];
+  const machines = unique(rows.map((row) => row.machine).filter(isPresent));
+  const intervals = rows.some((row) => row.median_low_ns !== null) ? ", with 95% intervals" : "; intervals need six";
+  return [
+    `Medians of ${fewest < most ? `${fewest} to ` : ""}${counted(most, "round")}${intervals}.`,
+    machines.length > 0 && `Measured on ${machines.join(" and ")}.`,
+    rows.every((row) => row.verified) ? "Every output was checked." : "Includes unverified timings.",
+    ...unique(rows.map((row) => row.warning)),
+  ]
+    .filter(Boolean)
+    .join(" ");
+}

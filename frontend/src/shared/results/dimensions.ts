@@ -1,0 +1,82 @@
+/** The ways in which result rows differ: the axes of the spec, and a few that follow from them. */
+import type { Catalogue, Row, Value } from "@/shared/api/types";
+import { isPresent, unique } from "@/shared/collections";
+import { capitalised, counted, formatCount } from "@/shared/units";
+
+export interface Dimension {
+  name: string;
+  title: string;
+  /** Null where it does not apply, as an option of another algorithm. */
+  of: (row: Row) => Value | null;
+  /** The row's value in words that need no title, such as "2 threads". */
+  words: (row: Row) => string;
+}
+
+function column(name: keyof Row, title: string, words: (value: never, row: Row) => string = String): Dimension {
+  return { name, title, of: (row) => row[name] as Value | null, words: (row) => words(row[name] as never, row) };
+}
+
+export const EXPERIMENT = column("experiment", "Experiment");
+export const PHASE = column("phase", "Phase");
+export const CURVE = column("curve", "Curve");
+export const KEY_BITS = column("key_bits", "Key bits", (bits: number) => `${bits} bits`);
+export const IMPLEMENTATION = column("implementation", "Implementation");
+export const PROCESSES = column("processes", "Processes", (count: number) => counted(count, "process", "processes"));
+export const THREADS = column("threads", "Threads", (count: number) => counted(count, "thread"));
+export const WORKERS = column("workers", "Workers", (count: number) => counted(count, "worker"));
+
+export function lengthUnit(row: Row, catalogue: Catalogue | undefined): string | undefined {
+  return catalogue?.algorithms.find(({ name }) => name === row.algorithm)?.length_unit;
+}
+
+/** Every dimension of these rows. The catalogue only supplies words, since imported rows may be unknown to it. */
+export function dimensionsOf(rows: Row[], catalogue?: Catalogue): Dimension[] {
+  const axes = catalogue?.algorithms.flatMap((algorithm) => algorithm.axes) ?? [];
+  const options = unique(rows.flatMap((row) => Object.keys(row.options))).map((name): Dimension => {
+    const spoken = name.replaceAll("_", " ");
+    return {
+      name,
+      title: axes.find((axis) => axis.name === name)?.title ?? capitalised(spoken),
+      of: (row) => row.options[name] ?? null,
+      words: (row) => `${spoken} ${row.options[name]}`,
+    };
+  });
+  const length = column("message_length", "Message length", (count: number, row) => {
+    const unit = lengthUnit(row, catalogue);
+    return unit ? `${formatCount(count)} ${unit}` : `length ${formatCount(count)}`;
+  });
+  const algorithm = column("algorithm", "Algorithm");
+  return [
+    EXPERIMENT,
+    PHASE,
+    algorithm,
+    CURVE,
+    KEY_BITS,
+    length,
+    IMPLEMENTATION,
+    ...options,
+    PROCESSES,
+    THREADS,
+    WORKERS,
+  ];
+}
+
+/** Numbers rising, and names in the order of the cases. */
+export function valuesOf(dimension: Dimension, rows: Row[]): Value[] {
+  const values = unique(rows.map(dimension.of)).filter(isPresent);
+  return isNumeric(values) ? values.toSorted((a, b) => a - b) : values;
+}
+
+export const isNumeric = (values: Value[]): values is number[] => values.every((value) => typeof value === "number");
+
+export const varying = (dimensions: Dimension[], rows: Row[]) =>
+  dimensions.filter((dimension) => valuesOf(dimension, rows).length > 1);
+
+/** A row in a few words. A curve stands for its size. */
+export function labelOf(row: Row, dimensions: Dimension[]): string {
+  const sizeIsNamed = row.curve !== null && dimensions.includes(CURVE);
+  return dimensions
+    .filter((dimension) => dimension.of(row) !== null && !(dimension === KEY_BITS && sizeIsNamed))
+    .map((dimension) => dimension.words(row))
+    .join(", ");
+}

@@ -1,0 +1,38 @@
+import { Anchor, Button, Stack, Text } from "@mantine/core";
+import { Link } from "react-router";
+import { explain } from "@/shared/api/client";
+import { usePreview, useSubmit } from "@/shared/api/experiments";
+import type { Experiment, Preset } from "@/shared/api/types";
+import { counted, formatDuration } from "@/shared/units";
+
+interface Props {
+  preset: Preset;
+  full?: boolean;
+  label: string;
+  onSubmitted?: (experiment: Experiment) => void;
+}
+
+/** One click to run a preset, with what it will cost under it. */
+export function RunPreset({ preset, full = false, label, onSubmitted }: Props) {
+  const spec = (full && preset.full_spec) || preset.spec;
+  const preview = usePreview(spec);
+  const submit = useSubmit(onSubmitted);
+  const error = submit.error ?? preview.error;
+  return (
+    <Stack gap={4} maw="22rem">
+      <Button variant={full ? "default" : "filled"} disabled={submit.isPending} onClick={() => submit.mutate(spec)}>
+        {label}
+      </Button>
+      <Text size="xs" ta="center" c={error ? "var(--mantine-color-error)" : "dimmed"}>
+        {error
+          ? explain(error)
+          : preview.data &&
+            `${counted(preview.data.case_count, "case")}, about ${formatDuration(preview.data.estimate_s)}`}
+        {" · "}
+        <Anchor component={Link} inherit to={`/?preset=${preset.name}${full ? "&full=1" : ""}`}>
+          Edit
+        </Anchor>
+      </Text>
+    </Stack>
+  );
+}

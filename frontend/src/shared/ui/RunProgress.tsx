@@ -1,0 +1,40 @@
+import { Button, Group, Progress, Text } from "@mantine/core";
+import { useCancel } from "@/shared/api/experiments";
+import { type Experiment, hasEnded } from "@/shared/api/types";
+import { formatCount, formatDuration } from "@/shared/units";
+import { Problem } from "./Loaded";
+import { Section } from "./Section";
+
+/** How far an experiment has come, until it ends. Nothing here moves: an animation would take CPU time from it. */
+export function RunProgress({ experiment }: { experiment: Experiment }) {
+  const cancel = useCancel(experiment.id);
+  if (hasEnded(experiment.status)) return null;
+  return (
+    <Section>
+      <Group wrap="nowrap" gap="lg">
+        <div style={{ flex: 1 }}>
+          <Text size="sm" mb={6}>
+            {describe(experiment)}
+          </Text>
+          <Progress
+            value={(100 * experiment.runs_done) / experiment.runs_total}
+            transitionDuration={0}
+            aria-label="Progress"
+          />
+        </div>
+        <Button variant="default" disabled={experiment.cancel_requested} onClick={() => cancel.mutate()}>
+          Cancel
+        </Button>
+      </Group>
+      <Problem error={cancel.error} />
+    </Section>
+  );
+}
+
+function describe({ status, cancel_requested, rounds, rounds_done, runs_done, runs_total, estimate_s }: Experiment) {
+  if (cancel_requested) return "Stopping. Finished rounds are kept.";
+  if (status === "queued") return "Waiting for a worker. A machine runs one experiment at a time.";
+  const left = estimate_s ? ` · about ${formatDuration(estimate_s * (1 - runs_done / runs_total))} left` : "";
+  const round = Math.min(rounds_done + 1, rounds);
+  return `Round ${round} of ${rounds} · ${formatCount(runs_done)} of ${formatCount(runs_total)} runs${left}`;
+}

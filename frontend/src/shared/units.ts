@@ -1,0 +1,62 @@
+/** Numbers for people to read: three digits and a unit. */
+
+type Units = [size: number, name: string][];
+
+const TIMES: Units = [
+  [1e9, "s"],
+  [1e6, "ms"],
+  [1e3, "µs"],
+  [1, "ns"],
+];
+const PREFIXES: Units = [
+  [1e9, "G"],
+  [1e6, "M"],
+  [1e3, "k"],
+  [1, ""],
+];
+
+export const NONE = "–";
+
+export function threeDigits(value: number): string {
+  return Math.abs(value) >= 99.95 ? value.toFixed(0) : value.toPrecision(3);
+}
+
+function scaled(value: number, units: Units): string {
+  // Just under a unit's size, three digits would round up to "1000".
+  const [size, name] = units.find(([size]) => Math.abs(value) >= size * 0.9995) ?? units.at(-1) ?? [1, ""];
+  return `${threeDigits(value / size)} ${name}`;
+}
+
+export const formatTime = (ns: number) => scaled(ns, TIMES);
+export const formatRatio = (ratio: number) => `${threeDigits(ratio)}×`;
+export const formatPercent = (share: number) => `${(share * 100).toFixed(0)}%`;
+export const formatFraction = (fraction: number) => fraction.toFixed(3);
+export const formatCount = (count: number) => count.toLocaleString("en");
+
+export function formatRate(perSecond: number, lengthUnit?: string): string {
+  return `${scaled(perSecond, PREFIXES)}${lengthUnit === "bytes" ? "B" : ""}/s`;
+}
+
+/** "2.50 ms" as an axis writes it: "2.5 ms". */
+export const withoutTrailingZeros = (text: string) => text.replace(/(\.\d*?)0+(?!\d)/, "$1").replace(/\.(?!\d)/, "");
+
+export function formatInterval(
+  low: number | null | undefined,
+  high: number | null | undefined,
+  format: (value: number) => string,
+): string | null {
+  return low == null || high == null ? null : `${format(low)} to ${format(high)}`;
+}
+
+export function formatDuration(seconds: number): string {
+  if (seconds < 90) return `${Math.max(seconds, 1).toFixed(0)} s`;
+  return seconds < 5400 ? `${(seconds / 60).toFixed(0)} min` : `${(seconds / 3600).toFixed(1)} h`;
+}
+
+const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+export const formatDate = (date: string | number) => DATE.format(new Date(date));
+
+export const counted = (count: number, one: string, many = `${one}s`) =>
+  `${formatCount(count)} ${count === 1 ? one : many}`;
+
+export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
