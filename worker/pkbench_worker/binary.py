@@ -13,7 +13,9 @@ class Binary:
         self.catalogue = describe(path)
         self._version = self._file_version()
         # The same bytes with another OpenSSL or GMP are another build.
-        digest = hashlib.sha256(path.read_bytes() + self.catalogue.build.model_dump_json().encode())
+        digest = hashlib.sha256(self.catalogue.build.model_dump_json().encode())
+        for part in (path, *sorted(path.parent.glob("pkbench-*.so"))):
+            digest.update(part.read_bytes())
         self.build = BuildOut(id=digest.hexdigest()[:16], **self.catalogue.build.model_dump())
 
     @property

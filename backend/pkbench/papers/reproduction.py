@@ -1,6 +1,7 @@
 """A paper's figures beside those of an experiment."""
 
 from collections import Counter
+from collections.abc import Iterator
 from uuid import UUID
 
 from pydantic import Field
@@ -82,26 +83,26 @@ class _Ours:
             if series.wall_ns
         ]
 
-    def find(self, axes: dict[str, str] | None, phase: str) -> Series | None:
-        if axes is None:
-            return None
-        return next((one for one, own in self._spelled if one.phase == phase and axes.items() <= own), None)
+    def matching(self, axes: dict[str, str] | None, phase: str) -> Iterator[Series]:
+        return (one for one, own in self._spelled if axes and one.phase == phase and axes.items() <= own)
 
-    def estimate(self, figure: Figure, times_ns: dict[int, float]) -> Estimate | None:
+    def estimate(self, figure: Figure, series: Series, times_ns: dict[int, float]) -> Estimate | None:
         if figure.metric == "time":
-            # The papers that time a multiplication time one, where we time a batch.
-            batch = self.find(figure.case, figure.phase)
-            count = batch.parameters.message_length if batch and "message_length" not in (figure.case or {}) else 1
-            return median_of(times_ns.values()).times(1 / (count or 1)) if times_ns else None
-        baseline = self.find(figure.baseline, figure.phase)
+            # A figure without a length is for one operation, where we time a batch.
+            count = 1 if "message_length" in (figure.case or {}) else series.parameters.message_length or 1
+            return median_of(times_ns.values()).times(1 / count) if times_ns else None
+        same_work = (
+            one for one in self.matching(figure.baseline, figure.phase) if one.case.work_key == series.case.work_key
+        )
+        baseline = next(same_work, None)
         speedup = ratio(baseline.wall_ns, times_ns, paired=self.measured.experiment.paired) if baseline else None
         return speedup.times(1 / figure.workers) if speedup and figure.metric == "efficiency" else speedup
 
 
 def _beside(figure: Figure, paper: Paper, ours: _Ours | None, cores: int | None) -> FigureOut:
-    series = ours.find(figure.case, figure.phase) if ours else None
-    by_wall = ours.estimate(figure, series.wall_ns) if ours and series else None
-    by_thread = ours.estimate(figure, series.slowest_thread_ns) if ours and series else None
+    series = next(ours.matching(figure.case, figure.phase), None) if ours else None
+    by_wall = ours.estimate(figure, series, series.wall_ns) if ours and series else None
+    by_thread = ours.estimate(figure, series, series.slowest_thread_ns) if ours and series else None
     return FigureOut.model_validate(
         vars(figure)
         | {

@@ -57,7 +57,8 @@ def _facts(series: Series, measured: Measured) -> dict[str, Any]:
 
 
 def _times(series: Series, measured: Measured, own_speedup: Estimate | None) -> dict[str, float | None]:
-    usable, length = measured.usable(series), series.parameters.message_length
+    usable = measured.usable(series)
+    length = None if series.phase == "keygen" else series.parameters.message_length
     busy_cores = statistics.ratio(series.cpu_ns, series.wall_ns, paired=True)
     return {
         **_columns("median", series.time, "_ns"),
