@@ -3,31 +3,12 @@ import signal
 import socket
 import subprocess
 
-import psutil
 import pytest
 
-from tests.instance import PKBENCH, Instance, environment_for, wait_for
+from tests.instance import PKBENCH, Instance, alive, environment_for, wait_for
 
 TINY = ["--algorithm", "rsa", "--key-bits", "128", "--message-length", "5", "--rounds", "1"]
 ENDLESS = {"algorithm": "rsa", "implementation": "textbook", "message_length": 500_000, "processes": 2, "seed": 1}
-
-
-def alive(processes):
-    def running(process):
-        try:
-            return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return False
-
-    return [process for process in processes if running(process)]
-
-
-def family_with_two_ranks(instance):
-    try:
-        family = psutil.Process(instance.process.pid).children(recursive=True)
-        return family if [child.name() for child in family].count("pkbench-native") == 2 else None
-    except psutil.NoSuchProcess:
-        return None
 
 
 def test_nothing_is_left_behind_and_the_data_is_there_next_time(tmp_path):
@@ -43,16 +24,16 @@ def test_nothing_is_left_behind_and_the_data_is_there_next_time(tmp_path):
             if ending is signal.SIGKILL:
                 instance.api.post(f"/experiments/{experiments[0]['id']}/cancel")
             instance.submit(ENDLESS)
-            family = wait_for(lambda: family_with_two_ranks(instance))
-            assert {"postgres", "redis-server"} <= {child.name() for child in family}
+            instance.ranks(2)
+            family = instance.family()
+            assert all(alive(family, name) for name in ("postgres", "redis-server"))
             os.kill(instance.process.pid, ending)
             assert instance.process.wait() == (0 if ending is signal.SIGINT else -signal.SIGKILL)
             wait_for(lambda family=family: not alive(family), timeout_s=30)
 
 
 def test_only_loopback_is_listened_on(instance):
-    family = [psutil.Process(instance.process.pid), *psutil.Process(instance.process.pid).children()]
-    listening = [c.laddr.ip for process in family for c in process.net_connections() if c.status == "LISTEN"]
+    listening = [c.laddr.ip for process in instance.family() for c in process.net_connections() if c.status == "LISTEN"]
     assert listening == ["127.0.0.1"]
 
 

@@ -1,12 +1,11 @@
 import json
 import subprocess
 
-import psutil
 import pytest
 
 from pkbench_worker import hardware
 from pkbench_worker.agreement import Vote, dissenters
-from tests.instance import wait_for
+from tests.instance import alive, wait_for
 
 TINY = {"algorithm": "ec-elgamal", "key_bits": 32, "message_length": 7, "rounds": 1, "keygen": False}
 ENDLESS = {
@@ -20,16 +19,6 @@ ENDLESS = {
 
 def detail(instance, experiment, number):
     return instance.get(f"/experiments/{experiment['id']}/cases/{number}")
-
-
-def binaries(instance):
-    found = []
-    for child in psutil.Process(instance.process.pid).children(recursive=True):
-        try:
-            found += [child] if child.name() == "pkbench-native" else []
-        except psutil.NoSuchProcess:
-            continue
-    return found
 
 
 @pytest.mark.parametrize("size", [{"key_bits": 64}, {"algorithm": "rsa", "key_bits": 768}])
@@ -83,9 +72,9 @@ def test_cancelling_keeps_the_finished_rounds(instance):
 def test_cancelling_or_deleting_stops_every_rank(instance, method, suffix):
     # With this seed the case on two ranks comes before its baseline.
     experiment = instance.submit(ENDLESS | {"processes": 2, "seed": 1})
-    ranks = wait_for(lambda: len(found := binaries(instance)) == 2 and found)
+    ranks = instance.ranks(2)
     instance.api.request(method, f"/experiments/{experiment['id']}{suffix}")
-    wait_for(lambda: not any(rank.is_running() and rank.status() != "zombie" for rank in ranks), timeout_s=30)
+    wait_for(lambda: not alive(ranks), timeout_s=30)
     assert instance.measure(TINY)["status"] == "finished"
 
 

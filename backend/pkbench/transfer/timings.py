@@ -140,8 +140,9 @@ def _experiment(
 ) -> ExperimentRecord:
     if len(found) > limits.CASES:
         raise TooLargeError(f"the table has {len(found)} cases, and the limit is {limits.CASES}")
-    numbers = {spelled: number for number, spelled in enumerate(found, start=1)}
-    cases = [_case(case, numbers[spelled], numbers, known) for spelled, case in found.items()]
+    ordered = sorted(found, key=lambda spelled: _place(found[spelled].axes))
+    numbers = {spelled: number for number, spelled in enumerate(ordered, start=1)}
+    cases = [_case(found[spelled], number, numbers, known) for spelled, number in numbers.items()]
     rounds = max(sample.round for case in cases for sample in case.samples)
     if rounds > limits.ROUNDS:
         raise TooLargeError(f"a case has {rounds} timings in one phase, and the limit is {limits.ROUNDS}")
@@ -162,6 +163,12 @@ def _experiment(
         created_at=datetime.now(UTC),
         cases=cases,
     )
+
+
+def _place(axes: dict[str, Value]) -> list[tuple[str, bool, Value]]:
+    """Rows may come shuffled. In this order the workers vary fastest, as in a measured experiment."""
+    names = sorted(axes, key=lambda name: name in ("processes", "threads"))
+    return [(name, isinstance(axes[name], str), axes[name]) for name in names]
 
 
 def _case(case: _Case, number: int, numbers: dict[str, int], known: dict[str, Algorithm]) -> CaseRecord:
