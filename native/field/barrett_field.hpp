@@ -18,7 +18,9 @@ class BarrettField : public FixedWidthField<N> {
         reciprocal_(to_limbs<N + 1>((mpz_class(1) << (128 * N)) / modulus)),
         multiplier_(multiplier) {}
 
-  Element mul(const Element& x, const Element& y) const { return reduce(multiplier_(x, y)); }
+  [[gnu::noinline, gnu::flatten]] Element mul(const Element& x, const Element& y) const {
+    return reduce(multiplier_(x, y));
+  }
   Element sqr(const Element& x) const { return mul(x, x); }
 
   Element invert_vartime(const Element& x) const {

@@ -20,7 +20,7 @@ class MontgomeryField : public FixedWidthField<N> {
         r3_(power_of_r(3, modulus)) {}
 
   // x y / R, by finely integrated product scanning (Koc, Acar and Kaliski, 1996): 2 N^2 + N limb products.
-  [[gnu::noinline]] Element mul(const Element& x, const Element& y) const {
+  [[gnu::noinline, gnu::flatten]] Element mul(const Element& x, const Element& y) const {
     Element quotient, result;
     Column column;
 #pragma GCC unroll 20

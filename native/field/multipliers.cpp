@@ -12,8 +12,12 @@ class Widened final : public AnyField {
  public:
   explicit Widened(F field) : field_(field) {}
 
-  Element add(const Element& x, const Element& y) const override { return wide(field_.add(narrow(x), narrow(y))); }
-  Element sub(const Element& x, const Element& y) const override { return wide(field_.sub(narrow(x), narrow(y))); }
+  [[gnu::flatten]] Element add(const Element& x, const Element& y) const override {
+    return wide(field_.add(narrow(x), narrow(y)));
+  }
+  [[gnu::flatten]] Element sub(const Element& x, const Element& y) const override {
+    return wide(field_.sub(narrow(x), narrow(y)));
+  }
   Element mul(const Element& x, const Element& y) const override { return wide(field_.mul(narrow(x), narrow(y))); }
   Element sqr(const Element& x) const override { return wide(field_.sqr(narrow(x))); }
   Element invert_vartime(const Element& x) const override { return wide(field_.invert_vartime(narrow(x))); }

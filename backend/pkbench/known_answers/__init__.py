@@ -1,0 +1,1 @@
+"""Runs files of known answers through every implementation and method of the binary."""

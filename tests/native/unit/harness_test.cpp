@@ -1,0 +1,115 @@
+#include "harness/harness.hpp"
+
+#include <gtest/gtest.h>
+
+#include "harness/digest.hpp"
+#include "support/errors.hpp"
+#include "workloads/workload.hpp"
+
+namespace pkbench {
+namespace {
+
+using Given = std::map<std::string, Value>;
+
+TEST(Range, SharesCoverItOnceAndEvenly) {
+  for (const size_t items : {0, 1, 7, 1000}) {
+    for (const size_t parts : {1, 2, 3, 7, 1001}) {
+      size_t next = 5;
+      for (size_t part = 0; part < parts; ++part) {
+        const Range share = Range{5, 5 + items}.share(part, parts);
+        ASSERT_EQ(share.begin, next);
+        ASSERT_LE(share.size() - items / parts, 1);
+        next = share.end;
+      }
+      EXPECT_EQ(next, 5 + items);
+    }
+  }
+}
+
+TEST(Placement, PinsOnlyWhenEachWorkerCanHaveItsOwnCpu) {
+  const cpu_set_t own = Placement({4, 5, 9, 7}, 2, 1, 2).cpus_of(0), shared = Placement({4, 5, 9}, 2, 1, 2).cpus_of(0);
+  EXPECT_TRUE(CPU_COUNT(&own) == 1 && CPU_ISSET(9, &own));
+  EXPECT_EQ(CPU_COUNT(&shared), 3);
+}
+
+TEST(Catalogue, ReadsKeyBitsAndImpliedImplementations) {
+  const Algorithm algorithm = ec_multiply_benchmark().algorithm;
+  EXPECT_EQ(make_case(algorithm, {{"key_bits", 256}}).text("curve"), "P-256");
+  EXPECT_EQ(make_case(algorithm, {{"curve", "secp256k1"}, {"key_bits", 256}}).text("curve"), "secp256k1");
+  EXPECT_EQ(make_case(algorithm, {{"method", "naf"}}).text("implementation"), "portable");
+  EXPECT_THROW(make_case(algorithm, {{"curve", "P-256"}, {"key_bits", 64}}), BadRequest);
+}
+
+TEST(Harness, TimesTheRepetitionsAskedForAfterOneWarmUp) {
+  const Case chosen{{{"split", "message"}}};
+  World world;
+  const auto team = serial_team();
+  int passes = 0;
+  // Only the warm-up writes, so none of that may be left for the checks.
+  const Kernel kernel{1, 1, [&](Range, Bytes, MutableBytes output) { output[0] |= passes++ == 0; }};
+  Buffer input(3), output(3);
+  EXPECT_EQ(Harness(world, *team, chosen).time_kernel(kernel, 3, input, output, 4).repetitions, 4);
+  EXPECT_EQ(passes, 5);
+  EXPECT_EQ(output, Buffer(3));
+}
+
+// Runs a whole case as the binary does, and returns each phase's digest.
+std::vector<Buffer> digests_of(const Benchmark& benchmark, Given given, const Given& more) {
+  given.insert(more.begin(), more.end());
+  given.insert({"implementation", "portable"});
+  const Case chosen = make_case(benchmark.algorithm, given);
+  World world;
+  const auto team = make_team(chosen, Placement({}, chosen.number("threads")));
+  const Key key = benchmark.make_key(chosen, 3);
+  const auto workload = benchmark.make_workload({{chosen, *team}, 3, key, world});
+  EXPECT_TRUE(workload->generate_key(3) == key);
+
+  Buffer input(workload->items() * workload->phases().front().kernel.input_bytes);
+  workload->write_input(input);
+  const Buffer message = input;
+  std::vector<Buffer> digests;
+  for (const Phase& phase : workload->phases()) {
+    Buffer output(workload->items() * phase.kernel.output_bytes);
+    Harness(world, *team, chosen).time_kernel(phase.kernel, workload->items(), input, output, 1);
+    digests.push_back(digest_of(phase, output));
+    EXPECT_TRUE(phase.name != "decrypt" || output == message);
+    input = output;
+  }
+  return digests;
+}
+
+void expect_one_output(const Benchmark& benchmark, const Given& shared, const std::vector<Given>& ways) {
+  const auto expected = digests_of(benchmark, shared, {{"implementation", "textbook"}});
+  for (const Given& way : ways) EXPECT_EQ(digests_of(benchmark, shared, way), expected);
+}
+
+TEST(Workloads, ElGamalGivesOneOutput) {
+  for (const char* cipher : {"elgamal", "shared-point"}) {
+    for (const char* encoding : {"char", "block"}) {
+      expect_one_output(ec_elgamal_benchmark(),
+                        {{"curve", "toy-32"}, {"message_length", 67}, {"cipher", cipher}, {"encoding", encoding}},
+                        {{{"threads", 3}}, {{"threads", 2}, {"split", "pipeline"}, {"method", "wmof"}}});
+    }
+  }
+}
+
+TEST(Workloads, RsaGivesOneOutput) {
+  for (const char* encoding : {"char", "block"}) {
+    expect_one_output(rsa_benchmark(), {{"key_bits", 537}, {"message_length", 131}, {"encoding", encoding}},
+                      {{{"threads", 3}, {"crt", false}},
+                       {{"threads", 2}, {"split", "crt"}},
+                       {{"threads", 3}, {"split", "exponent"}}});
+  }
+}
+
+TEST(Workloads, MultiplicationAndItsStepsGiveOneOutput) {
+  const Benchmark benchmark = ec_multiply_benchmark();
+  expect_one_output(benchmark, {{"curve", "toy-64"}, {"message_length", 5}, {"base", "fixed"}}, {{{"threads", 7}}});
+  for (const char* operation : {"multiply", "point-double", "point-add", "field-multiply", "field-invert"}) {
+    expect_one_output(benchmark, {{"curve", "Curve25519"}, {"message_length", 3}, {"operation", operation}},
+                      {{{"threads", 2}, {"multiplier", "karatsuba"}}});
+  }
+}
+
+}  // namespace
+}  // namespace pkbench

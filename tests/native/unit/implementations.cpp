@@ -1,0 +1,20 @@
+// The list for these tests: the configurable engines alone. The batch kernels and the peers have tests of their own, and
+// would take minutes to compile with sanitisers.
+#include "catalogue/implementations.hpp"
+
+#include "configurable/engines.hpp"
+
+namespace pkbench {
+
+const std::vector<Implementation>& implementations() {
+  static const std::vector<Implementation> all = {
+      {"textbook", "", "", true, {configurable_multiply}, {configurable_elgamal}, {textbook_rsa}},
+      {"portable", "", "", true, {configurable_multiply}, {configurable_elgamal}, {portable_rsa}}};
+  return all;
+}
+
+const Implementation& implementation_of(const Case& chosen) {
+  return *std::ranges::find(implementations(), chosen.text("implementation"), &Implementation::name);
+}
+
+}  // namespace pkbench
