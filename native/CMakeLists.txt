@@ -45,7 +45,7 @@ endfunction()
 set_source_files_properties(${PROJECT_BINARY_DIR}/CMakeFiles/core.dir/Unity/unity_catalogue_cxx.cxx
   PROPERTIES COMPILE_OPTIONS -O0)
 
-foreach(folder support parallel field curve scalar schemes configurable portable lanes peers catalogue workloads harness)
+foreach(folder support parallel field curve scalar schemes configurable catalogue workloads harness)
   add_subdirectory(${folder})
 endforeach()
 
@@ -53,5 +53,9 @@ if(PKBENCH_TESTS)
   enable_testing()
   add_subdirectory(../tests/native tests)
 else()
+  add_to_core(catalogue catalogue/implementations.cpp)
+  add_subdirectory(portable)
+  add_subdirectory(lanes)
+  add_subdirectory(peers)
   add_subdirectory(cli)
 endif()

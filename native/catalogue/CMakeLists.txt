@@ -1,1 +1,1 @@
-add_to_core(catalogue algorithms.cpp axes.cpp catalogue.cpp implementations.cpp)
+add_to_core(catalogue algorithms.cpp axes.cpp catalogue.cpp)

@@ -67,7 +67,8 @@ TEST(Curve, LoadsItsPointsAndNoOthers) {
 
 TEST(Curve, NamedGeneratorsAreOnTheirCurves) {
   EXPECT_EQ(named_curves().size(), 16);
-  for (const Curve& curve : named_curves()) EXPECT_TRUE(curve.y_squared(curve.gx) == curve.gy * curve.gy % curve.p) << curve.name;
+  for (const Curve& curve : named_curves())
+    EXPECT_TRUE(curve.y_squared(curve.gx) == curve.gy * curve.gy % curve.p) << curve.name;
 }
 
 // Also checks that each level is one that the design allows.

@@ -1,5 +1,5 @@
-// The list for these tests: the configurable engines alone. The batch kernels and the peers have tests of their own, and
-// would take minutes to compile with sanitisers.
+// The list for these tests: the configurable engines alone. The batch kernels and the peers have tests of their own,
+// and would take minutes to compile with sanitisers.
 #include "catalogue/implementations.hpp"
 
 #include "configurable/engines.hpp"
