@@ -1,27 +1,27 @@
 // The list of implementations. To add one: write factories for the engines that it has (schemes/multiply.hpp,
-// elgamal.hpp, rsa.hpp), add their sources to `core` in their folder's CMakeLists.txt, and add an entry below.
-// The catalogue, the harness, the checks and `pkbench verify` pick it up from here. For example:
-//
-//   {.name = "libsecp256k1",
-//    .help = "Bitcoin Core's library",
-//    .unavailable = built_in ? "" : "libsecp256k1 was not found when this was built",
-//    .multiply = {secp256k1_multiply,
-//                 {{.when = {}, .require = {is("curve", {"secp256k1"})}, .reason = "libsecp256k1 has one curve"}},
-//                 {{.when = {}, .factor = 900}}}}
+// elgamal.hpp, rsa.hpp), add their sources to `core` in their folder's CMakeLists.txt, and add an entry below, or for
+// another library in peers/peers.cpp. The catalogue, the harness, the checks and `pkbench verify` pick it up from here.
 #include "catalogue/implementations.hpp"
 
 #include <algorithm>
 
 #include "configurable/engines.hpp"
-#include "portable/portable.hpp"
+#include "lanes/engines.hpp"
+#include "lanes/forms.hpp"
+#include "peers/peers.hpp"
 
 namespace pkbench {
 namespace {
 
-// The specialised engine, unless the case names one of the papers' options.
-template <auto specialised, auto configurable, class Setup>
+// The batch kernels without vectors, unless the case names one of the papers' options.
+template <auto batch, auto configurable, class Setup>
 auto unless_configured(const Setup& setup) {
-  return leaves_all_to_auto(setup.options.chosen) ? specialised(setup) : configurable(setup);
+  return leaves_all_to_auto(setup.options.chosen) ? batch(setup, lanes::Vectors::never) : configurable(setup);
+}
+
+template <auto batch, class Setup>
+auto with_vectors(const Setup& setup) {
+  return batch(setup, lanes::Vectors::if_present);
 }
 
 Implementation textbook() {
@@ -37,25 +37,31 @@ Implementation portable() {
   return {.name = "portable",
           .help = "Our fixed-width code, without vector instructions",
           .configurable = true,
-          .multiply = {.make = unless_configured<portable_multiply, configurable_multiply, MultiplySetup>,
+          .multiply = {.make = unless_configured<lanes::make_multiply, configurable_multiply, MultiplySetup>,
                        .costs = {{{}, 2000, 2.4}}},
-          .elgamal = {.make = unless_configured<portable_elgamal, configurable_elgamal, ElGamalSetup>,
+          .elgamal = {.make = unless_configured<lanes::make_elgamal, configurable_elgamal, ElGamalSetup>,
                       .costs = {{{}, 3000, 2.4}}},
           .rsa = {.make = portable_rsa, .costs = {{{}, 100, 2.5}}}};
 }
 
 Implementation tuned() {
-  Implementation tuned = portable();
-  tuned.name = "tuned";
-  tuned.help = "Our fastest code on this CPU";
-  tuned.configurable = false;
-  return tuned;
+  const double share = lanes::cpu_runs(lanes::Form::ifma) ? 0.15 : 1;
+  return {.name = "tuned",
+          .help = "Our fastest code on this CPU",
+          .multiply = {.make = with_vectors<lanes::make_multiply>,
+                       .costs = {{{}, 900 * share, 2.4}, {{is("base", {"fixed"})}, 0.13}}},
+          .elgamal = {.make = with_vectors<lanes::make_elgamal>, .costs = {{{}, 1200 * share, 2.4}}},
+          .rsa = {.make = with_vectors<lanes::make_rsa>, .costs = {{{}, 100 * share, 2.5}}}};
 }
 
 }  // namespace
 
 const std::vector<Implementation>& implementations() {
-  static const std::vector<Implementation> all = {tuned(), portable(), textbook()};
+  static const std::vector<Implementation> all = [] {
+    std::vector<Implementation> list = peers::all();
+    list.insert(list.begin(), {tuned(), portable(), textbook()});
+    return list;
+  }();
   return all;
 }
 

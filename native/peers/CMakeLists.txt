@@ -1,1 +1,30 @@
-# Other libraries, as implementations.
+add_to_core(catalogue peers.cpp)
+add_to_core(peers openssl_curves.cpp openssl_rsa.cpp openssl_x25519.cpp x25519.cpp)
+
+# An optional library: its sources are built only if it is found, and peers.cpp is told.
+function(add_peer name header library)
+  option(PKBENCH_${name} "Measure ${library} if it is found" ON)
+  find_path(${name}_INCLUDE_DIR ${header} PATH_SUFFIXES aggregator)
+  find_library(${name}_LIBRARY ${library})
+  if(PKBENCH_${name} AND ${name}_INCLUDE_DIR AND ${name}_LIBRARY)
+    add_to_core(peers ${ARGN})
+    target_include_directories(core SYSTEM PRIVATE ${${name}_INCLUDE_DIR})
+    target_link_libraries(core PUBLIC ${${name}_LIBRARY} OpenSSL::Crypto)
+    target_compile_definitions(core PRIVATE PKBENCH_HAS_${name})
+  endif()
+endfunction()
+
+add_peer(SECP256K1 secp256k1_ecdh.h secp256k1 secp256k1.cpp)
+add_peer(SODIUM sodium.h sodium sodium.cpp)
+if(PKBENCH_X86_64)
+  add_peer(CRYPTO_MB crypto_mb/rsa.h crypto_mb crypto_mb.cpp crypto_mb_curves.cpp crypto_mb_rsa.cpp)
+endif()
+
+# libsecp256k1 does not know its own version, but its pkg-config file does.
+set(secp256k1_version "of unknown version")
+cmake_path(GET SECP256K1_LIBRARY PARENT_PATH secp256k1_folder)
+if(EXISTS ${secp256k1_folder}/pkgconfig/libsecp256k1.pc)
+  file(STRINGS ${secp256k1_folder}/pkgconfig/libsecp256k1.pc version_line REGEX "^Version:")
+  string(REGEX REPLACE "Version: *" "" secp256k1_version "${version_line}")
+endif()
+target_compile_definitions(core PRIVATE "PKBENCH_SECP256K1_VERSION=\"${secp256k1_version}\"")

@@ -1,0 +1,17 @@
+// The batch kernels as engines. `tuned` and the automatic method of `portable` differ only in whether they may use
+// vector lanes.
+#pragma once
+
+#include "schemes/elgamal.hpp"
+#include "schemes/multiply.hpp"
+#include "schemes/rsa.hpp"
+
+namespace pkbench::lanes {
+
+enum class Vectors { never, if_present };
+
+std::unique_ptr<MultiplyEngine> make_multiply(const MultiplySetup& setup, Vectors vectors);
+std::unique_ptr<ElGamalEngine> make_elgamal(const ElGamalSetup& setup, Vectors vectors);
+std::unique_ptr<RsaEngine> make_rsa(const RsaSetup& setup, Vectors vectors);
+
+}  // namespace pkbench::lanes

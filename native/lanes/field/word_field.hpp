@@ -1,0 +1,139 @@
+// A prime field on 64-bit words: a field of one lane. See field.hpp for the operations.
+#pragma once
+
+#include <cstring>
+
+#include "lanes/field/field.hpp"
+#include "lanes/field/words.hpp"
+
+namespace pkbench::lanes {
+namespace {
+
+template <class Arithmetic>
+class WordField {
+  static constexpr int n = Arithmetic::words;
+
+ public:
+  // A look-up reads its whole row, so rows are shorter than where a permute picks from them.
+  static constexpr int lanes = 1, limbs = n, row_window = 6;
+  static constexpr const char* reduction = Arithmetic::name;
+
+  struct Element {
+    Word word[n];
+  };
+  struct alignas(16) Pair {
+    Element x, y;
+  };
+  struct Row {
+    Pair entries[1 << (row_window - 1)];
+  };
+
+  static bool suits(const Number& p) { return Arithmetic::suits(p); }
+
+  explicit WordField(const Number& p) : arithmetic_(p), scale_squared_(power_of_two(2 * Arithmetic::scale_bits, p)) {}
+
+  void load(Element& out, const Number* number) const {
+    if constexpr (Arithmetic::scale_bits > 0) {
+      arithmetic_.mul(out.word, number->word, scale_squared_.word);
+    } else {
+      std::memcpy(out.word, number->word, sizeof out);
+    }
+  }
+
+  void store(Number* number, const Element& a) const {
+    static constexpr Element one{{1}};
+    *number = {};
+    arithmetic_.mul(number->word, a.word, one.word);
+    arithmetic_.make_canonical(number->word);
+  }
+
+  void mul(Element& out, const Element& a, const Element& b) const { arithmetic_.mul(out.word, a.word, b.word); }
+  void sqr(Element& out, const Element& a) const { arithmetic_.sqr(out.word, a.word); }
+
+  void mul_small(Element& out, const Element& a, const Element& factor, Word small_factor) const {
+    if constexpr (requires { &Arithmetic::mul_small; }) {
+      arithmetic_.mul_small(out.word, a.word, small_factor);
+    } else {
+      mul(out, a, factor);
+    }
+  }
+
+  template <class... Terms>
+  [[gnu::noinline]] void add(Element& out, const Element& a, const Terms&... terms) const {
+    Element sum = a;
+    (arithmetic_.add(sum.word, sum.word, terms.word), ...);
+    assign(out, sum);
+  }
+
+  template <class... Terms>
+  [[gnu::noinline]] void sub(Element& out, const Element& a, const Terms&... terms) const {
+    Element difference = a;
+    (arithmetic_.sub(difference.word, difference.word, terms.word), ...);
+    assign(out, difference);
+  }
+
+  // a + (a or a + p, whichever is even) / 2.
+  [[gnu::noinline]] void three_halves(Element& out, const Element& a) const {
+    Word half[n + 1];
+    half[n] = add_words_if<n>(a.word[0] & 1, half, a.word, arithmetic_.p.word);
+    WORDS_UNROLL
+    for (int i = 0; i < n; ++i) half[i] = half[i] >> 1 | half[i + 1] << 63;
+    arithmetic_.add(out.word, half, a.word);
+  }
+
+  [[gnu::noinline]] void negate_where(Mask mask, Element& a) const {
+    Element negated{};
+    arithmetic_.sub(negated.word, negated.word, a.word);
+    select(a, mask, negated, a);
+  }
+
+  static void select(Element& out, Mask mask, const Element& set, const Element& clear) {
+    const Word all = opaque(-Word{mask & 1});
+    WORDS_UNROLL
+    for (int i = 0; i < n; ++i) out.word[i] = clear.word[i] ^ ((set.word[i] ^ clear.word[i]) & all);
+  }
+
+  Mask is_zero(Element a) const {
+    arithmetic_.make_canonical(a.word);
+    Word any = 0;
+    for (Word word : a.word) any |= word;
+    return static_cast<Mask>(~(any | -any) >> 63);
+  }
+
+  static void exchange(Element& out, const Element& a, int) { out = a; }
+
+  static Mask bit_of(const std::uint8_t* bytes, int bit) { return *bytes >> bit & 1; }
+
+  // Reads 16 bytes at a time, which every 64-bit CPU can (SSE2, NEON).
+  template <int count>
+  [[gnu::noinline]] static void scan(Pair& out, const Pair* entries, const std::uint8_t* digits) {
+    using Block [[gnu::vector_size(16), gnu::may_alias]] = std::int32_t;
+    Block found[n] = {}, distance = Block{} + (*digits & (count - 1));
+#pragma GCC unroll 4
+    for (int entry = 0; entry < count; ++entry, distance -= 1) {
+      const Block wanted = distance == 0;
+      WORDS_UNROLL
+      for (int i = 0; i < n; ++i) found[i] |= reinterpret_cast<const Block*>(entries + entry)[i] & wanted;
+    }
+    WORDS_UNROLL
+    for (int i = 0; i < n; ++i) reinterpret_cast<Block*>(&out)[i] = found[i];
+  }
+
+  static void gather(Pair& out, const Row& row, const std::uint8_t* digits) {
+    scan<1 << (row_window - 1)>(out, row.entries, digits);
+  }
+
+  static void set_entry(Row& row, int entry, const Pair& from, int) { row.entries[entry] = from; }
+
+ private:
+  WORDS_INLINE static void assign(Element& out, const Element& from) {
+    WORDS_UNROLL
+    for (int i = 0; i < n; ++i) out.word[i] = from.word[i];
+  }
+
+  Arithmetic arithmetic_;
+  Number scale_squared_;
+};
+
+}  // namespace
+}  // namespace pkbench::lanes

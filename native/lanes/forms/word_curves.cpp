@@ -1,0 +1,13 @@
+#include "lanes/curve/kernel_on.hpp"
+#include "lanes/field/word_arithmetic.hpp"
+#include "lanes/field/word_field.hpp"
+
+namespace pkbench::lanes {
+
+CurveKernel* new_word_curve(const CurveConstants& curve) {
+  return new_kernel_on_first<WordField<MontgomeryWords<1>>, WordField<MontgomeryWords<2>>,
+                             WordField<MontgomeryWords<3>>, WordField<MontgomeryWords<4>>,
+                             WordField<MontgomeryWords<6>>, WordField<MontgomeryWords<8>>, WordField<P521Words>>(curve);
+}
+
+}  // namespace pkbench::lanes

@@ -1,0 +1,25 @@
+// Runs a test suite on every form of the kernels that this CPU has.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "lanes/forms.hpp"
+
+namespace pkbench::lanes {
+
+struct EachForm : testing::TestWithParam<Form> {
+  void SetUp() override {
+    if (!cpu_runs(GetParam())) GTEST_SKIP() << "this CPU lacks the form's instructions";
+  }
+
+  static std::string name(const testing::TestParamInfo<Form>& info) {
+    return std::array{"words", "adx", "ifma", "plain"}[static_cast<int>(info.param)];
+  }
+
+  gmp_randclass random{gmp_randinit_default};
+};
+
+#define ON_EACH_FORM(suite) \
+  INSTANTIATE_TEST_SUITE_P(Forms, suite, testing::Values(Form::words, Form::adx, Form::ifma, Form::plain), suite::name)
+
+}  // namespace pkbench::lanes
