@@ -1,20 +1,15 @@
 import { createTheme, type CSSVariablesResolver } from "@mantine/core";
 
-// By name and not by `Modal.extend`, which would pull each component into the first script.
-const field = { defaultProps: { inputWrapperOrder: ["label", "input", "error", "description"] } };
-const dialog = {
-  defaultProps: { transitionProps: { duration: 0 }, closeButtonProps: { "aria-label": "Close" } },
-  styles: { title: { fontWeight: 700, fontSize: "1.15rem" } },
-};
-
 export const theme = createTheme({
   primaryShade: 8,
   respectReducedMotion: true,
   headings: { sizes: { h1: { fontSize: "1.85rem" }, h2: { fontSize: "1.2rem" }, h3: { fontSize: "1rem" } } },
   components: {
-    InputWrapper: { ...field, styles: { description: { marginTop: 5 }, error: { marginTop: 5 } } },
-    Modal: dialog,
-    Drawer: dialog,
+    InputWrapper: {
+      defaultProps: { inputWrapperOrder: ["label", "input", "error", "description"] },
+      styles: { description: { marginTop: 5 }, error: { marginTop: 5 } },
+    },
+
     Badge: { defaultProps: { variant: "light", radius: "sm", tt: "none", fw: 600, fz: "xs", miw: "max-content" } },
   },
 });

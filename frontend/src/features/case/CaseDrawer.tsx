@@ -1,4 +1,4 @@
-import { Alert, Drawer, Stack, Text, Title } from "@mantine/core";
+import { Alert, Stack, Text, Title } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { api, body } from "@/shared/api/client";
 import { measuredKey } from "@/shared/api/experiments";
@@ -6,6 +6,7 @@ import type { CaseDetail } from "@/shared/api/types";
 import { PlotFigure } from "@/shared/charts/PlotFigure";
 import { CodeBlock } from "@/shared/ui/CodeBlock";
 import { DataTable } from "@/shared/ui/DataTable";
+import { Dialog } from "@/shared/ui/Dialog";
 import { Estimate } from "@/shared/ui/Estimate";
 import { Facts } from "@/shared/ui/Facts";
 import { Loaded } from "@/shared/ui/Loaded";
@@ -17,15 +18,11 @@ import type { CaseAddress } from "./useOpenCase";
 /** Everything behind one point: its samples, how it was launched and checked, and its history. */
 export function CaseDrawer({ address, onClose }: { address: CaseAddress | null; onClose: () => void }) {
   return (
-    <Drawer
-      opened={address !== null}
-      onClose={onClose}
-      position="right"
-      size="46rem"
-      title={`Case ${address?.number ?? ""}`}
-    >
-      {address && <Case {...address} />}
-    </Drawer>
+    address && (
+      <Dialog side title={`Case ${address.number}`} onClose={onClose}>
+        <Case {...address} />
+      </Dialog>
+    )
   );
 }
 

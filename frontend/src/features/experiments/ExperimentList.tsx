@@ -91,7 +91,7 @@ export function ExperimentList() {
           Show older
         </Button>
       )}
-      <EditDialog id={editing} onClose={() => setEditing(null)} />
+      {editing && <EditDialog id={editing} onClose={() => setEditing(null)} />}
     </Section>
   );
 }
@@ -120,7 +120,7 @@ function NoExperiments({ filtered }: { filtered: boolean }) {
       <Anchor component={Link} to="/">
         Run a first one
       </Anchor>{" "}
-      in under 30 seconds,{" "}
+      in about half a minute,{" "}
       <Anchor component={Link} to="/papers">
         rerun a paper
       </Anchor>

@@ -51,7 +51,7 @@ export function ExperimentRecord({ experiment }: { experiment: Experiment }) {
         }}
       />
       <LeftOutList leftOut={experiment.left_out} />
-      <EditDialog id={editing ? id : null} onClose={close} />
+      {editing && <EditDialog id={id} onClose={close} />}
     </Section>
   );
 }

@@ -1,8 +1,9 @@
-import { Alert, Anchor, Button, FileInput, Group, Modal, NativeSelect, Stack, Text, TextInput } from "@mantine/core";
+import { Alert, Anchor, Button, FileInput, Group, NativeSelect, Stack, Text, TextInput } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { useState } from "react";
 import { Link } from "react-router";
 import { experimentLink } from "@/shared/results/links";
+import { Dialog } from "@/shared/ui/Dialog";
 import { Problem } from "@/shared/ui/Loaded";
 import { counted } from "@/shared/units";
 import { useImport } from "./requests";
@@ -16,9 +17,11 @@ export function ImportButton() {
       <Button variant="default" onClick={open}>
         Import
       </Button>
-      <Modal opened={opened} onClose={close} title="Import experiments" size="lg">
-        <ImportForm />
-      </Modal>
+      {opened && (
+        <Dialog onClose={close} title="Import experiments">
+          <ImportForm />
+        </Dialog>
+      )}
     </>
   );
 }

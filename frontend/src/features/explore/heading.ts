@@ -7,12 +7,12 @@ import { ALL, FASTEST, OWN, type View } from "./view";
 const ALWAYS_NAMED = ["algorithm", "curve", "key_bits", "message_length", "implementation"];
 
 /** What all of a chart's points have in common, and how they were measured. */
-export function headingOf({ rows, dimensions, filters, measure, reference }: View): Heading {
+export function headingOf({ rows, dimensions, filters, phase, measure, reference }: View): Heading {
   const [first] = rows;
   const filtered = filters.filter(({ chosen }) => chosen !== ALL).map(({ dimension }) => dimension);
   const shared = [
     ...dimensions.filter((one) => ALWAYS_NAMED.includes(one.name) || (filtered.includes(one) && one !== EXPERIMENT)),
-    PHASE,
+    ...(phase.values.length > 1 ? [PHASE] : []),
   ].filter((one) => valuesOf(one, rows).length === 1 && rows.every((row) => one.of(row) !== null));
   const subject = first && labelOf(first, shared);
 
@@ -25,6 +25,6 @@ export function headingOf({ rows, dimensions, filters, measure, reference }: Vie
 }
 
 export function describeReference(reference: string): string {
-  if (reference === OWN) return "each case's own serial run";
-  return reference === FASTEST ? "the fastest serial run" : `${reference}, serial`;
+  if (reference === OWN) return "own serial run";
+  return reference === FASTEST ? "fastest serial run" : `${reference}, serial`;
 }

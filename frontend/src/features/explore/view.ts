@@ -75,9 +75,11 @@ export function resolveView(all: Row[], params: URLSearchParams, catalogue?: Cat
     lined("colour") ?? (params.get("colour") === null && choosable.includes(EXPERIMENT) ? EXPERIMENT : null);
   const sizes = SIZES.flatMap((name) => dimensions.filter((one) => one.name === name));
   const size = asked("size", sizes) ?? sizes.find((one) => choosable.includes(one)) ?? sizes[0] ?? KEY_BITS;
-  const taken: (Dimension | null)[] = { lines: [x, colour, lined("facet")], grid: [PROCESSES, THREADS], size: [size, PROCESSES, THREADS] }[
-    chart
-  ];
+  const taken: (Dimension | null)[] = {
+    lines: [x, colour, lined("facet")],
+    grid: [PROCESSES, THREADS],
+    size: [size, PROCESSES, THREADS],
+  }[chart];
   if (taken.includes(WORKERS)) taken.push(PROCESSES, THREADS);
   if (taken.includes(KEY_BITS) || taken.includes(CURVE)) taken.push(KEY_BITS, CURVE);
 

@@ -1,6 +1,7 @@
 import type { Catalogue, Condition, Row } from "@/shared/api/types";
 import { groupsOf, type NonEmpty } from "@/shared/collections";
 import {
+  algorithmOf,
   type Dimension,
   dimensionsOf,
   EXPERIMENT,
@@ -35,7 +36,7 @@ export function rankings(rows: Row[], catalogue: Catalogue | undefined): Ranking
       ...dimensions.filter(({ name }) => name === "curve" || name === "key_bits"),
       ...varying(dimensions, siblings),
     ]);
-    const algorithm = catalogue?.algorithms.find(({ name }) => name === first.algorithm);
+    const algorithm = algorithmOf(first, catalogue);
     const details = labelOf(
       first,
       [...naming].filter((one) => one !== PHASE && one.name !== "message_length"),
@@ -50,7 +51,7 @@ function missingFrom(
   dimensions: Dimension[],
   catalogue: Catalogue | undefined,
 ): Ranking["missing"] {
-  const algorithm = catalogue?.algorithms.find(({ name }) => name === members[0].algorithm);
+  const algorithm = algorithmOf(members[0], catalogue);
   const axes = Object.fromEntries(dimensions.map((one) => [one.name, one.of(members[0])]));
   const choices = algorithm?.axes.find(({ name }) => name === IMPLEMENTATION.name)?.choices ?? [];
   return choices.flatMap(({ value, unavailable }) => {

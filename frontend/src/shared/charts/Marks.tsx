@@ -65,7 +65,8 @@ export function Marks({ series, categories, describe, onPoint }: Props) {
           />
         </g>
       ))}
-      {placed.map(({ one, spots }) =>
+      {/* Backwards, so that a point that starts a later line keeps the marker of its own. */}
+      {placed.toReversed().map(({ one, spots }) =>
         one.guide
           ? null
           : spots.map(({ point, x, y }, index) => {

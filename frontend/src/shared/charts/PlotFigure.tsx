@@ -19,7 +19,7 @@ export function PlotFigure({ plot, height = 380, ...heading }: Heading & { plot:
   // Four panels go two by two, not three and one.
   const columns = Math.ceil(count / Math.ceil(count / fitting));
   const panelWidth = Math.floor(width / columns);
-  const panelHeight = Math.min(height, Math.max(250, panelWidth * 0.62));
+  const panelHeight = Math.min(height, Math.max(290, panelWidth * 0.62));
 
   return (
     <Figure {...heading} table={() => plotTable(plot)}>

@@ -39,6 +39,7 @@ export function PlotPanel({ plot, panel, x, y, width, height }: Props) {
       >
         <CartesianGrid stroke={GRID} vertical={false} />
         <XAxis
+          dataKey="x"
           type="number"
           scale={x.type}
           domain={x.domain}
@@ -48,6 +49,7 @@ export function PlotPanel({ plot, panel, x, y, width, height }: Props) {
           interval={categories ? 0 : "preserveStartEnd"}
           tickFormatter={(value: number) => categories?.[value] ?? xText(plot.x, value)}
           tick={slanted ? { ...TICK, angle: -35, textAnchor: "end" } : TICK}
+          tickMargin={5}
           stroke={FAINT_INK}
           height={labelsHeight + 26}
         />

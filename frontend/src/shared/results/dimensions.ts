@@ -25,9 +25,10 @@ export const PROCESSES = column("processes", "Processes", (count: number) => cou
 export const THREADS = column("threads", "Threads", (count: number) => counted(count, "thread"));
 export const WORKERS = column("workers", "Workers", (count: number) => counted(count, "worker"));
 
-export function lengthUnit(row: Row, catalogue: Catalogue | undefined): string | undefined {
-  return catalogue?.algorithms.find(({ name }) => name === row.algorithm)?.length_unit;
-}
+export const algorithmOf = (row: Row, catalogue: Catalogue | undefined) =>
+  catalogue?.algorithms.find(({ name }) => name === row.algorithm);
+
+export const lengthUnit = (row: Row, catalogue: Catalogue | undefined) => algorithmOf(row, catalogue)?.length_unit;
 
 /** Every dimension of these rows. The catalogue only supplies words, since imported rows may be unknown to it. */
 export function dimensionsOf(rows: Row[], catalogue?: Catalogue): Dimension[] {
@@ -45,7 +46,7 @@ export function dimensionsOf(rows: Row[], catalogue?: Catalogue): Dimension[] {
     const unit = lengthUnit(row, catalogue);
     return unit ? `${formatCount(count)} ${unit}` : `length ${formatCount(count)}`;
   });
-  const algorithm = column("algorithm", "Algorithm");
+  const algorithm = column("algorithm", "Algorithm", (_, row) => algorithmOf(row, catalogue)?.title ?? row.algorithm);
   return [
     EXPERIMENT,
     PHASE,

@@ -13,7 +13,7 @@ export function Estimate({ value, low, high, format }: Props) {
   return (
     <>
       <div className="estimate">{format(value)}</div>
-      <div className="aside">{formatInterval(low, high, format)}</div>
+      <div className="aside">{low !== high && formatInterval(low, high, format)}</div>
     </>
   );
 }

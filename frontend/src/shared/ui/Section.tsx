@@ -9,7 +9,7 @@ interface Props {
 
 export function Section({ title, actions, children }: Props) {
   return (
-    <Paper component="section" withBorder p={{ base: "sm", sm: "lg" }} miw={0}>
+    <Paper component="section" withBorder p="clamp(0.75rem, 2vw, 1.25rem)" miw={0}>
       <Stack>
         {title && (
           <Group justify="space-between">

@@ -1,0 +1,23 @@
+import { lazy, type ReactNode, Suspense, useEffect, useState } from "react";
+
+export interface DialogProps {
+  title: string;
+  /** At the window's edge and of its full height, for long content. */
+  side?: boolean;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+// Most visits open no dialog, so its code is not part of a page's first load.
+const DialogFrame = lazy(() => import("./DialogFrame"));
+
+/** Open for as long as it is rendered. Afterwards the focus returns to where it was. */
+export function Dialog(props: DialogProps) {
+  const [opener] = useState(() => document.activeElement as HTMLElement | null);
+  useEffect(() => () => opener?.focus({ preventScroll: true }), [opener]);
+  return (
+    <Suspense>
+      <DialogFrame {...props} />
+    </Suspense>
+  );
+}
