@@ -14,5 +14,4 @@ export default defineConfig({
     // The API refuses a request whose Origin and Host differ, so the proxy leaves both as they are.
     proxy: { "/api": { target: process.env.PKBENCH_SERVER ?? "http://127.0.0.1:8000", changeOrigin: false } },
   },
-  test: { passWithNoTests: true },
 });

@@ -1,4 +1,4 @@
-import { Alert, Button, Group } from "@mantine/core";
+import { Button, Group, Text } from "@mantine/core";
 import { Link, useNavigate } from "react-router";
 import { API } from "@/shared/api/client";
 import { useSubmit } from "@/shared/api/experiments";
@@ -52,13 +52,13 @@ export function ExperimentHeader({ experiment }: { experiment: Experiment }) {
           <Tags experiment={experiment} />
           <span>{facts.filter(Boolean).join(" · ")}</span>
         </Group>
+        {error && (
+          <Text c="var(--mantine-color-error)" mt={6}>
+            {capitalised(error)}
+          </Text>
+        )}
       </PageTitle>
       <Problem error={again.error} />
-      {error && (
-        <Alert color="red" title="The experiment did not finish cleanly">
-          {capitalised(error)}
-        </Alert>
-      )}
     </>
   );
 }

@@ -96,6 +96,9 @@ export function ViewControls({ view, change }: Props) {
         ({ dimension, chosen }) => chosen !== ALL || x !== WORKERS || ![THREADS, PROCESSES].includes(dimension),
       ) && (
         <div className="view-controls" role="group" aria-label="Filters">
+          <Text size="xs" fw={600} c="dimmed" lh="30px">
+            Show only
+          </Text>
           {filters.map(({ dimension, values, chosen }) =>
             select(dimension.title, filterName(dimension), chosen, [
               { value: ALL, label: "All" },

@@ -98,7 +98,7 @@ function Grid({ map: { across, down, measure }, cells, shade }: GridProps) {
               {measure.format(y)}
             </text>
             <text x={CELL.width / 2} y={42} fontSize={10}>
-              {formatInterval(low, high, measure.format)}
+              {low !== high && formatInterval(low, high, measure.format)}
             </text>
           </g>
         ))}

@@ -7,11 +7,13 @@ export function statisticOf(rows: Row[]): string {
   const rounds = rows.map((row) => row.rounds);
   const [fewest, most] = [Math.min(...rounds), Math.max(...rounds)];
   const machines = unique(rows.map((row) => row.machine).filter(isPresent));
+  const flags = unique(rows.flatMap((row) => row.flags));
   const intervals = rows.some((row) => row.median_low_ns !== null) ? ", with 95% intervals" : "; intervals need six";
   return [
     `Medians of ${fewest < most ? `${fewest} to ` : ""}${counted(most, "round")}${intervals}.`,
     machines.length > 0 && `Measured on ${machines.join(" and ")}.`,
     rows.every((row) => row.verified) ? "Every output was checked." : "Includes unverified timings.",
+    flags.length > 0 && `Flags: ${flags.join(", ")}.`,
     ...unique(rows.map((row) => row.warning)),
   ]
     .filter(Boolean)
