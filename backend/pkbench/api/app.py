@@ -64,7 +64,8 @@ def create_app(sessions: Sessions, queue: Queue, hosts: Collection[str] = ()) ->
     # Set when the server is asked to end, so that event streams let it.
     app.state.stopping = threading.Event()
     # As the router's default and not a mount, so that a route's wrong method is still a 405.
-    app.router.default = Dashboard(paths.UI_DIR)
+    # Browsers keep its files, so they repay harder compression than the API's answers do.
+    app.router.default = GZipMiddleware(Dashboard(paths.UI_DIR), compresslevel=6)
     handle_errors(app)
     app.add_middleware(GZipMiddleware, compresslevel=1)
     app.add_middleware(BodyLimit, larger={f"{PREFIX}/import": limits.IMPORT_BYTES})
