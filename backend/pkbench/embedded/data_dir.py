@@ -72,11 +72,15 @@ class DataDir:
             fcntl.flock(lock, fcntl.LOCK_EX if alone else fcntl.LOCK_SH)
             yield
 
+    @property
+    def sockets_path(self) -> Path:
+        """Not inside the data folder, since a socket's path is limited to 107 bytes."""
+        name = hashlib.sha256(bytes(self.path.resolve())).hexdigest()[:16]
+        return Path(f"/tmp/pkbench-{os.geteuid()}-{name}")
+
     @contextmanager
     def sockets(self) -> Iterator[Path]:
-        """A private folder with a short path, since a socket's is limited to 107 bytes."""
-        name = hashlib.sha256(bytes(self.path.resolve())).hexdigest()[:16]
-        folder = Path(f"/tmp/pkbench-{os.geteuid()}-{name}")
+        folder = self.sockets_path
         folder.mkdir(mode=0o700, exist_ok=True)
         facts = folder.lstat()
         if facts.st_uid != os.geteuid() or facts.st_mode != stat.S_IFDIR | 0o700:
