@@ -26,7 +26,8 @@ createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>
     <MantineProvider theme={theme} cssVariablesResolver={readableColours} defaultColorScheme="auto">
       <QueryClientProvider client={client}>
-        <BrowserRouter>
+        {/* Controls keep their state in the address, and in a transition they would lag behind the user. */}
+        <BrowserRouter useTransitions={false}>
           <Shell />
         </BrowserRouter>
       </QueryClientProvider>

@@ -9,7 +9,6 @@ export function AboutPaper({ paper }: { paper: Paper }) {
       <Section title="The paper">
         <Facts
           facts={{
-            Claim: paper.claim,
             Citation: paper.citation,
             Hardware: paper.hardware,
             Repetitions: paper.repetitions,

@@ -29,7 +29,8 @@ export function FiguresTable({ figures, xTitle, bySlowestThread, experimentId }:
   return (
     <DataTable
       label="Published and measured"
-      rows={figures}
+      // What we measured comes first: a short form covers only part of a long table.
+      rows={figures.toSorted((a, b) => Number(!a.ours) - Number(!b.ours))}
       columns={[
         figures.some((figure) => figure.series) && { title: "Series", cell: (figure) => figure.series },
         { title: xTitle, cell: (figure) => figure.x },

@@ -1,4 +1,4 @@
-import { Alert, Group, NativeSelect, SegmentedControl, Switch } from "@mantine/core";
+import { Alert, Group, NativeSelect, SegmentedControl, Switch, Text } from "@mantine/core";
 import { memo } from "react";
 import type { Paper, PublishedFigure, Reproduction as Reproduced } from "@/shared/api/types";
 import { PlotFigure } from "@/shared/charts/PlotFigure";
@@ -25,6 +25,10 @@ export const Reproduction = memo(function Reproduction({ name, paper, experiment
       {(reproduced) => (
         <>
           <Section title="Verdicts on the published ratios">
+            <Text size="sm">
+              <b>Its claim:</b> {paper.claim}
+              {!experimentId && " It has not been run here yet."}
+            </Text>
             <VerdictCounts counts={reproduced.verdict_counts} />
           </Section>
           <Tables paper={paper} reproduced={reproduced} />
@@ -60,7 +64,7 @@ function Tables({ paper, reproduced: { figures, experiment } }: { paper: Paper; 
     ? ` on ${experiment.machine.name} (${counted(experiment.machine.usable_cores, "core")})`
     : "";
   const caption = [
-    `Hollow: as published, misprints included (${paper.hardware}).`,
+    `Hollow: as printed in ${paper.citation} (${paper.hardware}).`,
     hasOurs(shown)
       ? `Filled: ours${machine}, ${timer}; medians with 95% intervals.`
       : "We have not measured these cases.",
@@ -107,7 +111,7 @@ function Tables({ paper, reproduced: { figures, experiment } }: { paper: Paper; 
         </Alert>
       )}
       <PlotFigure
-        title={`Table ${table}: ${metric}, ${phases}`}
+        title={`Table ${table}: ${metric} (${phases})`}
         caption={caption}
         plot={toPlot(shown, paper.x_title, bySlowestThread)}
       />

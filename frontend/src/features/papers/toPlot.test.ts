@@ -17,7 +17,9 @@ const figure = {
 
 test("a misprint is drawn as printed, with its note", () => {
   const [published] = allSeries(toPlot([figure], "Threads", false));
-  expect(published?.points).toEqual([{ x: "1000", y: 18.254, notes: ["Misprinted: likely 1.8254"] }]);
+  expect(published?.points).toEqual([
+    { x: "1000", y: 18.254, label: "misprint", notes: ["Misprinted: likely 1.8254"] },
+  ]);
 });
 
 test("the timer changes our number alone", () => {

@@ -28,6 +28,7 @@ export function toPlot(figures: NonEmpty<PublishedFigure>, xTitle: string, bySlo
     const published = members.map((figure): Point => ({
       x: place(figure),
       y: figure.published,
+      label: figure.misprinted ? "misprint" : undefined,
       notes: figure.note ? [`${figure.misprinted ? "Misprinted: " : ""}${figure.note}`] : [],
     }));
     const ours = members.flatMap((figure): Point[] => {

@@ -31,7 +31,7 @@ export function HeatMapFigure({ map, ...heading }: Heading & { map: HeatMap }) {
       <div className="chart-panels" style={{ justifyContent: "center", columnGap: "2rem" }}>
         {map.panels.map((panel) => (
           <div key={panel.title} className="scrolls">
-            <div className="panel-title" data-words>
+            <div className="panel-title" style={{ paddingLeft: LEFT / 2 }} data-words>
               {panel.title}
             </div>
             <Grid map={map} cells={panel.cells} shade={shade} />
@@ -61,6 +61,8 @@ interface GridProps {
 function Grid({ map: { across, down, measure }, cells, shade }: GridProps) {
   const [width, height] = [across.values.length * CELL.width, down.values.length * CELL.height];
   const leftOf = (column: string) => LEFT + across.values.indexOf(column) * CELL.width;
+  const intervalOf = (low: Point["low"], high: Point["high"]) =>
+    (low !== high && formatInterval(low, high, measure.format)) || "";
   const topOf = (row: string) => height - (down.values.indexOf(row) + 1) * CELL.height;
   return (
     <svg width={LEFT + width} height={height + BOTTOM}>
@@ -89,7 +91,7 @@ function Grid({ map: { across, down, measure }, cells, shade }: GridProps) {
             fill="#111111"
             role="button"
             tabIndex={0}
-            aria-label={`${across.title}: ${x}, ${down.title}: ${row}, ${measure.title}: ${measure.format(y)}`}
+            aria-label={`${across.title}: ${x}, ${down.title}: ${row}, ${measure.title}: ${measure.format(y)} ${intervalOf(low, high)}`}
             onClick={open}
             onKeyDown={(event) => pressed(event, open)}
           >
@@ -98,7 +100,7 @@ function Grid({ map: { across, down, measure }, cells, shade }: GridProps) {
               {measure.format(y)}
             </text>
             <text x={CELL.width / 2} y={42} fontSize={10}>
-              {low !== high && formatInterval(low, high, measure.format)}
+              {intervalOf(low, high)}
             </text>
           </g>
         ))}

@@ -50,7 +50,7 @@ export function Marks({ series, categories, describe, onPoint }: Props) {
               baseLine={spots.map(({ x, low }) => ({ x, y: low }))}
               layout="horizontal"
               fill={colour}
-              fillOpacity={0.14}
+              fillOpacity={series.length > 4 ? 0.07 : 0.14}
               stroke="none"
             />
           )}
@@ -87,6 +87,11 @@ export function Marks({ series, categories, describe, onPoint }: Props) {
                 >
                   <circle cx={x} cy={y} r={9} fill="none" pointerEvents="all" />
                   <Marker look={one.look} x={x} y={y} />
+                  {point.label && (
+                    <text x={x} y={y - 11} textAnchor="middle" fontSize={11} fill={FAINT_INK}>
+                      {point.label}
+                    </text>
+                  )}
                 </g>
               );
             }),

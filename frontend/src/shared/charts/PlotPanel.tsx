@@ -15,9 +15,9 @@ interface Props {
   height: number;
 }
 
-export const TICK = { fill: FAINT_INK, fontSize: 13 };
+const TICK = { fill: FAINT_INK, fontSize: 13 };
 const AXIS_TITLE = { fill: INK, fontSize: 14, textAnchor: "middle" } as const;
-const Y_AXIS_WIDTH = 84;
+export const Y_AXIS_WIDTH = 84;
 const LETTER_WIDTH = 7;
 
 export function PlotPanel({ plot, panel, x, y, width, height }: Props) {

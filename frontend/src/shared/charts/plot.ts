@@ -5,6 +5,8 @@ export interface Point {
   y: number;
   low?: number | null;
   high?: number | null;
+  /** A word written above it. */
+  label?: string;
   /** Further lines for its tooltip. */
   notes?: string[];
   /** What a click on it does. */

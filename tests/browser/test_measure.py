@@ -1,0 +1,112 @@
+"""From the form to a chart, on real runs."""
+
+import json
+import re
+import subprocess
+
+from playwright.sync_api import expect
+
+from tests.browser.actions import button, chart_csv, download_csv, main_chart, select, table_rows
+
+TINY = "algorithm: ec-multiply\nkey_bits: 64\nmessage_length: 4\n"
+
+
+def field(page, label):
+    return page.get_by_label(label, exact=True).and_(page.locator("input"))
+
+
+def test_from_the_form_to_a_chart_and_its_csv(page):
+    page.goto("/")
+    expect(page.get_by_text("4 cases, about")).to_be_visible()
+    field(page, "Curve").fill("toy-64")
+    page.get_by_role("option", name="toy-64").click()
+    expect(page.get_by_text("8 cases, about")).to_be_visible()
+    page.get_by_label("Spec as YAML").fill(TINY + "threads: 2\nrounds: 6")
+    field(page, "Name").fill("=1+1 <script>alert(1)</script>")
+    expect(page.get_by_text("Includes 1 serial baseline")).to_be_visible()
+    button(page, "Run").click()
+
+    expect(page.get_by_role("heading", level=1)).to_have_text("=1+1 <script>alert(1)</script>")
+    expect(page.locator("[data-timing]").first).to_be_visible()
+    expect(page.locator(".finding")).to_contain_text("Fastest is")
+    expect(main_chart(page)).to_contain_text("Medians of 6 rounds, with 95% intervals")
+    expect(table_rows(page, "Results").filter(has_text="checked")).to_have_count(2)
+
+    serial, parallel = download_csv(page, page.get_by_role("link", name="Results CSV"))
+    assert (serial["experiment"], parallel["verified"]) == ("'=1+1 <script>alert(1)</script>", "true")
+    drawn = next(row for row in chart_csv(page, main_chart(page)) if row["Notes"].startswith("1 process, 2 threads"))
+    for ours, theirs in (("Speedup", "speedup"), ("95% low", "speedup_low"), ("95% high", "speedup_high")):
+        assert f"{float(drawn[ours]):.15g}" == parallel[theirs]
+    assert len(download_csv(page, page.get_by_role("link", name="Samples CSV"))) == 12
+
+
+def test_the_form_explains_what_it_cannot_run(page):
+    page.goto("/")
+    field(page, "Threads").fill("0")
+    field(page, "Threads").press("Enter")
+    expect(field(page, "Threads")).to_have_accessible_description(re.compile("Must be a whole number from 1 to"))
+
+    page.get_by_label("Spec as YAML").fill("algorithm: rsa\nkey_bits: [128, 1024]\noptions: {encoding: block}")
+    expect(page.get_by_text("1 combination left out")).to_be_visible()
+    expect(page.get_by_role("radio", name="RSA")).to_be_checked()
+
+    page.get_by_label("Spec as YAML").fill("algorithm: [rsa")
+    expect(page.get_by_text("at line 1")).to_be_visible()
+    expect(button(page, "Run")).to_be_disabled()
+
+
+def test_a_new_algorithm_needs_no_change_here(page, instance):
+    catalogue = instance.get("/catalogue")
+    new = catalogue["algorithms"][0]
+    new["axes"].append({"name": "flavour", "title": "Flavour", "default": "plain", "choices": [{"value": "salted"}]})
+    page.route("**/catalogue", lambda route: route.fulfill(json=catalogue))
+    page.goto("/")
+    page.get_by_text("Methods and options").click()
+    expect(field(page, "Flavour")).to_have_attribute("placeholder", "Default: plain")
+
+
+def test_the_commands_that_the_form_shows_submit_its_spec(page, instance):
+    name = 'it\'s "$HOME" `id`; \\ !'
+    page.goto("/")
+    for tab, label, more in (
+        ("curl", "curl command", ""),
+        ("Command", "pkbench command", ""),
+        ("Command", "pkbench command", "sweeps: [{threads: 1}]"),
+    ):
+        page.get_by_role("tab", name="YAML").click()
+        page.get_by_label("Spec as YAML").fill(f"{TINY}rounds: 1\nname: {json.dumps(name)}\n{more}")
+        page.get_by_role("tab", name=tab).click()
+        before = instance.get("/experiments", limit=1)["items"]
+        script = 'pkbench() { python -P -m pkbench "$@"; }\n' + page.get_by_role("region", name=label).inner_text()
+        subprocess.run(["bash", "-c", script], env=instance.environment | {"no_proxy": "*"}, check=True)
+        [newest] = instance.get("/experiments", limit=1)["items"]
+        assert newest["id"] not in [one["id"] for one in before]
+        assert (newest["name"], newest["rounds"], newest["algorithms"]) == (name, 1, ["ec-multiply"])
+
+
+def test_cancel_and_then_edit_or_run_again(page, instance):
+    sweeps = [{"algorithm": "ec-multiply", "key_bits": 64}, {"algorithm": "rsa", "key_bits": 128}]
+    long = instance.submit({"name": "Long", "sweeps": sweeps, "message_length": 4, "rounds": 1000})
+    page.goto(f"/experiments/{long['id']}")
+    expect(page.get_by_text(re.compile(r"Round \d+ of 1000 · [1-9]"))).to_be_visible()
+    button(page, "Cancel").click()
+    button(page, "Run again").click()
+    expect(page).not_to_have_url(re.compile(long["id"]))
+    button(page, "Cancel").click()
+    page.get_by_role("link", name="Edit and run again").click()
+    expect(page.get_by_label("Spec as YAML")).to_have_value(re.compile(r"name: Long\n.*- algorithm: rsa", re.DOTALL))
+    assert [one["status"] for one in instance.get("/experiments", limit=2)["items"]] == ["cancelled"] * 2
+
+
+def test_a_point_opens_its_samples_command_and_check(page, measured):
+    page.goto(f"/experiments/{measured['id']}")
+    page.get_by_text("Decrypt", exact=True).click()
+    select(page, "Measure").select_option("Time")
+    main_chart(page).get_by_role("button", name="threads): 2").click()
+    page.reload()
+
+    details = page.get_by_role("dialog")
+    expect(details.get_by_role("figure").first).to_contain_text("Samples in run order: decrypt")
+    expect(table_rows(details, "Samples")).to_have_count(6)
+    expect(details).to_contain_text("gmpy2")
+    expect(details.get_by_role("region", name="Exact command")).to_contain_text('"threads": 2')

@@ -1,0 +1,57 @@
+"""The Papers and Libraries pages."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests import synthetic
+from tests.browser.actions import button, chart_csv, main_chart, select, table_rows
+
+
+def test_one_click_starts_a_paper(page, instance):
+    page.goto("/papers")
+    expect(page.get_by_text(re.compile(r"\d cases, about"))).to_have_count(10)
+    button(page, "Run the short form").first.click()
+    button(page, "Cancel").click()
+    expect(page.locator("[data-status=cancelled]")).to_be_visible()
+    [newest] = instance.get("/experiments", limit=1)["items"]
+    assert page.url.endswith(f"/papers/{newest['preset']}?experiment={newest['id']}")
+
+
+def test_ours_beside_the_published_by_either_timer(page, instance):
+    [preset] = [one for one in instance.get("/presets") if one["name"] == "suwanda-munir"]
+    axes = preset["paper"]["case"] | {"key_bits": 64, "message_length": 1024, "phases": ["encrypt"]}
+    cases = [
+        synthetic.case([1.7e6] * 6, **axes),
+        synthetic.case([1e6] * 6, processes=2, sample={"slowest_thread_ns": 1e5}, **axes),
+    ]
+    made = synthetic.store(instance, cases, preset=preset["name"], cores=2)
+    page.goto(f"/papers/suwanda-munir?experiment={made['id']}")
+
+    expect(page.get_by_text(preset["paper"]["citation"])).to_be_visible()
+    row = table_rows(page, "Published and measured").filter(has_text="1.6752")
+    expect(row).to_contain_text(re.compile("1.70×.*consistent"))
+    page.get_by_role("switch", name="Use the paper's timer").check()
+    expect(row).to_contain_text(re.compile("17.0×.*consistent"))
+    assert {"1.6752", "17"} <= {point["Speedup"] for point in chart_csv(page, main_chart(page))}
+
+    misprint = next(one for one in instance.get("/presets/anagreh/reproduction")["figures"] if one["misprinted"])
+    page.goto(f"/papers/anagreh?table={misprint['table']}&metric={misprint['metric']}")
+    row = table_rows(page, "Published and measured").filter(has_text=misprint["note"]).first
+    expect(row).to_contain_text(re.compile(re.escape(misprint["printed"]) + ".*misprinted"))
+
+
+def test_libraries_are_ranked_with_their_versions_and_work(page, instance):
+    axes = {"algorithm": "ec-multiply", "curve": "P-256", "key_bits": 256, "phases": ["multiply"]}
+    peer = {"library": "OpenSSL 9.9", "work": "constant time"}
+    cases = [
+        synthetic.case([2e6] * 6, implementation="tuned", **axes),
+        synthetic.case([1e6] * 6, implementation="openssl", facts=peer, **axes),
+    ]
+    synthetic.store(instance, cases, preset="libraries")
+    page.goto("/libraries")
+    places = main_chart(page).get_by_role("listitem")
+    expect(places).to_have_text([re.compile("1. openssl.*OpenSSL 9.9 · constant time"), re.compile("2. tuned, 0.500×")])
+    expect(page.get_by_role("list", name="Missing")).to_contain_text("portable")
+    select(page, "Baseline").select_option("tuned")
+    expect(places.first).to_contain_text("2.00× as fast")
