@@ -1,6 +1,7 @@
 // How a thread waits for another without burning a core that a third one needs.
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <thread>
@@ -18,18 +19,45 @@ inline void relax_cpu() {
 #endif
 }
 
+// For longer than a sleeper takes to wake, or two threads could keep putting each other to sleep.
+template <class Ready>
+bool spin_until(Ready ready) {
+  using namespace std::chrono;
+  constexpr int kSpinsPerClockReading = 128;
+  for (auto deadline = steady_clock::time_point::max();;) {
+    for (int spin = 0; spin < kSpinsPerClockReading; ++spin) {
+      if (ready()) return true;
+      relax_cpu();
+    }
+    const auto now = steady_clock::now();
+    if (now > deadline) return false;
+    deadline = std::min(deadline, now + 100us);
+  }
+}
+
+// Yielding is the quickest way to pass a core among threads in lockstep. But a busy thread that gets the core keeps it
+// for a whole time slice, whereas a sleeper that wakes takes it back. So after one slow yield, this declines for a
+// while.
+inline bool try_yield() {
+  using namespace std::chrono;
+  thread_local steady_clock::time_point declines_until;
+  const auto start = steady_clock::now();
+  if (start < declines_until) return false;
+  std::this_thread::yield();
+  const auto end = steady_clock::now();
+  if (end - start > 1ms) declines_until = end + 30ms;
+  return true;
+}
+
 // Spins for some microseconds unless the CPUs are crowded, then offers its core to others for a while.
 // Returns whether ready() came true; if not, the caller should sleep.
 template <class Ready>
 bool wait_briefly(bool crowded, Ready ready) {
-  constexpr int kSpins = 500, kYields = 200;
-  for (int spin = 0; spin < (crowded ? 0 : kSpins); ++spin) {
-    if (ready()) return true;
-    relax_cpu();
-  }
+  constexpr int kYields = 200;
+  if (!crowded && spin_until(ready)) return true;
   for (int yield = 0; yield < kYields; ++yield) {
     if (ready()) return true;
-    std::this_thread::yield();
+    if (!try_yield()) break;
   }
   return false;
 }

@@ -1,4 +1,6 @@
 #include <atomic>
+#include <condition_variable>
+#include <mutex>
 #include <thread>
 
 #include "parallel/first_error.hpp"
@@ -14,19 +16,33 @@ class alignas(kNoSharing) Mailbox {
   enum State : int { kIdle, kWork, kStop };
 
   void post(State state) {
-    state_.store(state);
-    state_.notify_one();
+    state_ = state;
+    if (sleepers_ == 0) return;
+    // A sleeper that missed the new state is waiting by the time this gets the lock.
+    mutex_.lock();
+    mutex_.unlock();
+    changed_.notify_all();
   }
 
-  State wait_while(State old, bool crowded) const {
-    if (!wait_briefly(crowded, [&] { return state_.load(std::memory_order_acquire) != old; })) state_.wait(old);
-    return state_.load(std::memory_order_acquire);
+  // std::atomic::wait would yield before it sleeps, even where try_yield() has found that slow.
+  State wait_while(State old, bool crowded) {
+    const auto has_changed = [&] { return state_ != old; };
+    if (!wait_briefly(crowded, has_changed)) {
+      std::unique_lock lock(mutex_);
+      ++sleepers_;
+      changed_.wait(lock, has_changed);
+      --sleepers_;
+    }
+    return state_;
   }
 
   Work work;
 
  private:
   std::atomic<State> state_ = kIdle;
+  std::atomic<int> sleepers_ = 0;
+  std::mutex mutex_;
+  std::condition_variable changed_;
 };
 
 class WaitingTeam final : public Team {
