@@ -93,7 +93,7 @@ Algorithm ec_elgamal_algorithm() {
        .implies = "portable"});
   add_ec_method_axes(algorithm);
   algorithm.costs.push_back({{is("encoding", {"block"})}, 0.04, -1});
-  algorithm.costs.push_back({{is("cipher", {"shared-point"})}, 0.03, -1});
+  algorithm.costs.push_back({{is("cipher", {"shared-point"})}, 0.01, -1});
   add_implementation_axis(algorithm, &Implementation::elgamal);
   return algorithm;
 }

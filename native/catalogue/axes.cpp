@@ -8,6 +8,7 @@ namespace pkbench {
 namespace {
 
 constexpr int64_t kMaxProcesses = 256;
+const std::vector<Value> kProjective = {"homogeneous", "lopez-dahab", "jacobian"};
 
 Choice curve_choice(const Curve& curve) {
   const std::string form = curve.is_montgomery() ? "Montgomery" : "Weierstrass";
@@ -77,6 +78,7 @@ void add_arithmetic_axes(Algorithm& algorithm) {
                              {is("multiplier", {"auto"})},
                              "textbook multiplies with GMP; choose a multiplier in portable"});
   algorithm.costs.push_back({{is("implementation", {"portable"}), is("coordinates", {"affine"})}, 4, -0.8});
+  algorithm.costs.push_back({{is("implementation", {"textbook"}), is("coordinates", kProjective)}, 0.5});
   algorithm.costs.push_back({{is("multiplier", {"schoolbook", "karatsuba"})}, 1.7});
 }
 
@@ -187,10 +189,11 @@ void add_ec_method_axes(Algorithm& algorithm) {
        {.choice = {"field-levels", "The independent field operations of each point formula, level by level"},
         .min_threads = 2,
         .max_threads = 4,
-        .needs = {is("coordinates", {"homogeneous", "lopez-dahab", "jacobian"})},
+        .needs = {is("coordinates", kProjective)},
         .reason = "needs homogeneous, lopez-dahab or jacobian coordinates"}});
   algorithm.costs.push_back({{is("split", {"karatsuba", "field-levels"})}, 8, -1});
   algorithm.costs.push_back({{is("split", {"karatsuba", "field-levels"}), is("thread_start", {"new"})}, 100});
+  algorithm.costs.push_back({{is("split", {"field-levels"}), is("implementation", {"textbook"})}, 0.3});
   algorithm.costs.push_back({{is("split", {"ladder"}), is("thread_start", {"new"})}, 60, -1.2});
 }
 

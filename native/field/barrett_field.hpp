@@ -6,6 +6,18 @@
 
 namespace pkbench {
 
+// Barrett's reduction (Handbook of Applied Cryptography, 14.42), with reciprocal = 2^(128 N) / p. The quotient is at
+// most two too small. Out of line, so that every multiplier runs the very same code.
+template <size_t N>
+[[gnu::noinline, gnu::flatten]] Limbs<N> barrett_reduce(const Limbs<2 * N>& product, const Limbs<N>& p,
+                                                        const Limbs<N + 1>& reciprocal) {
+  const auto scaled = schoolbook_product<2 * N + 2>(resized<N + 1, N - 1>(product), reciprocal);
+  auto remainder = resized<N + 1>(product);
+  subtract_from(remainder, schoolbook_product<N + 1>(resized<N + 1, N + 1>(scaled), p));
+  for (auto less = remainder; !subtract_from(less, resized<N + 1>(p));) remainder = less;
+  return resized<N>(remainder);
+}
+
 // multiplier(x, y) gives the 2 N limbs of x * y. The modulus's top limb is not zero.
 template <size_t N, class Multiplier>
 class BarrettField : public FixedWidthField<N> {
@@ -19,7 +31,7 @@ class BarrettField : public FixedWidthField<N> {
         multiplier_(multiplier) {}
 
   [[gnu::noinline, gnu::flatten]] Element mul(const Element& x, const Element& y) const {
-    return reduce(multiplier_(x, y));
+    return barrett_reduce(multiplier_(x, y), p, reciprocal_);
   }
   Element sqr(const Element& x) const { return mul(x, x); }
 
@@ -34,15 +46,6 @@ class BarrettField : public FixedWidthField<N> {
   void store(const Element& x, MutableBytes out) const { store_limbs(x, out); }
 
  private:
-  // Barrett's reduction (Handbook of Applied Cryptography, 14.42). The quotient is at most two too small.
-  Element reduce(const Limbs<2 * N>& product) const {
-    const auto scaled = schoolbook_product<2 * N + 2>(resized<N + 1, N - 1>(product), reciprocal_);
-    auto remainder = resized<N + 1>(product);
-    subtract_from(remainder, schoolbook_product<N + 1>(resized<N + 1, N + 1>(scaled), p));
-    for (auto less = remainder; !subtract_from(less, resized<N + 1>(p));) remainder = less;
-    return resized<N>(remainder);
-  }
-
   Limbs<N + 1> reciprocal_;
   Multiplier multiplier_;
 };

@@ -28,13 +28,10 @@ struct Karatsuba {
 
     auto middle = resized<N + 1>(products[kLow]);
     add_to(middle, resized<N + 1>(products[kHigh]));
-    if (xs.negative == ys.negative) {
-      subtract_from(middle, resized<N + 1>(products[kDifference]));
-    } else {
-      add_to(middle, resized<N + 1>(products[kDifference]));
-    }
+    subtract_from(middle, negated_if(xs.negative ^ ys.negative, resized<N + 1>(products[kDifference])));
     auto product = resized<2 * N>(products[kLow]);
-    std::ranges::copy(products[kHigh], product.begin() + N);
+#pragma GCC unroll 20
+    for (size_t i = 0; i < N; ++i) product[N + i] = products[kHigh][i];
     add_to(product, raised_by_half(middle));
     return product;
   }
@@ -45,25 +42,36 @@ struct Karatsuba {
   // With an odd N the halves meet in the middle of a limb.
   static constexpr bool kSplitsLimb = N % 2 == 1;
 
+  // In two's complement. The signs are random, so a branch on them would be mispredicted half the time.
+  template <size_t M>
+  static Limbs<M> negated_if(Limb condition, Limbs<M> x) {
+#pragma GCC unroll 20
+    for (Limb& limb : x) limb ^= -condition;
+    add_to(x, {condition});
+    return x;
+  }
+
   struct Halves {
     explicit Halves(const Limbs<N>& x) : parts{resized<kHalf>(x), resized<kHalf, N / 2>(x), {}} {
       Limbs<kHalf>&low = parts[kLow], &high = parts[kHigh], &difference = parts[kDifference];
       if (kSplitsLimb) {
         low.back() &= 0xffffffff;
+#pragma GCC unroll 20
         for (size_t i = 0; i < kHalf; ++i) high[i] = high[i] >> 32 | (i + 1 < kHalf ? high[i + 1] << 32 : 0);
       }
       difference = low;
       negative = subtract_from(difference, high);
-      if (negative) subtract_from(difference = high, low);
+      difference = negated_if(negative, difference);
     }
 
     Limbs<kHalf> parts[3];
-    bool negative;
+    Limb negative;
   };
 
   // x * 2^(32 N).
   static Limbs<2 * N> raised_by_half(const Limbs<N + 1>& x) {
     Limbs<2 * N> raised{};
+#pragma GCC unroll 20
     for (size_t i = 0; i <= N; ++i) {
       raised[N / 2 + i] = kSplitsLimb ? x[i] << 32 | (i > 0 ? x[i - 1] >> 32 : 0) : x[i];
     }

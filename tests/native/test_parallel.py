@@ -51,7 +51,8 @@ def test_threads_stay_on_the_cpus_given(threads, given, allowed):
 def test_four_threads_in_lockstep_finish_on_one_cpu():
     options = {"split": "field-levels", "coordinates": "homogeneous"}
     events = run_checked("ec-multiply", curve="toy-32", threads=4, cpus=CPUS[:1], options=options)
-    assert events["start"]["ranks"][0] | {"host": ""} == {"host": "", "threads": 4, "cpus": CPUS[:1]}
+    (rank,) = events["start"]["ranks"]
+    assert (rank["threads"], rank["cpus"]) == (4, CPUS[:1])
 
 
 @needs_mpi
