@@ -21,16 +21,16 @@ check_constant_time() {
 # The linker may pick any file's copy of a weak symbol, so a vector file must offer no code but its entry point.
 check_vector_files() {
   local object shared
-  for object in "$build"/CMakeFiles/core.dir/lanes/forms/ifma_*.o; do
+  for object in "$build"/CMakeFiles/core.dir/lanes/forms/{adx,ifma}_*.o; do
     [[ -e $object || $(uname -m) == x86_64 ]] || continue
     shared=$(nm --defined-only --extern-only --demangle "$object" | grep ' [TWi] ')
-    [[ $shared != *$'\n'* && $shared == *new_ifma_* ]] || fail "$object shares more than its entry point: $shared"
+    [[ $shared != *$'\n'* && $shared == *::new_* ]] || fail "$object shares more than its entry point: $shared"
   done
 }
 
 ninja -C "$build" -j "$(nproc)" --quiet kernel-tests/all
 check_vector_files
 check_constant_time &
-"$tests/kernel-tests" --gtest_brief=1 | grep -vE 'Skipped$|CPU lacks|^$' || results=failed
+"$tests/kernel-tests" --gtest_brief=1 | grep -vE 'Skipped$|CPU lacks|words form|^$' || results=failed
 wait $!
 [[ -z ${results:-} ]] || fail "a kernel gave a wrong result"

@@ -51,7 +51,7 @@ Implementation tuned() {
           .multiply = {.make = with_vectors<lanes::make_multiply>,
                        .costs = {{{}, 900 * share, 2.4}, {{is("base", {"fixed"})}, 0.13}}},
           .elgamal = {.make = with_vectors<lanes::make_elgamal>, .costs = {{{}, 1200 * share, 2.4}}},
-          .rsa = {.make = with_vectors<lanes::make_rsa>, .costs = {{{}, 100 * share, 2.5}}}};
+          .rsa = {.make = lanes::make_rsa, .costs = {{{}, 100 * share, 2.5}}}};
 }
 
 }  // namespace

@@ -16,9 +16,8 @@ add_form(-O1 forms/plain_curves.cpp forms/plain_rsa.cpp)
 include(CheckCXXSymbolExists)
 check_cxx_symbol_exists(__x86_64__ "" PKBENCH_X86_64)
 if(PKBENCH_X86_64)
-  # Sanitisers see the same logic in the other forms, and would take minutes over these.
-  add_form("${word_flags};-fno-sanitize=all" forms/adx_curves.cpp)
-  add_form("-O2;-mavx512f;-mavx512ifma;-fno-sanitize=all" forms/ifma_curves.cpp forms/ifma_rsa.cpp)
+  add_form("${word_flags};-mssse3" forms/adx_curves.cpp)
+  add_form("-O2;-mavx512f;-mavx512ifma" forms/ifma_curves.cpp forms/ifma_rsa.cpp)
 endif()
 
 # Built on request by scripts/test-kernels.sh, from the very objects that the binary has.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "configurable/engines.hpp"
 #include "lanes/batch_curve.hpp"
 #include "lanes/self_test.hpp"
 #include "parallel/kernel.hpp"
@@ -124,19 +125,19 @@ class BatchElGamal final : public ElGamalEngine {
 
 class BatchRsa final : public RsaEngine {
  public:
-  BatchRsa(const RsaSetup& setup, Vectors vectors)
-      : size_(setup.key.bytes()), form_(best_word_form()), words_(form_, setup.key, setup.crt) {
-    const auto lane_form = vectors == Vectors::if_present ? best_lane_form() : std::nullopt;
-    if (!lane_form || setup.key.bits() > max_lane_rsa_bits) return;
-    form_ = *lane_form;
+  BatchRsa(const RsaSetup& setup, Form form)
+      : size_(setup.key.bytes()),
+        form_(form),
+        words_(Form::words, setup.key, setup.crt),
+        lanes_(form, setup.key, setup.crt) {
     // Only for the first key: timed key generation comes after the working key, and does not pay for it.
     static std::once_flag checked;
-    std::call_once(checked, check_rsa_kernel, form_);
-    lanes_.emplace(form_, setup.key, setup.crt);
+    std::call_once(checked, check_rsa_kernel, form);
   }
 
   EngineInfo info() const override {
-    return {.kernel = describe_rsa(form_) + (form_ == Form::ifma ? " (64-bit words for one or two items)" : ""),
+    const std::string name = lanes_name(form_, lanes_->lanes) + ", blocks of 10 x 52 bits";
+    return {.kernel = form_ == Form::ifma ? name + " (64-bit words for one or two items)" : name,
             .work = "constant time, without blinding"};
   }
 
@@ -152,13 +153,28 @@ class BatchRsa final : public RsaEngine {
 
  private:
   const KeyedRsaKernel& kernel_for(size_t count) const {
-    return !lanes_ || (form_ == Form::ifma && count < fewest_items_for_lanes) ? words_ : *lanes_;
+    return form_ == Form::ifma && count < fewest_items_for_lanes ? words_ : lanes_;
   }
 
   const size_t size_;
-  Form form_;
-  const KeyedRsaKernel words_;
-  std::optional<KeyedRsaKernel> lanes_;
+  const Form form_;
+  const KeyedRsaKernel words_, lanes_;
+};
+
+// Without lanes, `portable` is a quarter faster than our constant-time code on words, so it runs, and says what it is.
+class RsaWithoutLanes final : public RsaEngine {
+ public:
+  explicit RsaWithoutLanes(const RsaSetup& setup) : portable_(portable_rsa(setup)) {}
+
+  EngineInfo info() const override {
+    return {.kernel = portable_->info().kernel + " (no vector kernel for this CPU or size)",
+            .work = "variable time, without blinding"};
+  }
+  void encrypt(Bytes in, MutableBytes out) const override { portable_->encrypt(in, out); }
+  void decrypt(Bytes in, MutableBytes out) const override { portable_->decrypt(in, out); }
+
+ private:
+  const std::unique_ptr<RsaEngine> portable_;
 };
 
 }  // namespace
@@ -171,8 +187,10 @@ std::unique_ptr<ElGamalEngine> make_elgamal(const ElGamalSetup& setup, Vectors v
   return std::make_unique<BatchElGamal>(setup, vectors);
 }
 
-std::unique_ptr<RsaEngine> make_rsa(const RsaSetup& setup, Vectors vectors) {
-  return std::make_unique<BatchRsa>(setup, vectors);
+std::unique_ptr<RsaEngine> make_rsa(const RsaSetup& setup) {
+  const auto form = best_lane_form();
+  if (form && setup.key.bits() <= max_lane_rsa_bits) return std::make_unique<BatchRsa>(setup, *form);
+  return std::make_unique<RsaWithoutLanes>(setup);
 }
 
 }  // namespace pkbench::lanes

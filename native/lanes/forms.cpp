@@ -65,10 +65,6 @@ RsaKernel* new_rsa_kernel(Form form, const RsaConstants& key) {
   return form == Form::plain ? new_plain_rsa(key) : new_word_rsa(key);
 }
 
-std::string lanes_name(Form form, int lanes) {
-  return std::to_string(lanes) + (form == Form::ifma ? " AVX-512 IFMA lanes" : " plain C++ lanes (for tests)");
-}
-
 }  // namespace
 
 bool cpu_runs(Form form) {
@@ -77,7 +73,8 @@ bool cpu_runs(Form form) {
   if (form == Form::ifma) return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512ifma");
   if (form == Form::adx) {
     unsigned a, b, c, d;
-    return __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & bit_BMI2) && (b & bit_ADX);
+    return __builtin_cpu_supports("ssse3") && __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & bit_BMI2) &&
+           (b & bit_ADX);
   }
 #endif
   return form == Form::words || form == Form::plain;
@@ -113,15 +110,14 @@ KeyedRsaKernel::KeyedRsaKernel(Form form, const RsaKey& key, bool crt) {
              keep(key.dp, key.p), keep(key.dq, key.q), keep(key.q_inverse, key.p), crt}));
 }
 
-std::string describe(Form form, const CurveKernel& kernel) {
-  const std::string limbs = std::to_string(kernel.limbs);
-  if (kernel.lanes == 1) return "batch code without vectors, " + limbs + " x 64 bits, " + kernel.reduction;
-  return lanes_name(form, kernel.lanes) + ", " + limbs + " x 52 bits, " + kernel.reduction;
+std::string lanes_name(Form form, int lanes) {
+  return std::to_string(lanes) + (form == Form::ifma ? " AVX-512 IFMA lanes" : " plain C++ lanes (for tests)");
 }
 
-std::string describe_rsa(Form form) {
-  if (form == Form::ifma || form == Form::plain) return lanes_name(form, 8) + ", blocks of 10 x 52 bits";
-  return "fixed windows without vectors, on GMP's mpn";
+std::string describe(Form form, const CurveKernel& kernel) {
+  const std::string limbs = std::to_string(kernel.limbs);
+  if (kernel.lanes == 1) return "batches on " + limbs + " x 64 bits, " + kernel.reduction;
+  return lanes_name(form, kernel.lanes) + ", " + limbs + " x 52 bits, " + kernel.reduction;
 }
 
 }  // namespace pkbench::lanes

@@ -14,7 +14,7 @@ namespace pkbench::lanes {
 
 enum class Form {
   words,  // One item at a time on 64-bit words, on any CPU.
-  adx,    // The same with mulx and ADX where there is code for the size, and as `words` elsewhere.
+  adx,    // The same with mulx and ADX where there is code for the prime, and as `words` elsewhere.
   ifma,   // AVX-512 IFMA lanes.
   plain,  // The lane code in plain C++. Slow; for tests.
 };
@@ -42,6 +42,6 @@ class KeyedRsaKernel {
 
 // For a result's `kernel` field.
 std::string describe(Form form, const CurveKernel& kernel);
-std::string describe_rsa(Form form);
+std::string lanes_name(Form form, int lanes);
 
 }  // namespace pkbench::lanes

@@ -14,7 +14,7 @@ function(add_peer name header library)
   endif()
 endfunction()
 
-add_peer(SECP256K1 secp256k1_ecdh.h secp256k1 secp256k1.cpp)
+add_peer(SECP256K1 secp256k1.h secp256k1 secp256k1.cpp)
 add_peer(SODIUM sodium.h sodium sodium.cpp)
 if(PKBENCH_X86_64)
   add_peer(CRYPTO_MB crypto_mb/rsa.h crypto_mb crypto_mb.cpp crypto_mb_curves.cpp crypto_mb_rsa.cpp)

@@ -1,5 +1,4 @@
 #include <secp256k1.h>
-#include <secp256k1_ecdh.h>
 
 #include <algorithm>
 #include <array>
@@ -49,6 +48,7 @@ class Secp256k1 {
     return product;
   }
 
+  // Faster than secp256k1_ecdh, which is the constant-time way.
   Point times(Bytes scalar, Point point) const {
     if (point) require_in_range(secp256k1_ec_pubkey_tweak_mul(context_.get(), &*point, scalar.data()));
     return point;

@@ -132,6 +132,21 @@ TEST_P(Curves, MultiplyEdgeAndRandomScalarsOnEveryCurve) {
   }
 }
 
+// The scalar of item i has the digit i in every row, whatever the form's window.
+TEST_P(Curves, FindEveryEntryOfATable) {
+  const Curve& c = curve_named("P-256");
+  const Point g = Xy{c.gx, c.gy};
+  const int window = GetParam() == Form::words ? 6 : GetParam() == Form::adx ? 8 : 7, rows = 255 / window;
+  const mpz_class ones = ((mpz_class(1) << window * rows) - 1) / ((1 << window) - 1);
+  const Point step = times(c, 2 * ones, g);
+  Problems problems{c, c.scalar_bytes()};
+  Point product = g;
+  for (int i = 0; i < 1 << window; ++i, product = add(c, product, step))
+    problems.push(2 * i * ones + 1, g, product, {});
+  const auto kernel = kernel_for(c);
+  problems.check(*kernel, table_for(*kernel, c, g).get(), 0, problems.bases.size(), false);
+}
+
 TEST_P(Curves, TakeScalarsLongerThanTheOrder) {
   for (const char* name : {"toy-32", "secp160r1", "Curve25519", "P-256", "secp256k1"}) {
     const Curve& c = curve_named(name);
@@ -184,6 +199,7 @@ TEST_P(Curves, MultiplyByScalarsNearZeroAndTheEndomorphism) {
 }
 
 TEST_P(Curves, AreExhaustivelyRightOnTinyCurves) {
+  if (GetParam() == Form::adx) GTEST_SKIP() << "at this size it is the words form";
   // Prime orders on both sides of the digit boundaries, with a = -3 and without; then two Montgomery curves.
   for (auto [p, A, a] :
        {std::array{139, 0, 136}, {251, 0, 5}, {1019, 0, 1016}, {1051, 0, 0}, {1109, 2, 1}, {1051, 2, 1}}) {
@@ -266,7 +282,7 @@ TEST_P(Curves, SelfTestCatchesWrongArithmetic) {
   EXPECT_THROW(check_curve_kernel(*kernel_for(wrong), *words, c), std::runtime_error);
 }
 
-ON_EACH_FORM(Curves);
+ON_FORMS(Curves, Form::words, Form::adx, Form::ifma, Form::plain);
 
 }  // namespace
 }  // namespace pkbench::lanes

@@ -1,4 +1,4 @@
-// Runs a test suite on every form of the kernels that this CPU has.
+// Runs a test suite on several forms of the kernels, but not on one that this CPU lacks.
 #pragma once
 
 #include <gtest/gtest.h>
@@ -19,7 +19,6 @@ struct EachForm : testing::TestWithParam<Form> {
   gmp_randclass random{gmp_randinit_default};
 };
 
-#define ON_EACH_FORM(suite) \
-  INSTANTIATE_TEST_SUITE_P(Forms, suite, testing::Values(Form::words, Form::adx, Form::ifma, Form::plain), suite::name)
+#define ON_FORMS(suite, ...) INSTANTIATE_TEST_SUITE_P(Forms, suite, testing::Values(__VA_ARGS__), suite::name)
 
 }  // namespace pkbench::lanes

@@ -69,7 +69,7 @@ TEST_P(Rsa, TakesPrimesAtTheEdgeOfALimbCount) {
 
 TEST_P(Rsa, PassesItsSelfTest) { EXPECT_NO_THROW(check_rsa_kernel(GetParam())); }
 
-ON_EACH_FORM(Rsa);
+ON_FORMS(Rsa, Form::words, Form::ifma, Form::plain);
 
 }  // namespace
 }  // namespace pkbench::lanes

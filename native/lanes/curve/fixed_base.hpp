@@ -15,7 +15,7 @@ namespace {
 template <class F>
 class Table final : public FixedBase {
   using Point = F::Pair;
-  static constexpr int window = F::row_window, entries = 1 << (window - 1);
+  static constexpr int window = F::Row::window, entries = 1 << (window - 1);
   // Running sums for each item. More of them mean fewer rounds, so fewer inversions, but more memory.
   static constexpr int max_sums = 6;
 
@@ -44,7 +44,7 @@ class Table final : public FixedBase {
     odd_multiples(group, +multiples, entries, bundles);
     for (int row = 0; row < length_; ++row) {
       for (int entry = 0; entry < entries; ++entry) {
-        F::set_entry(rows_[row], entry, multiples[entry * bundles + row / F::lanes], row % F::lanes);
+        rows_[row].set(entry, multiples[entry * bundles + row / F::lanes], row % F::lanes);
       }
     }
   }
@@ -88,7 +88,7 @@ class Table final : public FixedBase {
     for (int row = first_row; row < first_row + rows; ++row) {
       const std::uint8_t* digit = digits.first + row * digits.stride;
       const std::size_t bundles = digits.stride / F::lanes;
-      for (std::size_t i = 0; i < bundles; ++i) F::gather(terms[i], rows_[row], digit + i * F::lanes);
+      rows_[row].gather(terms, digit, bundles);
       for (std::size_t i = 0; i < bundles; ++i) {
         group_.f.negate_where(F::bit_of(digit + i * F::lanes, digit_sign_bit), terms[i].y);
       }

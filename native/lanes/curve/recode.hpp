@@ -14,7 +14,7 @@ namespace pkbench::lanes {
 struct Digits {
   std::uint8_t* first;
   std::size_t stride;
-  int window, length;  // w, at most 7, and L.
+  int window, length;  // w, at most 8, and L.
 };
 
 // L must be ceil(bits of n / w).

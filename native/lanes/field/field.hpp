@@ -31,8 +31,8 @@ concept Field = requires(const F& f, typename F::Element x, typename F::Pair pai
 
   { f.bit_of(digits, digit_sign_bit) } -> std::same_as<Mask>;
   f.template scan<16>(pair, &pair, digits);  // Each lane has a table of its own.
-  f.gather(pair, row, digits);               // All lanes share a row of 2^(row_window - 1) entries.
-  f.set_entry(row, 0, pair, 0);              // An entry of a row, from a lane.
+  row.gather(&pair, digits, 1);              // Some bundles, all from one row of 2^(Row::window - 1) entries.
+  row.set(0, pair, 0);                       // An entry, from a lane.
 };
 
 }  // namespace pkbench::lanes

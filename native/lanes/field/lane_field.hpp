@@ -19,7 +19,7 @@ class LaneField {
   using V = Vector<(n <= 5 ? 2 : 1)>;  // Two wider products would not fit the 32 registers.
 
  public:
-  static constexpr int lanes = V::lanes, limbs = n, row_window = 7;
+  static constexpr int lanes = V::lanes, limbs = n;
   static constexpr const char* reduction = Shape::name;
 
   struct Element {
@@ -30,6 +30,32 @@ class LaneField {
   };
   // Limb i of all entries lies together, where a permute can pick from it.
   struct alignas(64) Row {
+    static constexpr int window = 7;
+
+    void set(int entry, const Pair& from, int lane) {
+      Word values[lanes];
+      for (int i = 0; i < n; ++i) {
+        from.x.limb[i].store(values);
+        x[i][entry] = values[lane];
+        from.y.limb[i].store(values);
+        y[i][entry] = values[lane];
+      }
+    }
+
+    [[gnu::noinline]] void gather(Pair* out, const std::uint8_t* digits, std::size_t bundles) const {
+      for (; bundles > 0; --bundles, ++out, digits += lanes) {
+        const V index = V::load_bytes(digits);
+        const Mask odd_quarter = bit_of(digits, 4), upper_half = bit_of(digits, 5);
+        const auto pick = [&](const Word* entries) {
+          const V lower = V::select(odd_quarter, V::look_up(entries + 16, index), V::look_up(entries, index));
+          const V upper = V::select(odd_quarter, V::look_up(entries + 48, index), V::look_up(entries + 32, index));
+          return V::select(upper_half, upper, lower);
+        };
+        for (int i = 0; i < n; ++i) out->x.limb[i] = pick(x[i]);
+        for (int i = 0; i < n; ++i) out->y.limb[i] = pick(y[i]);
+      }
+    }
+
     Word x[n][64], y[n][64];
   };
 
@@ -186,28 +212,6 @@ class LaneField {
     }
     LANES_UNROLL
     for (int i = 0; i < n; ++i) out.x.limb[i] = x[i], out.y.limb[i] = y[i];
-  }
-
-  [[gnu::noinline]] static void gather(Pair& out, const Row& row, const std::uint8_t* digits) {
-    const V index = V::load_bytes(digits);
-    const Mask odd_quarter = bit_of(digits, 4), upper_half = bit_of(digits, 5);
-    const auto pick = [&](const Word* entries) {
-      const V lower = V::select(odd_quarter, V::look_up(entries + 16, index), V::look_up(entries, index));
-      const V upper = V::select(odd_quarter, V::look_up(entries + 48, index), V::look_up(entries + 32, index));
-      return V::select(upper_half, upper, lower);
-    };
-    for (int i = 0; i < n; ++i) out.x.limb[i] = pick(row.x[i]);
-    for (int i = 0; i < n; ++i) out.y.limb[i] = pick(row.y[i]);
-  }
-
-  static void set_entry(Row& row, int entry, const Pair& from, int lane) {
-    Word limbs[lanes];
-    for (int i = 0; i < n; ++i) {
-      from.x.limb[i].store(limbs);
-      row.x[i][entry] = limbs[lane];
-      from.y.limb[i].store(limbs);
-      row.y[i][entry] = limbs[lane];
-    }
   }
 
  private:

@@ -9,13 +9,42 @@
 namespace pkbench::lanes {
 namespace {
 
-template <class Arithmetic>
+// out = entries[index], reading them all, 16 bytes at a time as every 64-bit CPU can (SSE2, NEON).
+template <int count, class Pair>
+[[gnu::noinline]] void scan_entries(Pair& out, const Pair* entries, int index) {
+  using Block [[gnu::vector_size(16), gnu::may_alias]] = std::int32_t;
+  constexpr int blocks = sizeof(Pair) / sizeof(Block);
+  Block found[blocks] = {}, distance = Block{} + index;
+#pragma GCC unroll 4
+  for (int entry = 0; entry < count; ++entry, distance -= 1) {
+    const Block wanted = distance == 0;
+    WORDS_UNROLL
+    for (int i = 0; i < blocks; ++i) found[i] |= reinterpret_cast<const Block*>(entries + entry)[i] & wanted;
+  }
+  WORDS_UNROLL
+  for (int i = 0; i < blocks; ++i) reinterpret_cast<Block*>(&out)[i] = found[i];
+}
+
+// Every item reads the whole row, so it is short.
+template <class Pair>
+struct ScannedRow {
+  static constexpr int window = 6, count = 1 << (window - 1);
+
+  void set(int entry, const Pair& from, int) { entries[entry] = from; }
+
+  void gather(Pair* out, const std::uint8_t* digits, std::size_t items) const {
+    for (std::size_t i = 0; i < items; ++i) scan_entries<count>(out[i], entries, digits[i] & (count - 1));
+  }
+
+  Pair entries[count];
+};
+
+template <class Arithmetic, template <class> class RowOf = ScannedRow>
 class WordField {
   static constexpr int n = Arithmetic::words;
 
  public:
-  // A look-up reads its whole row, so rows are shorter than where a permute picks from them.
-  static constexpr int lanes = 1, limbs = n, row_window = 6;
+  static constexpr int lanes = 1, limbs = n;
   static constexpr const char* reduction = Arithmetic::name;
 
   struct Element {
@@ -24,9 +53,7 @@ class WordField {
   struct alignas(16) Pair {
     Element x, y;
   };
-  struct Row {
-    Pair entries[1 << (row_window - 1)];
-  };
+  using Row = RowOf<Pair>;
 
   static bool suits(const Number& p) { return Arithmetic::suits(p); }
 
@@ -104,26 +131,10 @@ class WordField {
 
   static Mask bit_of(const std::uint8_t* bytes, int bit) { return *bytes >> bit & 1; }
 
-  // Reads 16 bytes at a time, which every 64-bit CPU can (SSE2, NEON).
   template <int count>
-  [[gnu::noinline]] static void scan(Pair& out, const Pair* entries, const std::uint8_t* digits) {
-    using Block [[gnu::vector_size(16), gnu::may_alias]] = std::int32_t;
-    Block found[n] = {}, distance = Block{} + (*digits & (count - 1));
-#pragma GCC unroll 4
-    for (int entry = 0; entry < count; ++entry, distance -= 1) {
-      const Block wanted = distance == 0;
-      WORDS_UNROLL
-      for (int i = 0; i < n; ++i) found[i] |= reinterpret_cast<const Block*>(entries + entry)[i] & wanted;
-    }
-    WORDS_UNROLL
-    for (int i = 0; i < n; ++i) reinterpret_cast<Block*>(&out)[i] = found[i];
+  static void scan(Pair& out, const Pair* entries, const std::uint8_t* digits) {
+    scan_entries<count>(out, entries, *digits & (count - 1));
   }
-
-  static void gather(Pair& out, const Row& row, const std::uint8_t* digits) {
-    scan<1 << (row_window - 1)>(out, row.entries, digits);
-  }
-
-  static void set_entry(Row& row, int entry, const Pair& from, int) { row.entries[entry] = from; }
 
  private:
   WORDS_INLINE static void assign(Element& out, const Element& from) {
