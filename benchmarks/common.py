@@ -12,9 +12,10 @@ from tests.instance import Instance, Json
 
 
 @contextmanager
-def scratch_instance() -> Iterator[Instance]:
+def scratch_instance(**settings: object) -> Iterator[Instance]:
     """With data of its own, but under the host's real lock, so that no other experiment runs meanwhile."""
-    with tempfile.TemporaryDirectory() as folder, Instance(Path(folder), lock_file=Settings().lock_file) as instance:
+    settings["lock_file"] = Settings().lock_file
+    with tempfile.TemporaryDirectory() as folder, Instance(Path(folder), **settings) as instance:
         [machine] = instance.get("/machines")
         print(f"{machine['cpu_model']}, {machine['usable_cores']} usable cores, {' '.join(machine['cpu_extensions'])}")
         yield instance

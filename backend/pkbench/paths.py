@@ -12,5 +12,6 @@ def _locate(in_bundle: str, in_checkout: str) -> Path:
 
 
 NATIVE_BINARY = _locate("pkbench-native", "build/native/pkbench-native")
+STOPWATCH = _locate("pkbench-stopwatch", "build/native/pkbench-stopwatch")
 UI_DIR = _locate("ui", "build/ui")
 MIGRATIONS_DIR = _locate("migrations", "migrations")

@@ -17,13 +17,14 @@ class Settings(BaseSettings):
     broker_url: str | None = None
     # Host names that the server answers to beside loopback, separated by commas.
     allowed_hosts: str = ""
+    programs_dir: Path | None = None
     machine_name: str | None = None
     native_binary: Path = paths.NATIVE_BINARY
     # Not under TMPDIR: every user and every instance on a host must find the same file.
     lock_file: Path = Path("/tmp/pkbench.lock")
     lease_seconds: float = Field(default=20, ge=2)
 
-    @field_validator("data_dir", "native_binary", "lock_file")
+    @field_validator("data_dir", "programs_dir", "native_binary", "lock_file")
     @classmethod
-    def _absolute(cls, path: Path) -> Path:
-        return path.expanduser().absolute()
+    def _absolute(cls, path: Path | None) -> Path | None:
+        return path and path.expanduser().absolute()

@@ -113,7 +113,7 @@ def test_a_stale_lease_cannot_write_and_attempts_are_capped(lab):
     [machine] = lab.server.get("/machines")
 
     def claim():
-        return Lease.claim(lab.sessions, experiment_id, machine["id"], machine["build"]["id"], timedelta(hours=1))
+        return Lease.claim(lab.sessions, experiment_id, machine["id"], timedelta(hours=1))
 
     stale = None
     for _ in range(sweeper.MAX_LOST_ATTEMPTS):
@@ -130,3 +130,21 @@ def test_a_stale_lease_cannot_write_and_attempts_are_capped(lab):
     ended = lab.server.wait({"id": experiment_id})
     assert (ended["status"], ended["rounds_done"]) == ("failed", 0)
     assert "lost 5 times" in ended["error"]
+
+
+def test_a_client_gives_up_when_no_worker_comes(lab):
+    run = lab.server.cli("gate", "--algorithm", "rsa", "--calibrate", "--patience", "1")
+    assert run.returncode == 2
+    assert "no worker that can take the job" in run.stderr
+    assert lab.server.get("/experiments")["items"][0]["status"] == "cancelled"
+
+
+def test_a_client_rides_out_a_restart_of_the_server(lab):
+    settings = {name: lab.server.environment[f"PKBENCH_{name.upper()}"] for name in ("database_url", "broker_url")}
+    with Instance(lab.root / "second", "--no-worker", **settings) as first:
+        command = [*PKBENCH, "measure", "--server", first.address, "--algorithm", "rsa", "--key-bits=128", "--rounds=1"]
+        client = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+        assert client.stderr.readline().startswith("Experiment")
+    with worker(lab), Instance(lab.root / "second", "--no-worker", "--port", first.address.split(":")[-1], **settings):
+        output, progress = client.communicate()
+    assert (client.returncode, "trying again" in progress, "baseline" in output) == (0, True, True)

@@ -3,8 +3,9 @@ import subprocess
 
 import pytest
 
+from pkbench.experiments.models import Case
 from pkbench_worker import hardware
-from pkbench_worker.agreement import Vote, dissenters
+from pkbench_worker.agreement import Agreement
 from tests.instance import alive, wait_for
 
 TINY = {"algorithm": "ec-elgamal", "key_bits": 32, "message_length": 7, "rounds": 1, "keygen": False}
@@ -88,8 +89,15 @@ def test_cancelling_or_deleting_stops_every_rank(instance, method, suffix):
     ],
 )
 def test_the_majority_decides_between_digests(digests, wrong):
-    votes = [Vote("work", case, digest) for case, by_round in digests.items() for digest in by_round]
-    assert dissenters([*votes, Vote("other work", 9, "z")]) == wrong
+    agreement, found = Agreement(), set()
+    for round_ in range(1, len(digests[1]) + 1):
+        for case, work, digest in [
+            (9, "other", "z"),
+            *((case, "same", each[round_ - 1]) for case, each in digests.items()),
+        ]:
+            agreement.add(Case(id=case, work_key=work), round_, "encrypt", digest)
+        found |= agreement.dissenters(round_, {9, *digests})
+    assert found == wrong
 
 
 @pytest.mark.parametrize(

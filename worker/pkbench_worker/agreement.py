@@ -1,24 +1,32 @@
 """Cases that do the same work must give the same output, in every round. gmpy2 sees a few items; digests see all."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable
-from typing import NamedTuple
+from collections.abc import Collection, Hashable
+
+from pkbench.experiments.models import Case
 
 
-class Vote(NamedTuple):
-    # Equal for votes that must agree.
-    subject: Hashable
-    case_id: int
-    digest: str
+class Agreement:
+    """Each round's digests are compared with each other and with those of the first round."""
 
+    def __init__(self) -> None:
+        # By round, then by what must agree: each case's digest.
+        self._votes: dict[int, dict[Hashable, dict[int, str]]] = defaultdict(lambda: defaultdict(dict))
 
-def dissenters(votes: Iterable[Vote]) -> set[int]:
-    """The cases with a digest that is not the majority's. Without a majority nobody can be trusted."""
-    by_subject: dict[Hashable, list[Vote]] = defaultdict(list)
-    for vote in votes:
-        by_subject[vote.subject].append(vote)
-    wrong = set()
-    for cast in by_subject.values():
-        leader, count = Counter(vote.digest for vote in cast).most_common(1)[0]
-        wrong |= {vote.case_id for vote in cast if vote.digest != leader or 2 * count <= len(cast)}
-    return wrong
+    def add(self, case: Case, round_: int, phase: str, digest: str | None) -> None:
+        # A peer draws its keys in its own way, so those need not agree; gmpy2 has checked each of them whole.
+        if digest and phase != "keygen":
+            # Another version of a program may well print another result.
+            self._votes[round_][case.work_key, case.work_scale, case.version, phase][case.id] = digest
+
+    def dissenters(self, round_: int, trusted: Collection[int]) -> set[int]:
+        """Of these cases, those with a digest that is not the majority's. Without a majority, all of its voters."""
+        first, latest = (self._votes[1], self._votes.pop(round_, {})) if round_ > 1 else ({}, self._votes[1])
+        wrong = set()
+        for subject, votes in latest.items():
+            cast = [
+                (case, digest) for case, digest in (*first.get(subject, {}).items(), *votes.items()) if case in trusted
+            ]
+            for leader, count in Counter(digest for _, digest in cast).most_common(1):
+                wrong |= {case for case, digest in cast if digest != leader or 2 * count <= len(cast)}
+        return wrong

@@ -1,7 +1,6 @@
 """The worker's process: one Celery task, run in the main thread, one job at a time."""
 
 import logging
-import sys
 import threading
 import warnings
 from uuid import UUID
@@ -11,7 +10,7 @@ from celery.exceptions import SecurityWarning
 
 from pkbench import db
 from pkbench.embedded.worker import READY_LINE
-from pkbench.errors import BadInputError, UserError
+from pkbench.errors import BadInputError
 from pkbench.queue import COMMON_QUEUE, RUN_TASK, celery_app, machine_queue
 from pkbench.settings import Settings
 from pkbench_worker.worker import Worker
@@ -19,19 +18,7 @@ from pkbench_worker.worker import Worker
 log = logging.getLogger(__name__)
 
 
-def main() -> None:
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
-    logging.getLogger("pkbench_worker").setLevel(logging.INFO)
-    try:
-        _work(Settings())
-    except UserError as error:
-        print(f"pkbench: {error}", file=sys.stderr)
-        sys.exit(2)
-    except KeyboardInterrupt:
-        sys.exit(130)
-
-
-def _work(settings: Settings) -> None:
+def work(settings: Settings) -> None:
     if not settings.database_url or not settings.broker_url:
         raise BadInputError("a worker needs PKBENCH_DATABASE_URL and PKBENCH_BROKER_URL; `pkbench serve` has its own")
     worker = Worker(settings, db.sessions_of(db.connect(settings.database_url)))

@@ -3,84 +3,123 @@
 import random
 import threading
 import time
+from collections import defaultdict
 
 from pkbench.experiments.models import Case, Experiment, Status
+from pkbench.gates.decision import LOOKS
+from pkbench.gates.evidence import is_decided
 from pkbench.specs.schema import Spec
-from pkbench_worker.binary import Binary
+from pkbench_worker.agreement import Agreement
 from pkbench_worker.child import InterruptedRunError
 from pkbench_worker.lease import Lease
 from pkbench_worker.recording import Recorder
-from pkbench_worker.sampler import CaseError, Sampler
+from pkbench_worker.sampling import CaseError
+from pkbench_worker.toolbox import Toolbox
 
 _OTHER_BUILD = (
     "the binary was rebuilt while it ran, and samples of two builds are never pooled; "
     "the finished rounds are kept, so run it again for a whole result"
 )
+_DISAGREES = "wrong output: its digest differs from that of other cases or rounds that did the same work"
 
 
 class Job:
-    def __init__(self, lease: Lease, binary: Binary, stopping: threading.Event) -> None:
+    def __init__(self, lease: Lease, toolbox: Toolbox, stopping: threading.Event) -> None:
         self._lease = lease
-        self._binary = binary
+        self._binary = toolbox.binary
         self._stopping = stopping
         with lease.writing() as db:
             self._experiment = db.get_one(Experiment, lease.experiment_id)
-            self._cases = list(self._experiment.cases)
+            self._cases = {case.id: case for case in self._experiment.cases}
+        self._uses_binary = any(map(self._binary.catalogue.algorithm, self._experiment.algorithms))
         self._seed = Spec.parse(self._experiment.spec).seed
-        self._sampler = Sampler(binary, self._seed, self._interrupted)
+        self._samplers = toolbox.samplers(self._seed, self._interrupted)
         self._record = Recorder(lease)
+        self._agreement = Agreement()
+        self._prepared: set[int] = set()
+        # By case and phase. A case's first run calibrates them, and all later ones keep them.
+        self._repetitions: dict[int, dict[str, int]] = defaultdict(dict)
 
     def run(self) -> None:
         """Ends the experiment, or hands it back. Raises LeaseLostError."""
         experiment = self._experiment
-        if experiment.build_id != self._binary.build.id:
+        if self._uses_binary and experiment.build_id != self._binary.build.id:
             if experiment.rounds_done:
                 return self._lease.end(Status.FAILED, _OTHER_BUILD)
             self._lease.write(build_id=self._binary.build.id)
+        for sample in self._record.resume(experiment.rounds_done):
+            self._agreement.add(self._cases[sample.case_id], 1, sample.phase, sample.digest)
+            if sample.repetitions:
+                self._repetitions[sample.case_id][sample.phase] = sample.repetitions
 
-        repetitions = self._record.resume(experiment.rounds_done)
         try:
-            for round_ in range(experiment.rounds_done + 1, experiment.rounds + 1):
-                self._run_round(round_, repetitions)
-                if all(case.error for case in self._cases):
-                    break
+            done = experiment.rounds_done
+            while done < experiment.rounds and not self._enough(done):
+                self._run_round(done := done + 1)
         except InterruptedRunError:
+            self._record.write()
             return self._lease.end(Status.CANCELLED) if self._lease.cancelled else self._lease.hand_back()
+        self._record.write()
 
-        failed = [case for case in self._cases if case.error]
+        failed = [case for case in self._cases.values() if case.error]
         if not failed:
-            return self._lease.end(Status.FINISHED)
+            return self._lease.end(Status.FINISHED, rounds=done)
         first = f"case {failed[0].number}: {failed[0].error}"
         return self._lease.end(Status.FAILED, f"{len(failed)} of {len(self._cases)} cases failed; {first}")
 
-    def _interrupted(self) -> bool:
-        return self._lease.cancelled or self._lease.lost or self._stopping.is_set() or self._binary.replaced
+    def _enough(self, rounds_done: int) -> bool:
+        """A gate stops at its first verdict, and cannot reach one with a case missing."""
+        failed = [case.error is not None for case in self._cases.values()]
+        if self._experiment.gate is None:
+            return all(failed)
+        if any(failed) or rounds_done not in LOOKS:
+            return any(failed)
+        self._record.write()
+        with self._lease.writing() as db:
+            return is_decided(db, db.get_one(Experiment, self._experiment.id))
 
-    def _run_round(self, round_: int, repetitions: dict[int, dict[str, int]]) -> None:
-        order = random.Random(f"order {self._seed} {round_}").sample(self._cases, len(self._cases))
+    def _interrupted(self) -> bool:
+        rebuilt = self._uses_binary and self._binary.replaced
+        return self._lease.cancelled or self._lease.lost or self._stopping.is_set() or rebuilt
+
+    def _run_round(self, round_: int) -> None:
+        order = random.Random(f"order {self._seed} {round_}").sample(list(self._cases.values()), len(self._cases))
         try:
             for position, case in enumerate(order, start=1):
                 if self._interrupted():
                     raise InterruptedRunError
                 if case.error is None:
-                    self._run_case(case, round_, position, repetitions.setdefault(case.id, {}))
-        except InterruptedRunError:
-            self._record.compare_digests(self._cases, round_)
-            raise
-        self._record.compare_digests(self._cases, round_)
-        self._lease.write(rounds_done=round_, runs_done=round_ * len(order))
+                    self._record.write_unless_quick(case.run_s if case.id in self._prepared else None)
+                    self._run_case(case, round_, position)
+                self._record.progress(runs_done=(round_ - 1) * len(order) + position)
+        finally:
+            self._compare_digests(round_)
+        self._record.progress(rounds_done=round_)
 
-    def _run_case(self, case: Case, round_: int, position: int, repetitions: dict[str, int]) -> None:
-        """Its first run calibrates `repetitions`, which all later ones keep."""
-        runs_done = (round_ - 1) * len(self._cases) + position
-        started = time.monotonic()
+    def _run_case(self, case: Case, round_: int, position: int) -> None:
         try:
-            run = self._sampler.sample(case, round_, repetitions)
+            sampler = self._samplers.get(case.algorithm)
+            if sampler is None:
+                raise CaseError(f"this machine no longer has {case.algorithm}")
+            if case.id not in self._prepared:
+                sampler.prepare(case)
+                self._prepared.add(case.id)
+            started = time.monotonic()
+            run = sampler.sample(case, round_, self._repetitions[case.id])
         except CaseError as error:
             if self._interrupted():
                 # The signal or rebuild that stops the job may be what ended the child.
                 raise InterruptedRunError from None
-            self._record.failure(case, error, runs_done)
-        else:
-            repetitions.update({timed.phase: timed.repetitions for timed in run.phases})
-            self._record.run(case, round_, position, run, time.monotonic() - started, runs_done)
+            case.error = str(error)
+            return self._record.failure(case, error.launch.model_dump() if error.launch else None)
+        case.run_s = time.monotonic() - started
+        for timed in run.phases:
+            self._repetitions[case.id][timed.phase] = timed.repetitions
+            self._agreement.add(case, round_, timed.phase, timed.digest)
+        return self._record.run(case, round_, position, run)
+
+    def _compare_digests(self, round_: int) -> None:
+        trusted = {case.id for case in self._cases.values() if case.error is None}
+        for case_id in self._agreement.dissenters(round_, trusted):
+            self._cases[case_id].error = _DISAGREES
+            self._record.failure(self._cases[case_id], disproved=True)

@@ -35,9 +35,7 @@ class Lease:
         self._length = length
 
     @classmethod
-    def claim(
-        cls, sessions: Sessions, experiment_id: UUID, machine_id: str, build_id: str, length: timedelta
-    ) -> Self | None:
+    def claim(cls, sessions: Sessions, experiment_id: UUID, machine_id: str, length: timedelta) -> Self | None:
         """None if the experiment is not waiting, or belongs to another machine."""
         with sessions.begin() as db:
             attempt = db.scalar(
@@ -49,7 +47,6 @@ class Lease:
                     attempt=Experiment.attempt + 1,
                     lease_until=func.now() + length,
                     machine_id=machine_id,
-                    build_id=func.coalesce(Experiment.build_id, build_id),
                     started_at=func.coalesce(Experiment.started_at, func.now()),
                 )
                 .returning(Experiment.attempt)
@@ -77,8 +74,8 @@ class Lease:
         with self.writing(**changes):
             pass
 
-    def end(self, status: Status, error: str | None = None) -> None:
-        self.write(status=status, error=error, lease_until=None, finished_at=func.now())
+    def end(self, status: Status, error: str | None = None, **changes: Any) -> None:
+        self.write(status=status, error=error, lease_until=None, finished_at=func.now(), **changes)
 
     def hand_back(self) -> None:
         self.write(status=Status.QUEUED, lease_until=None, published_at=None)

@@ -1,79 +1,81 @@
 """What a job writes to the database, always under its lease."""
 
-from sqlalchemy import delete, func, select, update
+import time
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import delete, insert, select, update
 
 from pkbench.experiments.models import Case, Sample
-from pkbench_worker.agreement import Vote, dissenters
-from pkbench_worker.events import Timed
 from pkbench_worker.lease import Lease
-from pkbench_worker.sampler import CaseError, Run
+from pkbench_worker.sampling import Run, Timed
 
-_DISAGREES = "wrong output: its digest differs from that of other cases or rounds that did the same work"
+# A write takes several milliseconds, so the samples of very short runs wait up to this long for company.
+_HOLD_S = 0.5
 
 
 class Recorder:
+    """Collects changes, and writes them with the progress that they make in one transaction."""
+
     def __init__(self, lease: Lease) -> None:
         self._lease = lease
-        self._own_cases = select(Case.id).where(Case.experiment_id == lease.experiment_id)
+        self._samples: list[dict[str, Any]] = []
+        self._cases: dict[int, dict[str, Any]] = {}
+        self._disproved: set[int] = set()
+        self._progress: dict[str, int] = {}
+        self._written_at = 0.0
 
-    def resume(self, rounds_done: int) -> dict[int, dict[str, int]]:
-        """Drops an interrupted round, so that pairs stay close in time. Returns the repetitions by case and phase."""
-        repetitions: dict[int, dict[str, int]] = {}
+    def resume(self, rounds_done: int) -> list[Sample]:
+        """Drops an interrupted round, so that pairs stay close in time. Returns the samples of the first."""
+        own = Sample.case_id.in_(select(Case.id).where(Case.experiment_id == self._lease.experiment_id))
         with self._lease.writing() as db:
-            db.execute(delete(Sample).where(Sample.case_id.in_(self._own_cases), Sample.round > rounds_done))
-            for sample in db.scalars(select(Sample).where(Sample.case_id.in_(self._own_cases), Sample.round == 1)):
-                if sample.repetitions:
-                    repetitions.setdefault(sample.case_id, {})[sample.phase] = sample.repetitions
-        return repetitions
+            db.execute(delete(Sample).where(own, Sample.round > rounds_done))
+            return list(db.scalars(select(Sample).where(own, Sample.round == 1)))
 
-    def run(self, case: Case, round_: int, position: int, run: Run, run_s: float, runs_done: int) -> None:
+    def run(self, case: Case, round_: int, position: int, run: Run) -> None:
         shared = {
             "case_id": case.id,
             "round": round_,
             "position": position,
-            "measured_at": func.now(),
-            "startup_ns": run.start.startup_ns,
+            "measured_at": datetime.now(UTC),
+            "startup_ns": run.startup_ns,
             "other_load": run.other_load,
-            "verified": True,
+            "verified": run.verified,
         }
-        samples = [Sample(**shared, **timed.model_dump()) for timed in run.phases]
+        self._samples += [shared | timed.model_dump() for timed in run.phases]
         if "overall" in case.phases:
-            samples.append(Sample(**shared, phase="overall", **_sums(run.phases)))
-        # Threads that never started, or that share a CPU, do not count.
-        threads = sum(rank.threads for rank in run.start.ranks)
-        cpus = {(rank.host, cpu) for rank in run.start.ranks for cpu in rank.cpus}
-        facts = run.start.model_dump(include={"kernel", "library", "work"})
-        facts |= {"cores_allowed": min(threads, len(cpus)), "launch": run.launch.model_dump(), "run_s": run_s}
-        with self._lease.writing(runs_done=runs_done) as db:
-            db.add_all(samples)
-            db.execute(update(Case).where(Case.id == case.id).values(facts))
+            self._samples.append(shared | _overall(run.phases))
+        self._change(case, **run.facts, launch=run.launch.model_dump(), run_s=case.run_s)
 
-    def failure(self, case: Case, error: CaseError, runs_done: int) -> None:
-        case.error = str(error)
-        with self._lease.writing(runs_done=runs_done) as db:
-            db.execute(
-                update(Case).where(Case.id == case.id).values(error=case.error, launch=error.launch.model_dump())
-            )
+    def failure(self, case: Case, launch: dict[str, Any] | None = None, *, disproved: bool = False) -> None:
+        """`disproved` takes the mark of being verified from the samples that it already has."""
+        self._change(case, error=case.error, **({"launch": launch} if launch else {}))
+        self._disproved |= {case.id} if disproved else set()
 
-    def compare_digests(self, cases: list[Case], round_: int) -> None:
-        """Within this round, and with the first. Fails the cases that disagree."""
-        live = {case.id: case for case in cases if case.error is None}
-        with self._lease.writing() as db:
-            # A peer draws its keys in its own way, so those need not agree; gmpy2 has checked each of them whole.
-            digests = db.execute(
-                select(Sample.case_id, Sample.phase, Sample.digest).where(
-                    Sample.case_id.in_(live), Sample.round.in_({1, round_}), Sample.phase != "keygen"
-                )
-            )
-            wrong = dissenters(
-                Vote((live[case_id].work_key, phase), case_id, digest) for case_id, phase, digest in digests if digest
-            )
-            if wrong:
-                db.execute(update(Case).where(Case.id.in_(wrong)).values(error=_DISAGREES))
-                db.execute(update(Sample).where(Sample.case_id.in_(wrong)).values(verified=False))
-        for case_id in wrong:
-            live[case_id].error = _DISAGREES
+    def progress(self, **counts: int) -> None:
+        self._progress |= counts
+
+    def write_unless_quick(self, next_run_s: float | None) -> None:
+        if next_run_s is None or time.monotonic() + next_run_s > self._written_at + _HOLD_S:
+            self.write()
+
+    def write(self) -> None:
+        if not (self._cases or self._progress):
+            return
+        with self._lease.writing(**self._progress) as db:
+            if self._samples:
+                db.connection().execute(insert(Sample), self._samples)
+            if self._cases:
+                db.execute(update(Case), list(self._cases.values()))
+            if self._disproved:
+                db.execute(update(Sample).where(Sample.case_id.in_(self._disproved)).values(verified=False))
+        self._samples, self._cases, self._disproved, self._progress = [], {}, set(), {}
+        self._written_at = time.monotonic()
+
+    def _change(self, case: Case, **columns: Any) -> None:
+        self._cases.setdefault(case.id, {"id": case.id}).update(columns)
 
 
-def _sums(phases: list[Timed]) -> dict[str, float]:
-    return {name: sum(getattr(timed, name) for timed in phases) for name in ("wall_ns", "cpu_ns", "slowest_thread_ns")}
+def _overall(phases: list[Timed]) -> dict[str, Any]:
+    sums = {name: sum(getattr(timed, name) for timed in phases) for name in ("wall_ns", "cpu_ns", "slowest_thread_ns")}
+    return dict.fromkeys(Timed.model_fields) | sums | {"phase": "overall"}

@@ -15,6 +15,7 @@ from pkbench.catalogue import routes as catalogue
 from pkbench.db import Sessions
 from pkbench.experiments import routes as experiments
 from pkbench.experiments.sweeper import sweep_until
+from pkbench.gates import routes as gates
 from pkbench.machines import routes as machines
 from pkbench.papers import routes as papers
 from pkbench.queue import Queue
@@ -51,7 +52,7 @@ def describe_app() -> FastAPI:
             503: {"model": Problem, "description": "The database or a worker is missing"},
         },
     )
-    for domain in (experiments, results, report, transfer, papers, catalogue, machines, health):
+    for domain in (experiments, results, report, gates, transfer, papers, catalogue, machines, health):
         api.include_router(domain.router)
     app.include_router(api)
     return app

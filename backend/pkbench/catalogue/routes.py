@@ -3,7 +3,7 @@ from pydantic import Field
 
 from pkbench import limits
 from pkbench.catalogue.merge import merge_algorithms
-from pkbench.catalogue.schema import Algorithm
+from pkbench.catalogue.schema import Algorithm, BrokenManifest
 from pkbench.dependencies import Db
 from pkbench.machines.service import require_catalogues
 from pkbench.results.flags import ADVICE, Flag
@@ -24,6 +24,7 @@ class Limits(Schema):
 
 class CatalogueOut(Schema):
     algorithms: list[Algorithm]
+    broken_manifests: list[BrokenManifest] = Field(description="Programs that a worker could not register")
     limits: Limits = Limits()
 
 
@@ -35,7 +36,9 @@ class FlagOut(Schema):
 @router.get("/catalogue")
 def get_catalogue(db: Db) -> CatalogueOut:
     """The algorithms that some machine can run, with their axes and the rules for combining them."""
-    return CatalogueOut(algorithms=merge_algorithms(catalogue for _, catalogue in require_catalogues(db)))
+    known = require_catalogues(db)
+    broken = [one for machine, catalogue in known if machine.online for one in catalogue.broken_manifests]
+    return CatalogueOut(algorithms=merge_algorithms(catalogue for _, catalogue in known), broken_manifests=broken)
 
 
 @router.get("/flags")

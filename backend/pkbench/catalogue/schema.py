@@ -1,6 +1,7 @@
 """The catalogue's format; docs/protocol.md explains each field."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from pkbench.schema import Schema
@@ -9,6 +10,13 @@ type Value = bool | int | str
 
 # Every other axis is one of the algorithm's own options.
 COMMON_AXES = ("implementation", "curve", "key_bits", "message_length", "processes", "threads")
+# Options that pkbench itself adds: to a program with a repository, to one that scales weakly, and to a gate's cases.
+REVISION, SCALING, SIDE = "revision", "scaling", "side"
+# What git takes for a commit, but never an option, a URL or a path out of the repository.
+REVISION_PATTERN = r"^[A-Za-z0-9_](?:\.?[A-Za-z0-9_/@+~^-]){0,199}$"
+
+_WHOLE_NUMBER = re.compile(r"[+-]?[0-9]{1,20}(\.0)?")
+_BOOLEANS = {"yes": True, "no": False}
 
 
 class Bounds(Schema):
@@ -33,6 +41,12 @@ def as_text(value: Value) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
+def as_whole_number(value: object) -> int | None:
+    """However it was quoted or spelled."""
+    text = str(value).strip() if isinstance(value, str | float) else ""
+    return value if type(value) is int else int(text.removesuffix(".0")) if _WHOLE_NUMBER.fullmatch(text) else None
+
+
 class Choice(Schema):
     value: Value
     help: str = ""
@@ -47,6 +61,7 @@ class Axis(Bounds):
     help: str = ""
     default: Value
     choices: list[Choice] | None = None
+    pattern: str | None = None
     suggested: list[int] = []
     changes_output: bool = False
     parallel: bool = False
@@ -58,12 +73,18 @@ class Axis(Bounds):
 
     def accept(self, value: Value) -> Value | None:
         """The value as the catalogue spells it, or None if this axis never takes it."""
+        text = as_text(value)
+        if self.pattern:
+            return text if re.fullmatch(self.pattern, text) else None
         if self.choices is None:
-            return value if value in self else None
-        choice = self.choice(value)
+            number = as_whole_number(value)
+            return number if number in self else None
+        choice = self.choice(value) or self.choice(_BOOLEANS.get(text.lower(), value))
         return None if choice is None else choice.value
 
     def allowed(self) -> str:
+        if self.pattern:
+            return "the name of a commit, branch or tag"
         if self.choices is None:
             return f"a whole number from {self.min} to {self.max}"
         return "one of " + ", ".join(as_text(choice.value) for choice in self.choices)
@@ -91,6 +112,9 @@ class Algorithm(Schema):
     axes: list[Axis]
     rules: list[Rule] = []
     costs: list[Cost] = []
+    # True for a program from a manifest, which may also limit the time of one run.
+    registered: bool = False
+    timeout_s: float | None = None
 
     def axis(self, name: str) -> Axis | None:
         return next((axis for axis in self.axes if axis.name == name), None)
@@ -106,16 +130,27 @@ class BuildFacts(Schema):
     libraries: dict[str, str]
 
 
+class BrokenManifest(Schema):
+    file: str
+    line: int
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}: {self.message}"
+
+
 class Catalogue(Schema):
     build: BuildFacts
     cpu_extensions: list[str]
     reference_ns: float
     curves: list[dict[str, Any]]
     algorithms: list[Algorithm]
+    broken_manifests: list[BrokenManifest] = []
 
     def algorithm(self, name: str) -> Algorithm | None:
         return next((algorithm for algorithm in self.algorithms if algorithm.name.casefold() == name.casefold()), None)
 
-    @property
-    def option_names(self) -> list[str]:
-        return list(dict.fromkeys(axis.name for algorithm in self.algorithms for axis in algorithm.options))
+    def option_names(self, used: Collection[str]) -> list[str]:
+        """Those of every built-in algorithm, so that all tables have the same columns, and of the programs in use."""
+        algorithms = (algorithm for algorithm in self.algorithms if not algorithm.registered or algorithm.name in used)
+        return list(dict.fromkeys(axis.name for algorithm in algorithms for axis in algorithm.options))

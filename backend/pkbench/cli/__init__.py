@@ -8,14 +8,19 @@ import typer
 from pydantic import ValidationError
 
 from pkbench import __version__
-from pkbench.cli import measure, serve, transfer
+from pkbench.cli import gate, measure, programs, serve, transfer, verify
+from pkbench.cli.spec_flags import TAKES_SPEC_FLAGS
 from pkbench.errors import UserError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(serve.serve)
-app.command(cls=measure.MeasureCommand, context_settings={"ignore_unknown_options": True})(measure.measure)
+app.command(cls=measure.MeasureCommand, context_settings=TAKES_SPEC_FLAGS)(measure.measure)
+app.command(context_settings=TAKES_SPEC_FLAGS)(gate.gate)
+app.command()(verify.verify)
 app.command("export")(transfer.export_experiments)
 app.command("import")(transfer.import_experiments)
+app.command()(programs.programs)
+app.command(context_settings=TAKES_SPEC_FLAGS)(programs.dry_run)
 app.command()(serve.worker)
 app.command()(serve.migrate)
 

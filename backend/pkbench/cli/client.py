@@ -1,5 +1,7 @@
 """How a command reaches an installation. Commands use the public API and nothing else."""
 
+import sys
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Annotated, Any
@@ -22,9 +24,11 @@ Server = Annotated[
 
 
 class Client:
-    def __init__(self, address: str, *, local: bool) -> None:
+    def __init__(self, address: str, *, local: bool, patience_s: float) -> None:
         self.address = address.rstrip("/")
-        self.local = local
+        self.patience_s = patience_s
+        if not self.address.startswith(("http://", "https://")):
+            raise BadInputError("must start with http:// or https://", "--server")
         try:
             # A proxy from the environment cannot reach our loopback.
             self._http = httpx.Client(base_url=f"{self.address}/api/v1", timeout=120, trust_env=not local)
@@ -32,6 +36,21 @@ class Client:
             raise BadInputError(str(error), "--server") from None
 
     def request(self, method: str, path: str, **options: Any) -> httpx.Response:
+        """Rides out a restart of the server or its database, so the request must be safe to repeat."""
+        deadline = time.monotonic() + self.patience_s
+        warned = False
+        while True:
+            try:
+                return self.request_once(method, path, **options)
+            except UnavailableError as error:
+                if time.monotonic() >= deadline:
+                    raise
+                if not warned:
+                    warned = True
+                    print(f"pkbench: {error}; trying again for {self.patience_s:g} s", file=sys.stderr)
+            time.sleep(1)
+
+    def request_once(self, method: str, path: str, **options: Any) -> httpx.Response:
         try:
             response = self._http.request(method, path, **options)
         except httpx.TransportError as error:
@@ -52,9 +71,9 @@ class Client:
 
 
 @contextmanager
-def connected(server: str | None, *, needs_worker: bool = True) -> Iterator[Client]:
+def connected(server: str | None, *, needs_worker: bool = True, patience_s: float = 0) -> Iterator[Client]:
     if server:
-        yield Client(server, local=False)
+        yield Client(server, local=False, patience_s=patience_s)
         return
     settings = Settings()
     folder = DataDir(settings.data_dir)
@@ -70,7 +89,7 @@ def connected(server: str | None, *, needs_worker: bool = True) -> Iterator[Clie
                     address, started_here = own_instance.enter_context(instance).address, True
                 except AlreadyRunningError as other:
                     address = other.address
-            yield Client(address, local=True)
+            yield Client(address, local=True, patience_s=patience_s)
         if started_here:
             # Other commands may have joined this instance meanwhile; let them finish.
             with folder.clients(alone=True):

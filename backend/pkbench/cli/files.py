@@ -21,6 +21,13 @@ def read_file(name: str, limit_bytes: int) -> bytes:
     return data
 
 
+def write_file(path: Path, content: bytes) -> None:
+    try:
+        path.write_bytes(content)
+    except OSError as error:
+        raise BadInputError(f"cannot write {path}: {error.strerror}") from None
+
+
 def printable(text: str) -> str:
     """Users' text must not steer the terminal."""
     return _CONTROL_CHARACTERS.sub(" ", text)

@@ -10,8 +10,8 @@ from typer.core import TyperCommand
 from pkbench.catalogue.describe import describe
 from pkbench.catalogue.schema import as_text
 from pkbench.cli.client import Server, connected
-from pkbench.cli.progress import follow
-from pkbench.cli.spec_flags import build_spec
+from pkbench.cli.progress import Key, Patience, follow, submit
+from pkbench.cli.spec_flags import SpecWords, build_spec
 from pkbench.cli.table import print_results
 from pkbench.errors import UserError
 from pkbench.settings import Settings
@@ -43,17 +43,16 @@ class MeasureCommand(TyperCommand):
 
 
 def measure(
-    words: Annotated[list[str] | None, typer.Argument(metavar="SPEC", help="A file, and flags as below.")] = None,
+    words: SpecWords = None,
     preset: Annotated[str | None, typer.Option(metavar="NAME", help="Start from a preset instead of a file.")] = None,
     full: Annotated[bool, typer.Option("--full", help="The preset's whole grid.")] = False,
     output_format: Annotated[Format, typer.Option("--format")] = Format.TABLE,
     reference: Annotated[
         str, typer.Option(help="The baseline: own, fastest, or an implementation's serial run.")
     ] = "own",
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count the cases and estimate the time.")] = False,
-    idempotency_key: Annotated[
-        str | None, typer.Option(metavar="KEY", help="Repeating a key follows its first experiment.")
-    ] = None,
+    estimate: Annotated[bool, typer.Option("--estimate", help="Only count the cases and estimate the time.")] = False,
+    idempotency_key: Key = None,
+    patience: Patience = 60,
     server: Server = None,
 ) -> None:
     """Measure a spec, store the experiment, and print its results.
@@ -66,13 +65,12 @@ def measure(
 
     Exits 0 if every case was measured, 1 if one failed or the experiment was cancelled, and 2 on bad input.
     """
-    spec = build_spec(words or [], preset, full=full).model_dump()
-    with connected(server) as client:
-        if dry_run:
-            _print_preview(client.json("POST", "/experiments/preview", json=spec))
+    spec = build_spec(words or [], preset, full=full)
+    with connected(server, patience_s=patience) as client:
+        if estimate:
+            _print_preview(client.json("POST", "/experiments/preview", json=spec.model_dump()))
             return
-        headers = {"Idempotency-Key": idempotency_key.encode()} if idempotency_key else {}
-        experiment = follow(client, client.json("POST", "/experiments", json=spec, headers=headers))
+        experiment = follow(client, submit(client, "/experiments", spec, idempotency_key))
         results, query = f"/experiments/{experiment['id']}/results", {"reference": reference}
         if output_format is Format.TABLE:
             print_results(client, experiment, reference)

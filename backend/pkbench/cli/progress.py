@@ -1,33 +1,46 @@
-"""Follows an experiment to its end, on standard error."""
+"""Submits an experiment and follows it to its end, on standard error."""
 
 import contextlib
 import time
-from typing import Any
+import uuid
+from typing import Annotated, Any
 
+import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn, TimeRemainingColumn
 
 from pkbench.cli.client import Client
 from pkbench.errors import UnavailableError, UserError
+from pkbench.specs.schema import Spec
 from pkbench.units import format_duration
+
+Key = Annotated[str | None, typer.Option(metavar="KEY", help="Repeating a key follows its first experiment.")]
+Patience = Annotated[
+    float, typer.Option(min=0, metavar="SECONDS", help="How long to wait for a server or worker that is down.")
+]
 
 # Seldom, since on one machine every request takes time from what is being measured.
 _POLL_S = 0.5
-_OUTAGE_S = 120
+
+
+def submit(client: Client, route: str, spec: Spec, key: str | None, query: dict[str, str] | None = None) -> Any:
+    """Always with a key, so that trying again after a lost answer cannot submit twice."""
+    headers = {"Idempotency-Key": (key or str(uuid.uuid4())).encode()}
+    return client.json("POST", route, json=spec.model_dump(), headers=headers, params=query)
 
 
 def follow(client: Client, experiment: dict[str, Any]) -> dict[str, Any]:
-    """Returns it as it ended. Ctrl-C cancels it."""
+    """Returns it as it ended. It is cancelled on Ctrl-C, and when no worker comes."""
     console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
-    estimate = format_duration(experiment["estimate_s"] or 0)
-    console.print(f"Experiment {experiment['id']}: {experiment['case_count']} cases, about {estimate}")
+    size = f"{experiment['case_count']} case{'s' * (experiment['case_count'] != 1)}"
+    console.print(f"Experiment {experiment['id']}: {size}, about {format_duration(experiment['estimate_s'] or 0)}")
     for entry in experiment["left_out"]:
         console.print(f"Left out ({entry['count']}): {entry['reason']}")
     try:
         return _watch(client, experiment, console)
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, UnavailableError):
         with contextlib.suppress(UserError):
-            client.request("POST", f"/experiments/{experiment['id']}/cancel")
+            client.request_once("POST", f"/experiments/{experiment['id']}/cancel")
             console.print("Cancelled; what was measured is stored.")
         raise
 
@@ -36,32 +49,31 @@ def _watch(client: Client, experiment: dict[str, Any], console: Console) -> dict
     columns = TextColumn("{task.description}"), BarColumn(), TaskProgressColumn()
     times = TimeElapsedColumn(), TimeRemainingColumn()
     with Progress(*columns, *times, console=console, auto_refresh=False, disable=not console.is_terminal) as bar:
-        task, shown = bar.add_task("", total=experiment["runs_total"]), ""
+        task, shown, printed_at, workerless_s = bar.add_task(""), "", 0.0, 0.0
         while experiment["status"] in ("queued", "running"):
+            if workerless_s > client.patience_s:
+                machine = f" on {experiment['machine']['name']}" if experiment["machine"] else ""
+                raise UnavailableError(
+                    f"no worker that can take the job has been up for {client.patience_s:g} s; "
+                    f"start `pkbench worker`{machine}"
+                )
             time.sleep(_POLL_S)
-            experiment = _fetch(client, f"/experiments/{experiment['id']}")
-            state = _state(client, experiment)
-            bar.update(task, completed=experiment["runs_done"], description=state, refresh=True)
-            if state != shown and not console.is_terminal:
+            experiment = client.json("GET", f"/experiments/{experiment['id']}")
+            workerless_s = 0 if experiment["worker_online"] else workerless_s + _POLL_S
+            state = _state(experiment)
+            bar.update(task, total=experiment["runs_total"], completed=experiment["runs_done"], description=state)
+            bar.refresh()
+            # A log gets a line now and then instead of a bar.
+            due = experiment["status"] != "running" or time.monotonic() > printed_at + 5
+            if state != shown and due and not console.is_terminal:
                 console.print(shown := state)
+                printed_at = time.monotonic()
     return experiment
 
 
-def _fetch(client: Client, path: str) -> Any:
-    """Rides out a restart of the server, after which the experiment goes on."""
-    deadline = time.monotonic() + _OUTAGE_S
-    while True:
-        try:
-            return client.json("GET", path)
-        except UnavailableError:
-            if time.monotonic() > deadline:
-                raise
-            time.sleep(1)
-
-
-def _state(client: Client, experiment: dict[str, Any]) -> str:
+def _state(experiment: dict[str, Any]) -> str:
     if experiment["status"] == "queued":
-        return "Waiting its turn" if _fetch(client, "/health")["machines_online"] else "Waiting: no worker is up"
+        return "Waiting its turn" if experiment["worker_online"] else "Waiting: no worker is up"
     if experiment["status"] == "running":
         return f"Round {min(experiment['rounds_done'] + 1, experiment['rounds'])} of {experiment['rounds']}"
     return str(experiment["status"]).capitalize()

@@ -2,13 +2,13 @@
 
 import contextlib
 import logging
-import os
 import sys
 import time
 from typing import Annotated
 
 import typer
 
+from pkbench.embedded.worker import become_worker
 from pkbench.errors import BadInputError, UnavailableError
 from pkbench.settings import Settings
 
@@ -38,9 +38,7 @@ def serve(
 
 def worker() -> None:
     """Measure on this machine for the installation at PKBENCH_DATABASE_URL and PKBENCH_BROKER_URL."""
-    from pkbench.embedded.worker import WORKER_COMMAND
-
-    os.execv(WORKER_COMMAND[0], WORKER_COMMAND)
+    become_worker()
 
 
 def migrate() -> None:

@@ -1,6 +1,8 @@
 """A spec from a command line: a file or a preset, and flags that override its fields."""
 
-from typing import Any
+from typing import Annotated, Any
+
+import typer
 
 from pkbench import limits
 from pkbench.cli.files import read_file
@@ -8,6 +10,12 @@ from pkbench.documents import read_document
 from pkbench.errors import BadInputError
 from pkbench.papers.presets import get_preset
 from pkbench.specs.schema import Spec, Sweep
+
+SpecWords = Annotated[
+    list[str] | None, typer.Argument(metavar="SPEC", help="A YAML or JSON file, and flags that override its fields.")
+]
+# For a command that takes them, since its parser cannot know the catalogue's options.
+TAKES_SPEC_FLAGS = {"ignore_unknown_options": True}
 
 _SIZES = {"curve", "key_bits"}
 

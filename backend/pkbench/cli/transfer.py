@@ -9,8 +9,7 @@ import typer
 
 from pkbench import limits
 from pkbench.cli.client import Server, connected
-from pkbench.cli.files import printable, read_file
-from pkbench.errors import BadInputError
+from pkbench.cli.files import printable, read_file, write_file
 
 
 def export_experiments(
@@ -23,11 +22,8 @@ def export_experiments(
         content = client.request("GET", "/export", params={"experiment": list(map(str, ids or []))}).content
     if output is None:
         sys.stdout.buffer.write(content)
-        return
-    try:
-        output.write_bytes(content)
-    except OSError as error:
-        raise BadInputError(f"cannot write {output}: {error.strerror}") from None
+    else:
+        write_file(output, content)
 
 
 def import_experiments(

@@ -5,14 +5,21 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from typing import NoReturn
 
 from pkbench import processes
 from pkbench.embedded.servers import wait_until_ready
+from pkbench.settings import Settings
 
 # Run by name, never imported: the backend knows the worker only by this and by its task's name.
 WORKER_COMMAND = [sys.executable, "-P", "-m", "pkbench_worker"]
 # What the worker prints once it has registered its machine and takes jobs.
 READY_LINE = "ready for experiments"
+
+
+def become_worker(*arguments: str) -> NoReturn:
+    Settings()  # A bad setting is reported here, like any command's.
+    os.execv(WORKER_COMMAND[0], [*WORKER_COMMAND, *arguments])
 
 
 class LocalWorker:

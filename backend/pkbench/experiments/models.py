@@ -3,8 +3,8 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID, uuid4
 
-from sqlalchemy import BigInteger, Computed, Enum, ForeignKey, Identity, Index, UniqueConstraint, func, text
-from sqlalchemy.orm import Mapped, mapped_column, relationship
+from sqlalchemy import BigInteger, Computed, Enum, ForeignKey, Identity, Index, UniqueConstraint, func, select, text
+from sqlalchemy.orm import Mapped, column_property, mapped_column, relationship
 
 from pkbench.db import Base
 from pkbench.machines.models import Build, Machine
@@ -47,7 +47,7 @@ class Experiment(Base):
     spec: Mapped[dict[str, Any] | None]
     preset: Mapped[str | None]
     algorithms: Mapped[list[str]]
-    # The option columns of its tables: those of every algorithm in the catalogue at the time.
+    # The option columns of its tables: those of the catalogue at the time.
     option_names: Mapped[list[str]]
     left_out: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
     case_count: Mapped[int]
@@ -56,7 +56,13 @@ class Experiment(Base):
     # Whether samples of the same round were taken close together, so that they may be divided one by one.
     paired: Mapped[bool] = mapped_column(default=True)
 
-    # The machine is null while any may take the job; the build until one has.
+    commit: Mapped[str | None]
+    branch: Mapped[str | None]
+    ci_url: Mapped[str | None]
+    # A `GateSettings`, if the experiment decides a gate.
+    gate: Mapped[dict[str, Any] | None]
+
+    # The machine is null while any may take the job. The build is the native binary's, once that has run.
     machine_id: Mapped[str | None] = mapped_column(ForeignKey(Machine.id))
     build_id: Mapped[str | None] = mapped_column(ForeignKey(Build.id))
 
@@ -79,9 +85,21 @@ class Experiment(Base):
     finished_at: Mapped[datetime | None]
     imported_at: Mapped[datetime | None]
 
+    worker_online: Mapped[bool] = column_property(
+        select(Machine.id)
+        .where(Machine.online, Machine.id == func.coalesce(machine_id, Machine.id))
+        .correlate_except(Machine)
+        .exists(),
+        deferred=True,
+    )
+
     machine: Mapped[Machine | None] = relationship(lazy="joined")
     build: Mapped[Build | None] = relationship(lazy="joined")
     cases: Mapped[list["Case"]] = relationship(order_by="Case.number", cascade="all, delete", passive_deletes=True)
+
+    @property
+    def is_gate(self) -> bool:
+        return self.gate is not None
 
     @property
     def runs_total(self) -> int:
@@ -117,8 +135,10 @@ class Case(Base):
     added: Mapped[bool] = mapped_column(default=False)
     warnings: Mapped[list[str]] = mapped_column(default=list)
     timeout_s: Mapped[float | None]
+    work_scale: Mapped[int] = mapped_column(default=1, server_default="1")
 
-    # What ran, as the binary reports it.
+    # What ran. The version is a registered program's commit, or else a digest of it.
+    version: Mapped[str | None]
     kernel: Mapped[str | None]
     library: Mapped[str | None]
     work: Mapped[str | None]

@@ -58,9 +58,13 @@ def _candidates(db: Session, spec: Spec) -> list[tuple[Machine, Catalogue]]:
 
 
 def estimate_runs_s(db: Session, placement: Placement) -> dict[str, float]:
-    """By case key: what its latest run on this machine took, or else what the catalogue's costs suggest."""
+    """For each of the plan's cases: what its latest run on this machine took, or else the catalogue's guess."""
     cases, machine = placement.plan.cases, placement.machine
-    keys = func.unnest(literal(list(cases), ARRAY(Text))).table_valued("key").render_derived()
+    keys = (
+        func.unnest(literal(list({case.key for case in cases.values()}), ARRAY(Text)))
+        .table_valued("key")
+        .render_derived()
+    )
     recent = (
         select(Case.experiment_id, Case.run_s, Case.phases, Case.created_at)
         .where(Case.key == keys.c.key, Case.run_s.is_not(None))
@@ -74,5 +78,8 @@ def estimate_runs_s(db: Session, placement: Placement) -> dict[str, float]:
         .where(Experiment.machine_id == machine.id)
         .order_by(recent.c.created_at)
     )
-    modelled = {key: estimate_run_s(case, placement.catalogue, machine.usable_cores) for key, case in cases.items()}
-    return modelled | {key: run_s for key, run_s, phases in runs if phases == cases[key].phases}
+    taken = {(key, *phases): run_s for key, run_s, phases in runs}
+    return {
+        name: taken.get((case.key, *case.phases)) or estimate_run_s(case, placement.catalogue, machine.usable_cores)
+        for name, case in cases.items()
+    }

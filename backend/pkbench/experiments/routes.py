@@ -34,6 +34,7 @@ _SPEC_SCHEMA = {"schema": {"$ref": "#/components/schemas/Spec"}}
 TAKES_SPEC: dict[str, Any] = {
     "requestBody": {"required": True, "content": {"application/json": _SPEC_SCHEMA, "application/yaml": _SPEC_SCHEMA}}
 }
+IdempotencyKey = Annotated[str | None, Header(pattern=r"^[ -~]{1,255}$")]
 Stored = Annotated[Experiment, Depends(_load, scope="function")]
 
 
@@ -43,7 +44,7 @@ def submit_experiment(
     db: Db,
     queue: JobQueue,
     response: Response,
-    idempotency_key: Annotated[str | None, Header(pattern=r"^[ -~]{1,255}$")] = None,
+    idempotency_key: IdempotencyKey = None,
 ) -> ExperimentOut:
     """Queues a spec, in JSON or YAML. Repeated with the same `Idempotency-Key`, it returns the first experiment."""
     experiment = service.submit(db, queue, spec, idempotency_key)

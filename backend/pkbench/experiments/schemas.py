@@ -1,3 +1,4 @@
+import shlex
 from datetime import datetime
 from uuid import UUID
 
@@ -26,6 +27,10 @@ class ExperimentSummary(Progress):
     tags: list[str]
     algorithms: list[str]
     preset: str | None
+    commit: str | None
+    branch: str | None
+    ci_url: str | None
+    is_gate: bool = Field(description="Whether `/gates/{id}` has a verdict on it")
     case_count: int
     machine: Hardware | None
     paired: bool = Field(description="False for timings imported from CSV, whose rounds cannot be divided pairwise")
@@ -41,7 +46,8 @@ class ExperimentOut(ExperimentSummary):
     option_names: list[str] = Field(description="The option fields of its results")
     left_out: list[LeftOut]
     estimate_s: float | None
-    build: BuildOut | None
+    build: BuildOut | None = Field(description="Of the native binary; null if only registered programs ran")
+    worker_online: bool = Field(description="Whether a worker that could run it is up")
 
 
 class ExperimentPage(Schema):
@@ -80,9 +86,17 @@ class Launch(Schema):
     """One run of a case, in enough detail to repeat it by hand."""
 
     command: list[str]
-    environment: dict[str, str] = Field(description="The variables that the worker set")
-    input: str = Field(description="What the command read on standard input")
-    binding: str
+    folder: str | None = Field(None, description="Where it ran, if that matters")
+    environment: dict[str, str] = Field({}, description="The variables that the worker set")
+    input: str = Field("", description="What the command read on standard input")
+    binding: str = "none"
     ranks: list[Rank] = []
     check: str | None = Field(None, description="What was checked, if the output passed")
+    stdout: str = Field("", description="The end of a registered program's output")
     stderr: str = ""
+
+    def shell_command(self) -> str:
+        variables = [f"{name}={value}" for name, value in self.environment.items()]
+        command = shlex.join(["env", *variables, *self.command] if variables else self.command)
+        fed = f"printf %s {shlex.quote(self.input)} | {command}" if self.input else command
+        return f"cd {shlex.quote(self.folder)} && {fed}" if self.folder else fed

@@ -4,6 +4,14 @@ from pkbench.experiments.models import Experiment
 from pkbench.results.schemas import ResultRow
 
 _BASELINES = {"own": "the same method as plain serial code", "fastest": "the fastest serial run of the same work"}
+_BUILT_IN = (
+    "The whole message was timed by the wall clock, after an untimed warm-up. Outputs were checked outside the clock,"
+    " by recomputing a sample of items with gmpy2 and by comparing the digests of cases that do the same work."
+)
+_REGISTERED = {
+    True: "The program was timed, and its output checked, as its manifest lays down.",
+    False: "The program was timed as its manifest lays down, and its output was not checked.",
+}
 
 
 def methods_paragraph(experiment: Experiment, rows: list[ResultRow], reference: str) -> str:
@@ -33,9 +41,8 @@ def _measured(experiment: Experiment, rows: list[ResultRow], baseline: str) -> l
     seed = (experiment.spec or {}).get("seed")
     sentences += [
         f"Each of {experiment.rounds_done} rounds ran every case once, in a fresh process and in random order"
-        f" (seed {seed}), and timed the whole message by the wall clock after an untimed warm-up.",
-        "Outputs were checked outside the clock, by recomputing a sample of items with gmpy2 and by comparing the"
-        " digests of cases that do the same work.",
+        f" (seed {seed}).",
+        _BUILT_IN if experiment.build else _REGISTERED[all(row.verified for row in rows if row.rounds)],
         f"Times are medians. A speedup is the median over the rounds of the ratio to {baseline}.",
         "The 95% intervals are order statistics that invert the sign test, and no outlier was removed.",
         "Efficiency is the speedup over the smaller of workers and usable cores.",

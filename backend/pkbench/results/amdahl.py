@@ -18,7 +18,7 @@ def fit_all(group: list[Series], measured: Measured) -> list[AmdahlFit]:
     """One fit for each line on which only the threads, or only the processes, grow within the cores."""
     lines: dict[tuple[str, str], list[Series]] = defaultdict(list)
     for series in group:
-        if 1 < series.parameters.workers == measured.usable(series):
+        if 1 < series.parameters.workers == measured.usable(series) and series.case.work_scale == 1:
             for grows, fixed in (("threads", "processes"), ("processes", "threads")):
                 if series.axes[fixed] == 1:
                     lines[grows, fingerprint(series.axes | {grows: None})].append(series)

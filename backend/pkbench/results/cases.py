@@ -1,6 +1,5 @@
 """One case in full: its samples, how it was launched, and its history in other experiments."""
 
-import shlex
 from itertools import groupby
 
 from sqlalchemy import func, select
@@ -32,17 +31,11 @@ def case_detail(db: Session, case: Case) -> CaseDetail:
     axes = Parameters.model_validate(case).axes()
     derived = {
         "label": label(axes, axes),
-        "shell_command": _shell_command(launch) if launch else None,
+        "shell_command": launch.shell_command() if launch else None,
         "samples": [SampleOut.model_validate(sample) for sample in in_order],
     }
     stored = {name: getattr(case, name) for name in CaseDetail.model_fields if name not in derived}
     return CaseDetail.model_validate(stored | derived)
-
-
-def _shell_command(launch: Launch) -> str:
-    variables = [f"{name}={value}" for name, value in launch.environment.items()]
-    command = shlex.join(["env", *variables, *launch.command])
-    return f"printf %s {shlex.quote(launch.input)} | {command}" if launch.input else command
 
 
 def history(db: Session, case: Case, phase: str) -> list[HistorySegment]:
@@ -54,6 +47,7 @@ def history(db: Session, case: Case, phase: str) -> list[HistorySegment]:
         select(
             Case.experiment_id,
             Case.number,
+            Case.version,
             Case.created_at,
             select(func.array_agg(Sample.wall_ns)).where(of_phase).scalar_subquery().label("wall_ns"),
             select(func.bool_and(Sample.verified)).where(of_phase).scalar_subquery().label("verified"),
@@ -72,7 +66,9 @@ def history(db: Session, case: Case, phase: str) -> list[HistorySegment]:
     segments = []
     measured = (row for row in found if row.wall_ns)
     # Nothing says that two imported tables come from one machine, so each stands alone.
-    for _, group in groupby(measured, key=lambda row: (row.machine_id, row.build_id or row.experiment_id)):
+    for _, group in groupby(
+        measured, key=lambda row: (row.machine_id, row.version or row.build_id or row.experiment_id)
+    ):
         rows = list(group)
         points = [
             HistoryPoint(
@@ -89,7 +85,6 @@ def history(db: Session, case: Case, phase: str) -> list[HistorySegment]:
             for row in rows
         ]
         first = rows[0]
-        segments.append(
-            HistorySegment(machine_id=first.machine_id, machine=first.machine, build=first.build_id, points=points)
-        )
+        build = first.version[:16] if first.version else first.build_id
+        segments.append(HistorySegment(machine_id=first.machine_id, machine=first.machine, build=build, points=points))
     return segments

@@ -24,7 +24,7 @@ def findings(measured: Measured) -> list[Finding]:
 
 
 def _finding(group: list[Series], measured: Measured, work: str) -> Finding:
-    best, *others = sorted(group, key=lambda series: series.time.value)
+    best, *others = sorted(group, key=lambda series: series.time.value / series.case.work_scale)
     leads = {other: measured.speedup(best, other) for other in others}
     tied = [other for other, lead in leads.items() if lead is None or not lead.excludes(1)]
     sentences = [_best(best, group, measured), _ties(tied, leads, group), _flattening(best, group, measured)]
@@ -101,7 +101,7 @@ def _cause(series: Series, measured: Measured) -> str:
     if series.phase == "overall":
         return "key generation is serial, and the other phases show their own losses"
     if not series.slowest_thread_ns:
-        return "these timings have no diagnostics to say why"
+        return "its timings have no diagnostics to say why"
     outside = 1 - median(series.slowest_thread_ns.values()) / series.time.value
     if outside > _NOTABLE_SHARE:
         spent = "scattering and gathering" if series.parameters.processes > 1 else "starting and joining threads"

@@ -52,7 +52,7 @@ def _facts(series: Series, measured: Measured) -> dict[str, Any]:
         "library": case.library,
         "work": case.work,
         "warning": " ".join(case.warnings) or None,
-        "build": measured.experiment.build_id,
+        "build": case.version or measured.experiment.build_id,
     }
 
 

@@ -69,7 +69,7 @@ class ResultRow(CaseColumns):
     library: str | None
     work: str | None = Field(description="How its work differs from that of other implementations")
     warning: str | None
-    build: str | None
+    build: str | None = Field(description="The binary's build, or a registered program's commit or digest")
 
 
 class SampleOut(Schema):
@@ -86,6 +86,10 @@ class SampleOut(Schema):
     verified: bool
     digest: str | None
     measured_at: datetime | None
+
+
+# An option is a column beside these, so it cannot share a name with one.
+RESERVED_COLUMNS = frozenset(ResultRow.model_fields) | frozenset(SampleOut.model_fields)
 
 
 class CaseDetail(Parameters):

@@ -97,4 +97,7 @@ class Measured:
         return self._by_number.get((series.case.baseline_number or 0, series.phase))
 
     def speedup(self, series: Series, reference: Series | None) -> Estimate | None:
-        return ratio(reference.wall_ns, series.wall_ns, paired=self.experiment.paired) if reference else None
+        """In weak scaling it is the scaled speedup: that of the time for the same amount of work."""
+        if reference is None or not (found := ratio(reference.wall_ns, series.wall_ns, paired=self.experiment.paired)):
+            return None
+        return found.times(series.case.work_scale / reference.case.work_scale)

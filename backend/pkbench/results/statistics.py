@@ -1,6 +1,8 @@
 """The estimators, as pure functions. docs/method.md explains the choice of each."""
 
+import bisect
 import functools
+import itertools
 import math
 from collections.abc import Collection, Iterable, Mapping
 from statistics import NormalDist, median
@@ -8,7 +10,7 @@ from typing import NamedTuple
 
 # Each side of a 95% interval may miss once in 40.
 _ONE_IN = 40
-_EXACT_PAIRS = 900
+_EXACT_PAIRS = 2500
 # Scales the median absolute deviation to a normal distribution's standard deviation.
 _MAD_TO_SIGMA = 1.4826
 
@@ -43,12 +45,15 @@ def sign_rank(n: int) -> int:
     return k
 
 
+def sign_tail(n: int, count: int) -> float:
+    """P(Binomial(n, 1/2) >= count): the one-sided sign test's p."""
+    return sum(math.comb(n, k) for k in range(count, n + 1)) / 2.0**n
+
+
 @functools.cache
-def rank_sum_rank(n: int, m: int) -> int:
-    """The largest k with P(U <= k - 1) <= 0.025 for the Mann-Whitney U of n and m samples."""
-    if n * m > _EXACT_PAIRS:
-        return math.floor(NormalDist(n * m / 2, math.sqrt(n * m * (n + m + 1) / 12)).inv_cdf(1 / _ONE_IN) + 0.5)
-    # The orderings with each U are the coefficients of the Gaussian binomial (n + m choose n).
+def _orderings(n: int, m: int) -> list[int]:
+    """How many orderings of n and m samples have a Mann-Whitney U of at most 0, 1, 2 and so on."""
+    # Those with each U are the coefficients of the Gaussian binomial (n + m choose n).
     ways = [1] + [0] * (n * m)
     for i in range(1, min(n, m) + 1):
         step = max(n, m) + i
@@ -56,10 +61,20 @@ def rank_sum_rank(n: int, m: int) -> int:
             ways[u] -= ways[u - step]
         for u in range(i, n * m + 1):
             ways[u] += ways[u - i]
-    k = tail = 0
-    while (tail := tail + ways[k]) * _ONE_IN <= math.comb(n + m, n):
-        k += 1
-    return k
+    return list(itertools.accumulate(ways))
+
+
+def rank_sum_tail(n: int, m: int, count: int) -> float:
+    """P(U >= count): the one-sided rank-sum test's p. Exact, but for very many pairs."""
+    if n * m > _EXACT_PAIRS:
+        return NormalDist(n * m / 2, math.sqrt(n * m * (n + m + 1) / 12)).cdf(n * m - count + 0.5)
+    return _orderings(n, m)[n * m - count] / math.comb(n + m, n)
+
+
+@functools.cache
+def rank_sum_rank(n: int, m: int) -> int:
+    """The largest k with P(U <= k - 1) <= 0.025."""
+    return bisect.bisect_right(range(n * m), 1 / _ONE_IN, key=lambda u: rank_sum_tail(n, m, n * m - u))
 
 
 def _from_ranks(values: Iterable[float], k: int) -> Estimate:

@@ -28,7 +28,7 @@ def samples_csv(db: Session, experiment: Experiment) -> Iterator[str]:
     """In the order of the runs, read through a server-side cursor so that memory stays flat."""
     cases = {
         case.id: case_columns(experiment, Parameters.model_validate(case).axes())
-        | {"case": case.number, "error": case.error}
+        | {"case": case.number, "build": case.version or experiment.build_id, "error": case.error}
         for case in experiment.cases
     }
     samples = db.execute(
@@ -38,7 +38,7 @@ def samples_csv(db: Session, experiment: Experiment) -> Iterator[str]:
         .order_by(Sample.round, Sample.position, Case.number, func.array_position(Case.phases, Sample.phase))
         .execution_options(yield_per=_ROWS_AT_ONCE)
     ).mappings()
-    own = [*SampleOut.model_fields, "case", "error"]
+    own = [*SampleOut.model_fields, "case", "build", "error"]
     return _write(experiment, own, ({**cases[sample["case_id"]], **sample} for sample in samples))
 
 

@@ -18,12 +18,9 @@ from pydantic import (
 )
 
 from pkbench import limits
-from pkbench.catalogue.schema import COMMON_AXES, Value
+from pkbench.catalogue.schema import COMMON_AXES, Value, as_whole_number
 from pkbench.errors import BadInputError
 from pkbench.schema import Storable, Text
-
-_WHOLE_NUMBER = re.compile(r"[+-]?[0-9]{1,20}(\.0)?")
-_BOOLEANS = {"true": True, "yes": True, "false": False, "no": False}
 
 
 def shown(value: object) -> str:
@@ -42,13 +39,14 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
 
 
 def _plain(value: Any) -> Any:
-    """Numbers and booleans, however they were quoted or spelled."""
-    if isinstance(value, float) and value.is_integer():
-        return int(value)
+    """Text becomes a number or boolean only if that loses nothing: 0123456 may be a commit. Axes read the rest."""
+    number = as_whole_number(value)
     if not isinstance(value, str):
-        return value
+        return value if number is None else number
     text = value.strip()
-    return int(text.removesuffix(".0")) if _WHOLE_NUMBER.fullmatch(text) else _BOOLEANS.get(text.lower(), text)
+    if number is not None and str(number) == text and abs(number) <= limits.SEED:
+        return number
+    return {"true": True, "false": False}.get(text, text)
 
 
 def _each(value: Any, field: str | None, convert: Callable[[Any], Any]) -> Any:
@@ -62,8 +60,8 @@ def _each(value: Any, field: str | None, convert: Callable[[Any], Any]) -> Any:
 def _whole(low: int, high: int, *, many: bool = False) -> BeforeValidator:
     def validate(value: Any, info: ValidationInfo) -> Any:
         def convert(item: Any) -> int:
-            number = _plain(item)
-            if type(number) is not int or not low <= number <= high:
+            number = as_whole_number(item)
+            if number is None or not low <= number <= high:
                 raise BadInputError(f"must be a whole number from {low} to {high}, not {shown(item)}", info.field_name)
             return number
 
@@ -85,7 +83,7 @@ def _options(value: Any) -> dict[str, Any]:
     def convert(field: str, given: Any) -> Any:
         plain = _each(given, field, _plain)
         for item in as_list(plain):
-            if not isinstance(item, bool | int | str):
+            if not isinstance(item, bool | int | str) or not str(item).isprintable():
                 raise BadInputError(f"must be a name, a whole number, true or false, not {shown(item)}", field)
         return plain
 
@@ -115,6 +113,7 @@ def as_list[T](value: T | list[T]) -> list[T]:
 Names = Annotated[Text | list[Text], BeforeValidator(_names)]
 Name = Annotated[str, Field(max_length=limits.NAME_CHARACTERS), Storable]
 Notes = Annotated[str, Field(max_length=limits.NOTES_CHARACTERS), Storable]
+Link = Annotated[str, Field(max_length=2000, pattern=r"^https?://[!#-;=?-~]+$")]
 Tag = Annotated[str, Field(min_length=1, max_length=limits.TAG_CHARACTERS), Storable]
 Tags = Annotated[list[Tag], Field(max_length=limits.TAGS), BeforeValidator(as_list)]
 
@@ -193,6 +192,9 @@ class Spec(Sweep):
     )
     machine: Name | None = Field(None, description="The name or id of the machine to run on")
     preset: Name | None = Field(None, description="The preset that this spec comes from, for its citation")
+    commit: Name | None = Field(None, description="The commit that a CI job measures")
+    branch: Name | None = Field(None, description="A newer commit on it supersedes a waiting experiment of this name")
+    ci_url: Link | None = Field(None, description="A link to the CI job; it is shown, and never fetched")
     tags: Tags | None = None
     notes: Notes | None = None
 

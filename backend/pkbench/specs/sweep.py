@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from pkbench import limits
-from pkbench.catalogue.schema import COMMON_AXES, Algorithm, Catalogue, Value, holds
+from pkbench.catalogue.schema import COMMON_AXES, SCALING, Algorithm, Catalogue, Value, holds
 from pkbench.errors import BadInputError
 from pkbench.schema import Schema
 from pkbench.specs.identity import identify
@@ -36,6 +36,9 @@ class PlannedCase:
     added: bool
     phases: list[str]
     warnings: list[str]
+    # In weak scaling, how many times its baseline's work it does.
+    work_scale: int
+    timeout_s: float | None
 
 
 @dataclass
@@ -75,7 +78,8 @@ def _find_algorithms(names: list[Value], catalogue: Catalogue) -> list[Algorithm
     for name in map(str, names):
         algorithm = catalogue.algorithm(name)
         if algorithm is None:
-            raise BadInputError(unknown("algorithm", name, known), "algorithm")
+            broken = "".join(f". A manifest is broken: {one}" for one in catalogue.broken_manifests[:3])
+            raise BadInputError(unknown("algorithm", name, known) + broken, "algorithm")
         algorithms.append(algorithm)
     return algorithms
 
@@ -148,7 +152,7 @@ def _complete(combination: Combination, algorithm: Algorithm, catalogue: Catalog
             return f"{choice.value} is not available: {choice.unavailable}"
         if choice and choice.key_bits:
             axes["key_bits"] = choice.key_bits
-    if axes.get("processes", 1) != 1 and "mpi" not in catalogue.build.libraries:
+    if axes.get("processes", 1) != 1 and not algorithm.registered and "mpi" not in catalogue.build.libraries:
         return "more than one process needs MPI, which this build lacks"
     broken = (rule for rule in algorithm.rules if holds(rule.when, axes) and not holds(rule.require, axes))
     return next((rule.reason for rule in broken), axes)
@@ -166,13 +170,15 @@ def _add(plan: Plan, axes: Combination, algorithm: Algorithm, spec: Spec, *, ask
     number = len(plan.cases) + 1
     plan.cases[identity.key] = PlannedCase(
         number=number,
-        parameters=Parameters.from_axes(axes),
+        parameters=(parameters := Parameters.from_axes(axes)),
         key=identity.key,
         work_key=identity.work_key,
         baseline_number=baseline.number if baseline else number,
         added=not asked,
         phases=_phases(axes, algorithm, spec),
         warnings=[choice.warning for choice in choices if choice and choice.warning],
+        work_scale=parameters.workers if axes.get(SCALING) == "weak" else 1,
+        timeout_s=spec.timeout_seconds or algorithm.timeout_s,
     )
     return plan.cases[identity.key]
 

@@ -99,6 +99,7 @@ def _insert(db: Session, record: ExperimentRecord) -> bool:
     fields = record.model_dump(exclude={"machine", "build", "cases"}) | {
         "machine_id": record.machine and record.machine.id,
         "build_id": record.build and record.build.id,
+        "gate": record.gate and record.gate.model_dump(mode="json"),
         "case_count": len(record.cases),
         "imported_at": func.now(),
     }

@@ -13,15 +13,14 @@ from pkbench import limits
 from pkbench.catalogue.schema import Value
 from pkbench.experiments.models import Status
 from pkbench.experiments.schemas import Launch
+from pkbench.gates.schemas import GateSettings
 from pkbench.machines.schemas import BuildOut, Hardware
-from pkbench.results.schemas import ResultRow, SampleOut
-from pkbench.specs.schema import Name, Notes, Spec, Tags
+from pkbench.results.schemas import RESERVED_COLUMNS
+from pkbench.specs.schema import Link, Name, Notes, Spec, Tags
 from pkbench.specs.sweep import LeftOut
 
 FORMAT: Final = "pkbench-export"
 VERSION: Final = 1
-# An option is a column beside these, so it cannot share a name with one.
-RESERVED_COLUMNS = frozenset(ResultRow.model_fields) | frozenset(SampleOut.model_fields)
 
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 Number = Annotated[int, Field(ge=1, lt=2**31)]
@@ -68,6 +67,8 @@ class CaseRecord(_Record):
     added: bool = False
     warnings: list[str] = []
     timeout_s: Amount | None = None
+    work_scale: Number = 1
+    version: Name | None = None
     kernel: str | None = None
     library: str | None = None
     work: str | None = None
@@ -110,6 +111,10 @@ class ExperimentRecord(_Record):
     rounds: Annotated[int, Field(ge=1, le=limits.ROUNDS)]
     estimate_s: Amount | None = None
     paired: bool
+    commit: Name | None = None
+    branch: Name | None = None
+    ci_url: Link | None = None
+    gate: GateSettings | None = None
     machine: MachineRecord | None = None
     build: BuildRecord | None = None
     status: Literal[Status.FINISHED, Status.FAILED, Status.CANCELLED]

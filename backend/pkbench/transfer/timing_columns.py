@@ -5,8 +5,8 @@ import unicodedata
 from dataclasses import dataclass, field
 
 from pkbench.errors import BadInputError
+from pkbench.results.schemas import RESERVED_COLUMNS
 from pkbench.specs.schema import shown
-from pkbench.transfer.format import RESERVED_COLUMNS
 
 NANOSECONDS_IN = {
     **dict.fromkeys(("ns", "nsec", "nanoseconds"), 1.0),

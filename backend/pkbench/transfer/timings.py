@@ -9,7 +9,7 @@ from typing import Literal
 from uuid import UUID, uuid5
 
 from pkbench import limits
-from pkbench.catalogue.schema import Algorithm, Value
+from pkbench.catalogue.schema import SCALING, Algorithm, Value
 from pkbench.errors import BadInputError, TooLargeError
 from pkbench.experiments.models import Status
 from pkbench.specs.identity import identify
@@ -173,13 +173,15 @@ def _place(axes: dict[str, Value]) -> list[tuple[str, bool, Value]]:
 
 def _case(case: _Case, number: int, numbers: dict[str, int], known: dict[str, Algorithm]) -> CaseRecord:
     identity = identify(case.axes, known.get(str(case.axes["algorithm"])))
+    parameters = Parameters.from_axes(case.axes)
     return CaseRecord(
-        **Parameters.from_axes(case.axes).model_dump(),
+        **parameters.model_dump(),
         number=number,
         key=identity.key,
         work_key=identity.work_key,
         baseline_number=numbers.get(json.dumps(identity.baseline, sort_keys=True)),
         phases=list(case.times),
+        work_scale=parameters.workers if case.axes.get(SCALING) == "weak" else 1,
         error=case.error,
         # Rounds only keep the order here, so they are numbered afresh.
         samples=[

@@ -1,64 +1,53 @@
 """Takes one checked sample of a case from the native binary."""
 
+import json
 import random
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from typing import Any
 
+from pkbench.catalogue.schema import SIDE
 from pkbench.experiments.models import Case
 from pkbench.experiments.schemas import Launch
 from pkbench.specs.parameters import Parameters
-from pkbench_worker import hardware
-from pkbench_worker.binary import Binary
+from pkbench_worker.binding import Cores
 from pkbench_worker.checkers import Checker, WrongOutputError, checker_for
 from pkbench_worker.child import run_child
-from pkbench_worker.events import Start, Timed, read_events
-from pkbench_worker.launching import plan_launch
+from pkbench_worker.native.binary import Binary
+from pkbench_worker.native.events import Start, read_events
+from pkbench_worker.sampling import CaseError, Run, Timed
 
 _RANDOM_ITEMS = 3
 # With more parts than this, each round checks the edges of another few.
 _PARTS_CHECKED = 4
-_DEFAULT_TIMEOUT_S = 600
+# A key serves many cases, so no one case's timeout applies to making it.
+_KEY_TIMEOUT_S = 3600
 
 
-class CaseError(Exception):
-    """The case failed; the other cases go on."""
+class NativeSampler:
+    def __init__(self, binary: Binary, seed: int, interrupted: Callable[[], bool]) -> None:
+        self._binary = binary
+        self._seed = seed
+        self._interrupted = interrupted
+        self._cores = Cores()
+        self._keys: dict[tuple[object, ...], dict[str, str]] = {}
+        self._checkers: dict[str, Checker] = {}
 
-    def __init__(self, message: str, launch: Launch) -> None:
-        super().__init__(message)
-        self.launch = launch
-
-
-@dataclass
-class Run:
-    launch: Launch
-    start: Start
-    phases: list[Timed]
-    other_load: float
-
-
-@dataclass
-class Sampler:
-    """Serves one experiment, whose keys and checkers it keeps."""
-
-    binary: Binary
-    seed: int
-    interrupted: Callable[[], bool]
-    cpus: list[int] = field(default_factory=hardware.allowed_cpus)
-    usable_cores: int = field(default_factory=hardware.usable_cores)
-    _keys: dict[tuple[object, ...], dict[str, str]] = field(default_factory=dict)
-    _checkers: dict[str, Checker] = field(default_factory=dict)
+    def prepare(self, case: Case) -> None:
+        if case.work_key not in self._checkers:
+            try:
+                self._checkers[case.work_key] = checker_for(self._request(case), self._binary.catalogue.curves)
+            except WrongOutputError as error:
+                raise CaseError(f"wrong key: {error}") from None
 
     def sample(self, case: Case, round_: int, repetitions: dict[str, int]) -> Run:
-        """Raises CaseError."""
-        request = {"command": "run", **Parameters.model_validate(case).model_dump(), "seed": self.seed}
-        request["key"] = self._key(case)
-        checker = self._checker(case, request)
-        shown = items_to_check(checker.item_count, case, random.Random(f"check {self.seed} {round_} {case.number}"))
-        keygen_seed = random.Random(f"keygen {self.seed} {round_}").getrandbits(48) if "keygen" in case.phases else None
-        request |= {"keygen_seed": keygen_seed, "repetitions": repetitions, "show_items": shown}
-
-        launch, events, other_load = self._ask(request, case)
+        checker = self._checkers[case.work_key]
+        shown = items_to_check(checker.item_count, case, random.Random(f"check {self._seed} {round_} {case.number}"))
+        keygen_seed = (
+            random.Random(f"keygen {self._seed} {round_}").getrandbits(48) if "keygen" in case.phases else None
+        )
+        request = self._request(case) | {"keygen_seed": keygen_seed, "repetitions": repetitions, "show_items": shown}
+        launch = self._launch(case, request)
+        events, other_load = self._ask(launch, case.timeout_s or _KEY_TIMEOUT_S)
         try:
             start, phases = Start.model_validate(events[0]), [Timed.model_validate(event) for event in events[1:]]
             launch.ranks = start.ranks
@@ -70,40 +59,42 @@ class Sampler:
         except (ValueError, LookupError, TypeError) as error:
             raise CaseError(f"its answer makes no sense: {error}", launch) from None
         launch.check = _describe_check(shown, checker.item_count, case.phases)
-        return Run(launch, start, phases, other_load)
+        facts = start.model_dump(include={"kernel", "library", "work"}) | {"cores_allowed": start.cores_allowed}
+        return Run(launch, phases, verified=True, other_load=other_load, startup_ns=start.startup_ns, facts=facts)
+
+    def _request(self, case: Case) -> dict[str, Any]:
+        parameters = Parameters.model_validate(case).model_dump(exclude={"options": {SIDE}})
+        return {"command": "run", **parameters, "seed": self._seed, "key": self._key(case)}
 
     def _key(self, case: Case) -> dict[str, str]:
         size = {"algorithm": case.algorithm, "curve": case.curve, "key_bits": case.key_bits}
         known_as = tuple(size.values())
         if known_as not in self._keys:
-            launch, events, _ = self._ask({"command": "key", **size, "seed": self.seed}, case)
+            request = json.dumps({"command": "key", **size, "seed": self._seed})
+            launch = Launch(command=[str(self._binary.path)], input=request)
+            events, _ = self._ask(launch, _KEY_TIMEOUT_S)
             if not events or "key" not in events[0]:
                 raise CaseError("its answer holds no key", launch)
             self._keys[known_as] = events[0]["key"]
         return self._keys[known_as]
 
-    def _checker(self, case: Case, request: dict[str, Any]) -> Checker:
-        if case.work_key not in self._checkers:
-            try:
-                self._checkers[case.work_key] = checker_for(request, self.binary.catalogue.curves)
-            except WrongOutputError as error:
-                raise CaseError(f"wrong key: {error}", self._launch(request)) from None
-        return self._checkers[case.work_key]
+    def _launch(self, case: Case, request: dict[str, Any]) -> Launch:
+        """The binary pins each thread itself, which works alike for OpenMP, plain threads and ranks."""
+        cores, workers, binary = self._cores, case.processes * case.threads, str(self._binary.path)
+        return Launch(
+            command=[*cores.mpirun(case.processes, workers), binary, "--mpi"] if case.processes > 1 else [binary],
+            environment=cores.openmp(workers) | {"OMP_PROC_BIND": "false"},
+            input=json.dumps(request | {"cpus": cores.cpus}),
+            binding=cores.pinned(workers) if workers <= len(cores.cpus) else cores.shared(workers),
+        )
 
-    def _launch(self, request: dict[str, Any]) -> Launch:
-        return plan_launch(self.binary.path, request, self.cpus, self.usable_cores)
-
-    def _ask(self, request: dict[str, Any], case: Case) -> tuple[Launch, list[dict[str, Any]], float]:
-        launch = self._launch(request)
-        # The key serves many cases, so one case's short timeout does not apply to making it.
-        timeout_s = case.timeout_s if request["command"] == "run" else None
-        ended = run_child(launch, timeout_s or _DEFAULT_TIMEOUT_S, self.interrupted)
+    def _ask(self, launch: Launch, timeout_s: float) -> tuple[list[dict[str, Any]], float]:
+        ended = run_child(launch, timeout_s, self._interrupted)
         launch.stderr = ended.stderr
         if ended.failure:
-            said = next((line.strip() for line in ended.stderr.splitlines() if any(map(str.isalpha, line))), None)
-            raise CaseError(f"{ended.failure}: {said[:300]}" if said else ended.failure, launch)
+            raise CaseError(ended.complaint, launch)
         try:
-            return launch, read_events(ended.stdout), ended.other_load
+            return read_events(ended.stdout), ended.other_load
         except ValueError as error:
             raise CaseError(f"its answer makes no sense: {error}", launch) from None
 

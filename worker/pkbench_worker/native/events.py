@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import BaseModel, NonNegativeFloat
 
 from pkbench.experiments.schemas import Rank
 
@@ -15,17 +15,11 @@ class Start(BaseModel):
     startup_ns: NonNegativeFloat
     ranks: list[Rank]
 
-
-class Timed(BaseModel):
-    model_config = ConfigDict(allow_inf_nan=False)
-
-    phase: str
-    repetitions: PositiveInt
-    wall_ns: PositiveFloat
-    cpu_ns: NonNegativeFloat
-    slowest_thread_ns: NonNegativeFloat
-    rank_imbalance: NonNegativeFloat
-    digest: str | None = None
+    @property
+    def cores_allowed(self) -> int:
+        """Threads that never started, or that share a CPU, do not count."""
+        cpus = {(rank.host, cpu) for rank in self.ranks for cpu in rank.cpus}
+        return min(sum(rank.threads for rank in self.ranks), len(cpus))
 
 
 def read_events(stdout: str) -> list[dict[str, Any]]:

@@ -1,0 +1,1 @@
+"""Gates: is one revision slower than another, or does it scale worse?"""

@@ -1,0 +1,73 @@
+"""From a gate's samples to its checks: one on the time of every case and phase, and one on its scaling."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from sqlalchemy.orm import Session
+
+from pkbench.catalogue.schema import REVISION, SIDE
+from pkbench.experiments.models import Experiment
+from pkbench.gates.decision import Check, decide
+from pkbench.gates.schemas import GateSettings
+from pkbench.results.series import Measured, Series
+from pkbench.specs.parameters import Axes, fingerprint
+
+
+@dataclass(frozen=True)
+class Evidence:
+    kind: Literal["time", "scaling"]
+    head: Series
+    base: Series
+    check: Check
+
+
+def either_side(axes: Axes, names: list[str]) -> str:
+    """The same for a case on both sides, judged by the axes that both have."""
+    return fingerprint({name: axes.get(name) for name in names if name not in (REVISION, SIDE)})
+
+
+def gather(db: Session, experiment: Experiment, settings: GateSettings) -> list[Evidence]:
+    """Empty if the stored experiment to compare with has been deleted."""
+    paired = settings.base_experiment is None
+    heads = bases = Measured.load(db, experiment)
+    if not paired:
+        stored = db.get(Experiment, settings.base_experiment)
+        if stored is None:
+            return []
+        bases = Measured.load(db, stored)
+    names = shared_axes([one.axes for one in heads.series], [one.axes for one in bases.series])
+    # Where the stored experiment has several revisions, the last one is the base.
+    counterparts = {
+        (either_side(one.axes, names), one.phase): one
+        for one in bases.series
+        if one.wall_ns and not (paired and one.axes.get(SIDE) == "head")
+    }
+    evidence = []
+    for head in heads.series:
+        base = counterparts.get((either_side(head.axes, names), head.phase))
+        if base is None or not head.wall_ns or head.axes.get(SIDE) == "base":
+            continue
+        evidence.append(Evidence("time", head, base, Check(head.wall_ns, base.wall_ns, paired)))
+        if not head.serial:
+            scaling = Check(_over_serial(head, heads), _over_serial(base, bases), paired)
+            evidence += [Evidence("scaling", head, base, scaling)] if scaling.head and scaling.base else []
+    return evidence
+
+
+def shared_axes(heads: list[Axes], bases: list[Axes]) -> list[str]:
+    """An option that a later version has added is no reason for two cases to differ."""
+    return sorted({name for axes in heads for name in axes} & {name for axes in bases for name in axes})
+
+
+def _over_serial(series: Series, measured: Measured) -> dict[int, float]:
+    serial = baseline.wall_ns if (baseline := measured.baseline(series)) else {}
+    return {round_: ns / serial[round_] for round_, ns in series.wall_ns.items() if round_ in serial}
+
+
+def is_decided(db: Session, experiment: Experiment) -> bool:
+    settings = GateSettings.model_validate(experiment.gate)
+    checks = [one.check for one in gather(db, experiment, settings)]
+    if not checks:
+        return True
+    latest = decide(checks, settings.margin, experiment.rounds_done)
+    return latest is not None and latest.final and not settings.calibrate

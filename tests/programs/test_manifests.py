@@ -1,0 +1,56 @@
+import pytest
+
+from pkbench.errors import BadInputError
+from pkbench.specs.schema import Spec
+from pkbench_worker.programs.launching import fill
+from pkbench_worker.programs.registry import load_registry
+
+GOOD = "name: good\ncommand: [./good, '{size}']\nparameters:\n  size: {type: integer, default: 5, min: 1}\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        ("name: x\ncommand: [a\nmpi: true", 3, "not valid YAML"),
+        ("name: x\n\ncomand: [a]", 3, "comand: is not a field"),
+        ("name: x\ncommand: ./a 1", 2, "command: Input should be a valid list"),
+        ("name: rsa\ncommand: [a]", 1, "rsa is taken"),
+        ("name: x\ncommand:\n  - a\n  - '{sise}'", 4, "{sise} is not one of"),
+        (GOOD.replace("5", "0"), 4, "parameters.size.default: must be a whole number from 1"),
+        (GOOD.replace("size", "threads"), 4, "choose another"),
+        (GOOD + "time:\n  unit: s\n  pattern: took", 7, "one group"),
+        (GOOD + "time: {unit: s, pattern: '('}", 5, "not a regular expression"),
+        (GOOD + "weak_scaling: steps", 5, "must name a parameter"),
+        (GOOD + "check: {equals: 1}", 5, "needs a pattern"),
+        ("", 1, "valid dictionary"),
+    ],
+    ids=range(12),
+)
+def test_a_broken_manifest_names_file_and_line_and_stops_nothing_else(tmp_path, text, line, cause):
+    (tmp_path / "a").mkdir()
+    (tmp_path / "a/bad.yml").write_text(text)
+    (tmp_path / "good.yaml").write_text(GOOD.replace("good", "fine"))
+    (tmp_path / "spec.yaml").write_text("algorithm: fine")
+    registry = load_registry(tmp_path, ["rsa"])
+    [broken] = registry.broken
+    assert (broken.file, broken.line, list(registry.programs)) == ("a/bad.yml", line, ["fine"])
+    assert cause in broken.message
+
+
+def test_a_revision_keeps_its_spelling_and_is_never_an_option_or_address(tmp_path):
+    (tmp_path / "good.yaml").write_text(GOOD + "source: {git: somewhere}")
+    axis = load_registry(tmp_path, []).programs["good"].manifest.algorithm().axis("revision")
+    good = ["0123456", "1234567", "1.0", "1e10", "yes", "HEAD~2", "origin/fix-1"]
+    given = Spec.parse({"options": {"revision": good}}).options["revision"]
+    assert [axis.accept(revision) for revision in given] == good
+    assert {axis.accept(bad) for bad in ("--force", "https://x.example/y", "/etc", "a/../b", "a b", "")} == {None}
+
+
+def test_a_spec_takes_no_command_and_only_a_web_link():
+    for fields in ({"command": ["true"]}, {"source": {"git": "x"}}, {"ci_url": "javascript:alert(1)"}):
+        with pytest.raises(BadInputError):
+            Spec.parse({"algorithm": "rsa"} | fields)
+
+
+def test_placeholders_fill_once_and_braces_can_be_written():
+    assert fill("-n={size} {{size}} {1,2}", {"size": "{threads}"}) == "-n={threads} {size} {1,2}"

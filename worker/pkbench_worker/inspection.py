@@ -1,0 +1,54 @@
+"""`pkbench programs` and `pkbench dry-run`: this machine's view of its manifests, with nothing stored."""
+
+import shlex
+import sys
+
+from pkbench.catalogue.schema import as_text
+from pkbench.cli.files import printable
+from pkbench.errors import BadInputError
+from pkbench.experiments.service import new_case
+from pkbench.settings import Settings
+from pkbench.specs.parameters import label
+from pkbench.specs.schema import Spec
+from pkbench.specs.sweep import expand
+from pkbench.units import format_ns
+from pkbench_worker.sampling import CaseError
+from pkbench_worker.toolbox import Toolbox
+
+
+def list_programs(settings: Settings) -> int:
+    if settings.programs_dir is None:
+        raise BadInputError("is not set; point it at a folder of manifests", "PKBENCH_PROGRAMS_DIR")
+    registry = Toolbox(settings).registry
+    for name, program in registry.programs.items():
+        print(f"{name}: {shlex.join(program.manifest.command)}")
+        for axis in program.manifest.algorithm().options:
+            print(f"  --{axis.name.replace('_', '-')}: {axis.allowed()} (default {as_text(axis.default)})")
+    for broken in registry.broken:
+        print(broken, file=sys.stderr)
+    return 2 if registry.broken else 0
+
+
+def dry_run(settings: Settings, spec: Spec) -> int:
+    """Runs each case once."""
+    toolbox = Toolbox(settings)
+    samplers, failures = toolbox.samplers(spec.seed, lambda: False), 0
+    for planned in expand(spec, toolbox.catalogue).cases.values():
+        case, axes = new_case(planned), planned.parameters.axes()
+        print(label(axes, axes), flush=True)
+        try:
+            samplers[case.algorithm].prepare(case)
+            run = samplers[case.algorithm].sample(case, 1, {})
+        except CaseError as error:
+            failures += 1
+            lines = [error.launch.shell_command(), error.launch.stdout, error.launch.stderr] if error.launch else []
+            lines.append(f"FAILED: {error}")
+        else:
+            lines = [
+                run.launch.shell_command(),
+                *(f"{timed.phase}: {format_ns(timed.wall_ns)}" for timed in run.phases),
+            ]
+            lines.append(f"checked: {run.launch.check}" if run.verified else "unverified: the manifest has no check")
+        for line in "\n".join(filter(None, lines)).splitlines():
+            print(f"  {printable(line)}")
+    return 1 if failures else 0

@@ -1,0 +1,1 @@
+"""Samples of the built-in algorithms, from the native binary."""

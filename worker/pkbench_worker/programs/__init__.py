@@ -1,0 +1,1 @@
+"""Samples of the programs that this worker's operator has registered."""

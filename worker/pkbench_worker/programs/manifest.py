@@ -1,0 +1,184 @@
+"""A manifest's fields; docs/programs.md explains them."""
+
+import re
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, model_validator
+
+from pkbench import limits
+from pkbench.catalogue.schema import REVISION, REVISION_PATTERN, SCALING, SIDE, Algorithm, Axis, Choice, Rule, Value
+from pkbench.results.schemas import RESERVED_COLUMNS
+from pkbench.schema import Text
+
+PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([a-z_][a-z0-9_]*)\}")
+_ALWAYS_THERE = ("threads", "processes", "seed")
+
+Identifier = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,39}$")]
+Command = Annotated[list[Text], Field(min_length=1)]
+Whole = Annotated[int, Field(ge=-limits.SEED, le=limits.SEED)]
+
+
+class FieldError(ValueError):
+    """A fault that only shows between fields, with the path of the one to blame."""
+
+    def __init__(self, message: str, *path: str | int) -> None:
+        super().__init__(message)
+        self.path = path
+
+
+def _compiles(pattern: str) -> str:
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"is not a regular expression: {error}") from None
+    return pattern
+
+
+def _has_one_group(pattern: str) -> str:
+    if re.compile(pattern).groups != 1:
+        raise ValueError("must have one group in parentheses, around the number")
+    return pattern
+
+
+Pattern = Annotated[Text, AfterValidator(_compiles)]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+
+class Parameter(_Part):
+    type: Literal["integer", "choice", "boolean"]
+    default: Text
+    min: Whole = 0
+    max: Whole = limits.SEED
+    values: list[Text] = []
+    help: Text = ""
+
+    def axis(self, name: str) -> Axis:
+        axis = Axis(
+            name=name, title=name.replace("_", " ").capitalize(), help=self.help, default=0, changes_output=True
+        )
+        if self.type == "integer":
+            axis.min, axis.max = self.min, self.max
+        else:
+            values: list[Value] = [True, False] if self.type == "boolean" else list(self.values)
+            axis.choices = [Choice(value=value) for value in values]
+        default = axis.accept(self.default)
+        if default is None:
+            raise FieldError(f"must be {axis.allowed()}", "parameters", name, "default")
+        axis.default = default
+        return axis
+
+
+class Timing(_Part):
+    pattern: Annotated[Pattern, AfterValidator(_has_one_group)]
+    unit: Literal["ns", "us", "ms", "s"]
+
+
+class Check(_Part):
+    pattern: Pattern | None = None
+    equals: Text | None = None
+    command: Command | None = None
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if self.pattern is None and (self.command is None or self.equals is not None):
+            raise ValueError("needs a pattern, or else only a command")
+        return self
+
+
+class Source(_Part):
+    git: Text = Field(pattern=r"^[^-]")
+    build: Command | None = None
+    revision: Text = Field("HEAD", pattern=REVISION_PATTERN)
+    timeout_seconds: int = Field(3600, ge=1, le=limits.TIMEOUT_SECONDS)
+
+
+class Manifest(_Part):
+    name: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,59}$")
+    title: Text | None = None
+    help: Text = ""
+    command: Command
+    environment: dict[Annotated[str, StringConstraints(pattern=r"^\w+$")], Text] = {}
+    parameters: dict[Identifier, Parameter] = {}
+    mpi: bool = False
+    time: Timing | None = None
+    phases: dict[Identifier, Timing] = {}
+    check: Check | None = None
+    timeout_seconds: int | None = Field(None, ge=1, le=limits.TIMEOUT_SECONDS)
+    warm_up: bool = True
+    weak_scaling: Identifier | None = None
+    source: Source | None = None
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        for name, parameter in self.parameters.items():
+            if name in {*RESERVED_COLUMNS, *_ALWAYS_THERE, REVISION, SCALING, SIDE}:
+                raise FieldError("is the name of a column of the results; choose another", "parameters", name)
+            parameter.axis(name)
+        if self.time and self.phases:
+            raise FieldError("give time or phases, not both", "phases")
+        if reserved := self.phases.keys() & {"overall", "keygen"}:
+            raise FieldError("is a phase of the built-in algorithms; choose another name", "phases", reserved.pop())
+        growing = self.parameters.get(self.weak_scaling or "")
+        if self.weak_scaling and (growing is None or growing.type != "integer"):
+            raise FieldError("must name a parameter of type integer", "weak_scaling")
+        self._check_placeholders()
+        return self
+
+    def _check_placeholders(self) -> None:
+        known = [*self.parameters, *_ALWAYS_THERE]
+        checking = self.check.command or [] if self.check else []
+        templates: list[tuple[tuple[str | int, ...], str]] = [
+            *((("command", place), word) for place, word in enumerate(self.command)),
+            *((("check", "command", place), word) for place, word in enumerate(checking)),
+            *((("environment", name), value) for name, value in self.environment.items()),
+        ]
+        for path, template in templates:
+            for name in filter(None, PLACEHOLDER.findall(template)):
+                if name not in known:
+                    raise FieldError(f"{{{name}}} is not one of {', '.join(known)}; write {{{{ for a brace", *path)
+
+    @property
+    def timings(self) -> dict[str, Timing | None]:
+        """By phase. None is the whole process."""
+        return dict(self.phases) if self.phases else {"run": self.time}
+
+    def algorithm(self) -> Algorithm:
+        """Its entry in the catalogue, which tells nothing of commands, paths or URLs."""
+        axes = [
+            _workers("processes", "MPI ranks.", limits.PROCESSES),
+            _workers("threads", "Threads in each process.", limits.THREADS),
+            *(parameter.axis(name) for name, parameter in self.parameters.items()),
+        ]
+        if self.weak_scaling:
+            strong = Choice(value="strong", help="The same work on any number of workers")
+            weak = Choice(value="weak", help=f"{self.weak_scaling} is multiplied by the number of workers")
+            axes.append(
+                Axis(name=SCALING, title="Scaling", default="strong", choices=[strong, weak], changes_output=True)
+            )
+        if self.source:
+            about = "A commit, branch or tag of the program's repository."
+            axes.append(
+                Axis(
+                    name=REVISION, title="Revision", help=about, default=self.source.revision, pattern=REVISION_PATTERN
+                )
+            )
+        alone = Rule(when={}, require={"processes": [1]}, reason=f"{self.name} is not an MPI program")
+        return Algorithm(
+            name=self.name,
+            title=self.title or self.name,
+            help=self.help,
+            registered=True,
+            phases=list(self.timings),
+            axes=axes,
+            rules=[] if self.mpi else [alone],
+            timeout_s=self.timeout_seconds,
+        )
+
+
+def _workers(name: str, about: str, most: int) -> Axis:
+    return Axis(
+        name=name, title=name.title(), help=about, default=1, min=1, max=most, suggested=[1, 2, 4], parallel=True
+    )

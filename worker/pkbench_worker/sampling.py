@@ -1,0 +1,52 @@
+"""What a job needs from whatever it measures: the built-in binary or a registered program."""
+
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from pydantic import BaseModel, ConfigDict, NonNegativeFloat, PositiveFloat, PositiveInt
+
+from pkbench.experiments.models import Case
+from pkbench.experiments.schemas import Launch
+
+
+class CaseError(Exception):
+    """The case failed; the other cases go on."""
+
+    def __init__(self, message: str, launch: Launch | None = None) -> None:
+        super().__init__(message)
+        self.launch = launch
+
+
+class Timed(BaseModel):
+    """One phase of a run."""
+
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    phase: str
+    wall_ns: PositiveFloat
+    repetitions: PositiveInt = 1
+    cpu_ns: NonNegativeFloat | None = None
+    slowest_thread_ns: NonNegativeFloat | None = None
+    rank_imbalance: NonNegativeFloat | None = None
+    digest: str | None = None
+
+
+@dataclass
+class Run:
+    launch: Launch
+    phases: list[Timed]
+    verified: bool
+    other_load: float
+    startup_ns: float | None = None
+    # Columns of the case that say what ran.
+    facts: dict[str, str | int | None] = field(default_factory=dict)
+
+
+class Sampler(Protocol):
+    """Serves one experiment. Both methods raise CaseError."""
+
+    def prepare(self, case: Case) -> None:
+        """Whatever comes before a case's first run, such as making its key or building its revision."""
+
+    def sample(self, case: Case, round_: int, repetitions: dict[str, int]) -> Run:
+        """One fresh process, with its output checked."""

@@ -1,0 +1,34 @@
+"""Everything that this machine can measure now: the binary's algorithms and the registered programs."""
+
+from collections.abc import Callable
+
+from pkbench.settings import Settings
+from pkbench_worker.native.binary import Binary
+from pkbench_worker.native.sampler import NativeSampler
+from pkbench_worker.programs.registry import load_registry, manifest_files
+from pkbench_worker.programs.sampler import ProgramSampler
+from pkbench_worker.sampling import Sampler
+
+
+class Toolbox:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._manifests = manifest_files(settings.programs_dir)
+        self.binary = Binary(settings.native_binary)
+        built_in = self.binary.catalogue.algorithms
+        self.registry = load_registry(settings.programs_dir, [algorithm.name for algorithm in built_in])
+        registered = [program.manifest.algorithm() for program in self.registry.programs.values()]
+        additions = {"algorithms": built_in + registered, "broken_manifests": self.registry.broken}
+        self.catalogue = self.binary.catalogue.model_copy(update=additions)
+
+    @property
+    def outdated(self) -> bool:
+        return self.binary.replaced or manifest_files(self._settings.programs_dir) != self._manifests
+
+    def samplers(self, seed: int, interrupted: Callable[[], bool]) -> dict[str, Sampler]:
+        """By algorithm, for one experiment."""
+        native: Sampler = NativeSampler(self.binary, seed, interrupted)
+        cache = self._settings.data_dir / "checkouts"
+        return {algorithm.name: native for algorithm in self.binary.catalogue.algorithms} | {
+            name: ProgramSampler(program, seed, cache, interrupted) for name, program in self.registry.programs.items()
+        }
