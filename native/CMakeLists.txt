@@ -43,7 +43,7 @@ endfunction()
 
 # The catalogue is never timed, and its tables are slow to optimise.
 set_source_files_properties(${PROJECT_BINARY_DIR}/CMakeFiles/core.dir/Unity/unity_catalogue_cxx.cxx
-  PROPERTIES COMPILE_OPTIONS -O0)
+  PROPERTIES COMPILE_OPTIONS -Og)
 
 foreach(folder support parallel field curve scalar schemes configurable catalogue workloads harness)
   add_subdirectory(${folder})

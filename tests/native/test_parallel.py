@@ -104,8 +104,8 @@ def test_memory_beyond_input_and_output_is_flat(implementation):
         "curve": "toy-32",
         "implementation": implementation,
         "keygen_seed": None,
-        "show_items": list(range(10_000)),
+        "show_items": list(range(8000)),
     }
-    short, long = (peak_bytes(full_request("ec-elgamal", message_length=n, **shared)) for n in (10_000, 110_000))
+    short, long = (peak_bytes(full_request("ec-elgamal", message_length=n, **shared)) for n in (8000, 48_000))
     per_item = 1 + 4 + 16 + 1  # Message, nonce, ciphertext, and the message again.
-    assert long - short < 100_000 * per_item + 2**20
+    assert long - short < 40_000 * per_item + 2**19

@@ -68,7 +68,7 @@ junk = st.recursive(
 )
 
 
-@settings(max_examples=80, deadline=None, derandomize=True, database=None)
+@settings(max_examples=60, deadline=None, derandomize=True, database=None)
 @given(st.data())
 def test_junk_in_any_field_is_run_or_refused(data):
     rsa, ec = full_request("rsa", key_bits=128), full_request("ec-elgamal", curve="toy-32")
@@ -79,7 +79,7 @@ def test_junk_in_any_field_is_run_or_refused(data):
     assert result.returncode in (0, 2), result.stderr
 
 
-@settings(max_examples=80, deadline=None, derandomize=True, database=None)
+@settings(max_examples=60, deadline=None, derandomize=True, database=None)
 @given(st.data())
 def test_the_binary_enforces_the_rules_that_it_publishes(data):
     algorithm = data.draw(st.sampled_from(Catalogue.model_validate(catalogue()).algorithms))

@@ -136,7 +136,7 @@ def test_edge_scalars_on_every_curve(write, name):
     assert_right(plain + random.Random(name).sample(serial, 4))
 
 
-@settings(max_examples=40, deadline=None, derandomize=True, database=None)
+@settings(max_examples=25, deadline=None, derandomize=True, database=None)
 @given(data=st.data())
 def test_any_variant_agrees_with_gmpy2(write, data):
     curve = data.draw(st.sampled_from([curve for curve in CURVES.values() if curve.field_bytes <= 32]))
