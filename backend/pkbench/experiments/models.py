@@ -4,7 +4,7 @@ from typing import Any
 from uuid import UUID, uuid4
 
 from sqlalchemy import BigInteger, Computed, Enum, ForeignKey, Identity, Index, UniqueConstraint, func, select, text
-from sqlalchemy.orm import Mapped, column_property, mapped_column, relationship
+from sqlalchemy.orm import Mapped, column_property, mapped_column, object_session, relationship
 
 from pkbench.db import Base
 from pkbench.machines.models import Build, Machine
@@ -104,6 +104,14 @@ class Experiment(Base):
     @property
     def runs_total(self) -> int:
         return self.case_count * self.rounds
+
+    @property
+    def phases(self) -> list[str]:
+        """Those of all its cases, without loading the cases. The longest list leads, since it has keygen's place."""
+        lists = select(Case.phases).where(Case.experiment_id == self.id).group_by(Case.phases)
+        ordered = lists.order_by(func.cardinality(Case.phases).desc(), func.min(Case.number))
+        db = object_session(self)
+        return list(dict.fromkeys(phase for phases in (db.scalars(ordered) if db else []) for phase in phases))
 
 
 class Case(Base):

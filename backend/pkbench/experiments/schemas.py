@@ -44,6 +44,7 @@ class ExperimentOut(ExperimentSummary):
     notes: str
     spec: Spec | None = Field(description="Submit it again to rerun. Null for timings imported from CSV")
     option_names: list[str] = Field(description="The option fields of its results")
+    phases: list[str] = Field(description="The phases of its results; ask for one to get a shorter answer")
     left_out: list[LeftOut]
     estimate_s: float | None
     build: BuildOut | None = Field(description="Of the native binary; null if only registered programs ran")

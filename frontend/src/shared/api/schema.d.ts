@@ -800,6 +800,11 @@ export interface components {
              * @description The option fields of its results
              */
             option_names: string[];
+            /**
+             * Phases
+             * @description The phases of its results; ask for one to get a shorter answer
+             */
+            phases: string[];
             /** Left Out */
             left_out: components["schemas"]["LeftOut"][];
             /** Estimate S */
