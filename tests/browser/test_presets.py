@@ -52,6 +52,7 @@ def test_libraries_are_ranked_with_their_versions_and_work(page, instance):
     page.goto("/libraries")
     places = main_chart(page).get_by_role("listitem")
     expect(places).to_have_text([re.compile("1. openssl.*OpenSSL 9.9 · constant time"), re.compile("2. tuned, 0.500×")])
-    expect(page.get_by_role("list", name="Missing")).to_contain_text("portable")
+    page.get_by_text("Missing:").click()
+    expect(page.get_by_text("has only secp256k1")).to_be_visible()
     select(page, "Baseline").select_option("tuned")
     expect(places.first).to_contain_text("2.00× as fast")

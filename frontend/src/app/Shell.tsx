@@ -1,7 +1,6 @@
 import { Anchor, Button, Text, useComputedColorScheme, useMantineColorScheme } from "@mantine/core";
-import { Suspense, useEffect } from "react";
+import { useEffect } from "react";
 import { Link, NavLink, useLocation } from "react-router";
-import { Loading } from "@/shared/ui/Loaded";
 import { ConnectionNotice } from "./ConnectionNotice";
 import { CrashNotice } from "./CrashNotice";
 import { PageRoutes } from "./PageRoutes";
@@ -31,11 +30,10 @@ export function Shell() {
       </header>
       <main id="content" className="page-width" tabIndex={-1}>
         <ConnectionNotice />
-        <Suspense fallback={<Loading />}>
-          <CrashNotice key={pathname}>
-            <PageRoutes />
-          </CrashNotice>
-        </Suspense>
+
+        <CrashNotice key={pathname}>
+          <PageRoutes />
+        </CrashNotice>
       </main>
       <Text
         component="footer"

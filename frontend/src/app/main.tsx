@@ -15,6 +15,7 @@ const client = new QueryClient({
     // A server on loopback is there even when the browser thinks it is offline. A refusal would only be repeated.
     queries: {
       networkMode: "always",
+      staleTime: 2000,
       refetchOnWindowFocus: false,
       retry: (failures, error) => failures < 1 && !(error instanceof Refusal),
     },

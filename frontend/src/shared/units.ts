@@ -31,7 +31,8 @@ export const formatTime = (ns: number) => scaled(ns, TIMES);
 export const formatRatio = (ratio: number) => `${threeDigits(ratio)}×`;
 export const formatPercent = (share: number) => `${(share * 100).toFixed(0)}%`;
 export const formatFraction = (fraction: number) => fraction.toFixed(3);
-export const formatCount = (count: number) => count.toLocaleString("en");
+const COUNT = new Intl.NumberFormat("en");
+export const formatCount = (count: number) => COUNT.format(count);
 
 export function formatRate(perSecond: number, lengthUnit?: string): string {
   return `${scaled(perSecond, PREFIXES)}${lengthUnit === "bytes" ? "B" : ""}/s`;

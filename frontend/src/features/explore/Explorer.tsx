@@ -1,7 +1,8 @@
 import { Button, Group } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
 import { memo, useMemo } from "react";
 import { API } from "@/shared/api/client";
-import { useResults } from "@/shared/api/experiments";
+import { resultsQuery } from "@/shared/api/experiments";
 import { useCatalogue } from "@/shared/api/installation";
 import { type Experiment, hasEnded, type Row } from "@/shared/api/types";
 import { spansWidely } from "@/shared/charts/scales";
@@ -12,13 +13,14 @@ import { FlagAdvice } from "@/shared/ui/Flags";
 import { Loaded } from "@/shared/ui/Loaded";
 import { Section } from "@/shared/ui/Section";
 import { useUrlState } from "@/shared/useUrlState";
+import { wantedRows } from "./address";
 import { Cautions } from "./Cautions";
 import "./explore.css";
 import { Findings } from "./Findings";
 import { THROUGHPUT, TIME } from "./measures";
 import { ResultsTable } from "./ResultsTable";
 import { useFindings } from "./useFindings";
-import { referenceOf, resolveView } from "./view";
+import { resolveView } from "./view";
 import { ViewControls } from "./ViewControls";
 import { ViewFigure } from "./ViewFigure";
 
@@ -32,18 +34,22 @@ interface Props {
 /** The chart of one experiment with its findings and table, or the overlay of several. The view is in the address. */
 export function Explorer({ experiments, open }: Props) {
   const [params] = useUrlState();
-  const results = useResults(experiments, referenceOf(params));
+  const phases = experiments.length === 1 ? experiments[0].phases : unique(experiments.flatMap((one) => one.phases));
+  const results = useQuery(resultsQuery(experiments, wantedRows(params, phases)));
   const [{ id, status }] = experiments;
   const ended = hasEnded(status);
   return (
     <Loaded query={results}>
-      {(rows) => <Explored rows={rows} id={id} alone={experiments.length === 1} ended={ended} open={open} />}
+      {(rows) => (
+        <Explored rows={rows} phases={phases} id={id} alone={experiments.length === 1} ended={ended} open={open} />
+      )}
     </Loaded>
   );
 }
 
 interface ExploredProps {
   rows: Row[];
+  phases: string[];
   id: string;
   alone: boolean;
   ended: boolean;
@@ -51,15 +57,17 @@ interface ExploredProps {
 }
 
 // Progress arrives several times a second, and must not redraw the charts.
-const Explored = memo(function Explored({ rows, id, alone, ended, open }: ExploredProps) {
+const Explored = memo(function Explored({ rows, phases, id, alone, ended, open }: ExploredProps) {
   const [params, change] = useUrlState();
   const catalogue = useCatalogue().data;
-  const view = useMemo(() => resolveView(rows, params, catalogue), [rows, params, catalogue]);
+  const view = useMemo(() => resolveView(rows, phases, params, catalogue), [rows, phases, params, catalogue]);
   // Conclusions wait for the last round.
   const findings = useFindings(id, view.phase.chosen, alone && ended);
   const units = unique(view.rows.map((row) => lengthUnit(row, catalogue)));
   const unit = units.length === 1 ? units[0] : undefined;
-  const context = useMemo(() => ({ lengthUnit: unit, findings, open }), [unit, findings, open]);
+  // Findings without a fit change nothing on a chart, so their arrival need not redraw it.
+  const fitted = findings.some(({ fits }) => fits.length > 0) ? findings : undefined;
+  const context = useMemo(() => ({ lengthUnit: unit, findings: fitted ?? [], open }), [unit, fitted, open]);
   const companions = useMemo(() => {
     const panels = unique(view.rows.map((row) => view.facet?.of(row))).length;
     if (!alone || view.chart !== "lines" || panels === 0 || panels > MOST_PANELS_WITH_COMPANIONS) return [];
@@ -73,9 +81,9 @@ const Explored = memo(function Explored({ rows, id, alone, ended, open }: Explor
     <>
       <Cautions rows={rows} dimensions={view.dimensions} open={open} />
       <Section>
+        <ViewControls view={view} change={change} />
         {rows.some((row) => row.median_ns !== null) ? (
           <>
-            <ViewControls view={view} change={change} />
             <ViewFigure view={view} context={context} />
             <Findings findings={findings} view={view} />
           </>

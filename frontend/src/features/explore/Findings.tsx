@@ -1,6 +1,7 @@
 import { Stack, Text } from "@mantine/core";
 import type { Finding } from "@/shared/api/types";
-import { ALL, type View } from "./view";
+import { ALL } from "./address";
+import type { View } from "./view";
 
 const MOST_AT_ONCE = 4;
 

@@ -5,6 +5,7 @@ import {
   type Dimension,
   IMPLEMENTATION,
   isNumeric,
+  PHASE,
   PROCESSES,
   THREADS,
   valuesOf,
@@ -12,9 +13,10 @@ import {
 } from "@/shared/results/dimensions";
 import { capitalised, formatCount } from "@/shared/units";
 import type { UrlChanges } from "@/shared/useUrlState";
+import { ALL, FASTEST, OWN } from "./address";
 import { describeReference } from "./heading";
 import { MEASURES } from "./measures";
-import { ALL, CHARTS, FASTEST, filterName, NO_DIMENSION, OWN, type View } from "./view";
+import { CHARTS, filterName, NO_DIMENSION, type View } from "./view";
 
 interface Props {
   view: View;
@@ -35,7 +37,10 @@ export function ViewControls({ view, change }: Props) {
       label={label}
       data={data}
       value={value}
-      onChange={(event) => change({ ...alsoChanged, [name]: event.currentTarget.value })}
+      // Laying out the phases needs all of them.
+      onChange={({ currentTarget: { value } }) =>
+        change({ ...alsoChanged, [name]: value, ...(value === PHASE.name && { phase: null }) })
+      }
     />
   );
   const dimensionSelect = (label: string, name: string, value: Dimension | null, none: string) =>

@@ -2,7 +2,8 @@ import type { Heading } from "@/shared/charts/Figure";
 import { isPresent, unique } from "@/shared/collections";
 import { EXPERIMENT, labelOf, PHASE, valuesOf } from "@/shared/results/dimensions";
 import { statisticOf } from "@/shared/results/captions";
-import { ALL, FASTEST, OWN, type View } from "./view";
+import { ALL, FASTEST, OWN } from "./address";
+import type { View } from "./view";
 
 const ALWAYS_NAMED = ["algorithm", "curve", "key_bits", "message_length", "implementation"];
 

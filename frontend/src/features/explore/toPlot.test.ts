@@ -7,7 +7,7 @@ import { toPlot } from "./toPlot";
 import { resolveView } from "./view";
 
 const context = { lengthUnit: "bytes", findings: [], open: () => undefined };
-const viewOf = (rows: Row[], query: string) => resolveView(rows, new URLSearchParams(query));
+const viewOf = (rows: Row[], query: string) => resolveView(rows, ["encrypt"], new URLSearchParams(query));
 
 function linesOf(rows: Row[], query = "") {
   const series = allSeries(toPlot(viewOf(rows, query), context));

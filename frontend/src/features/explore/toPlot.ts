@@ -3,9 +3,10 @@ import type { Look, Plot, Point, Series, YAxis } from "@/shared/charts/plot";
 import { groupsOf, isPresent, unique } from "@/shared/collections";
 import { isNumeric, labelOf, PROCESSES, THREADS, valuesOf, WORKERS } from "@/shared/results/dimensions";
 import { counted, formatInterval } from "@/shared/units";
+import { OWN } from "./address";
 import { facetsOf, type Line } from "./lines";
 import { SPEEDUP } from "./measures";
-import { OWN, type View } from "./view";
+import type { View } from "./view";
 
 export interface Context {
   lengthUnit: string | undefined;

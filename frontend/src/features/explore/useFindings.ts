@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { api, body } from "@/shared/api/client";
 import { measuredKey, pathOf } from "@/shared/api/experiments";
 import type { Finding } from "@/shared/api/types";
-import { ALL } from "./view";
+import { ALL } from "./address";
 
 const NO_FINDINGS: Finding[] = [];
 

@@ -3,7 +3,8 @@ import type { Row } from "@/shared/api/types";
 import { testRows } from "@/shared/results/testRows";
 import { resolveView } from "./view";
 
-const viewOf = (rows: Row[], query = "") => resolveView(rows, new URLSearchParams(query));
+const viewOf = (rows: Row[], query = "") =>
+  resolveView(rows, ["keygen", "encrypt", "decrypt"], new URLSearchParams(query));
 const grid = testRows(
   ...["P-192", "P-256", "P-384"].flatMap((curve) =>
     [1, 2, 3, 4, 5, 6, 7, 8, 9, 10].flatMap((message_length) =>
@@ -13,7 +14,7 @@ const grid = testRows(
 );
 
 test("it opens on speedup against workers, and not on key generation", () => {
-  const view = viewOf(testRows({ phase: "keygen" }, {}, { threads: 2 }));
+  const view = viewOf(testRows({}, { threads: 2 }));
   expect([view.measure.name, view.x.name, view.phase.chosen]).toEqual(["speedup", "workers", "encrypt"]);
 });
 
@@ -45,6 +46,7 @@ test("the address wins, and what it gets wrong is ignored", () => {
   expect(new Set(view.rows.map((row) => row.curve))).toEqual(new Set(["P-384"]));
 });
 
-test("laying out the phases shows all of them", () => {
-  expect(viewOf(testRows({}, { phase: "decrypt" }), "facet=phase").rows).toHaveLength(2);
+test("laying out the phases asks for all of them", () => {
+  const view = viewOf(testRows({}), "facet=phase");
+  expect([view.facet?.name, view.phase.chosen]).toEqual(["phase", "*"]);
 });

@@ -17,14 +17,13 @@ import {
   varying,
   WORKERS,
 } from "@/shared/results/dimensions";
+import { ALL, wantedRows } from "./address";
 import { facetsOf, type Layout } from "./lines";
 import { type Measure, MEASURES, SPEEDUP, TIME } from "./measures";
 
 export const CHARTS = { lines: "Lines", grid: "Heat map: processes by threads", size: "Heat map: size by workers" };
-export const OWN = "own";
-export const FASTEST = "fastest";
+
 export const NO_DIMENSION = "none";
-export const ALL = "*";
 
 const SIZES = ["message_length", "key_bits"];
 const MOST_LINES = 8;
@@ -58,12 +57,13 @@ export interface View extends Layout {
   rows: Row[];
 }
 
-export const referenceOf = (params: URLSearchParams) => params.get("reference") ?? OWN;
-export const filterName = (dimension: Dimension) => (dimension === PHASE ? "phase" : `only.${dimension.name}`);
+export const filterName = (dimension: Dimension) => `only.${dimension.name}`;
 
-export function resolveView(all: Row[], params: URLSearchParams, catalogue?: Catalogue): View {
+/** `all` holds the rows that `wantedRows` asks for, and `phases` names those of the whole experiment. */
+export function resolveView(all: Row[], phases: string[], params: URLSearchParams, catalogue?: Catalogue): View {
   const dimensions = dimensionsOf(all, catalogue);
-  const choosable = varying(dimensions, all);
+  const differing = varying(dimensions, all);
+  const choosable = dimensions.filter((one) => (one === PHASE ? phases.length > 1 : differing.includes(one)));
   const asked = (name: string, among = choosable) => among.find((one) => one.name === params.get(name)) ?? null;
   const wanted = params.get("chart");
   const chart = wanted === "grid" || wanted === "size" ? wanted : "lines";
@@ -83,14 +83,14 @@ export function resolveView(all: Row[], params: URLSearchParams, catalogue?: Cat
   if (taken.includes(WORKERS)) taken.push(PROCESSES, THREADS);
   if (taken.includes(KEY_BITS) || taken.includes(CURVE)) taken.push(KEY_BITS, CURVE);
 
-  const phase = phaseFilter(all, params.get("phase") ?? (taken.includes(PHASE) ? ALL : null));
-  const phaseRows = passing(all, phase);
-  const filters = filterable(dimensions, phaseRows).map((dimension) => {
-    const values = valuesOf(dimension, phaseRows).map(String);
+  const { reference, phase: chosenPhase = ALL } = wantedRows(params, phases);
+  const phase = { dimension: PHASE, values: phases, chosen: chosenPhase };
+  const filters = filterable(dimensions, all).map((dimension) => {
+    const values = valuesOf(dimension, all).map(String);
     return { dimension, values, chosen: values.find((value) => value === params.get(filterName(dimension))) ?? ALL };
   });
   // The layout follows the planned cases and not the measured ones, so that it holds still while they arrive.
-  let planned = filters.reduce(passing, phaseRows);
+  let planned = filters.reduce(passing, all);
 
   const layout: Layout = { dimensions, x, colour, facet: lined("facet") };
   if (
@@ -140,7 +140,7 @@ export function resolveView(all: Row[], params: URLSearchParams, catalogue?: Cat
     ...layout,
     chart,
     measure,
-    reference: referenceOf(params),
+    reference,
     choosable,
     sizes,
     size,
@@ -148,7 +148,7 @@ export function resolveView(all: Row[], params: URLSearchParams, catalogue?: Cat
     filters,
     logX,
     logY,
-    phaseRows,
+    phaseRows: all,
     rows,
   };
 }
@@ -162,14 +162,6 @@ function defaultFacet(free: Dimension[], rows: Row[]): Dimension | null {
   return (
     varying(free, rows).find((one) => one !== EXPERIMENT && valuesOf(one, rows).length <= MOST_DEFAULT_PANELS) ?? null
   );
-}
-
-/** Key generation is serial, so it is the least telling phase to open on. */
-function phaseFilter(rows: Row[], asked: string | null): Filter {
-  const values = valuesOf(PHASE, rows).map(String);
-  const chosen =
-    [...values, ALL].find((value) => value === asked) ?? values.find((value) => value !== "keygen") ?? values[0] ?? ALL;
-  return { dimension: PHASE, values, chosen };
 }
 
 function filterable(dimensions: Dimension[], rows: Row[]): Dimension[] {

@@ -1,19 +1,22 @@
 import { Group, NativeSelect } from "@mantine/core";
-import { useResults } from "@/shared/api/experiments";
+import { useQuery } from "@tanstack/react-query";
+import { memo } from "react";
+import { resultsQuery } from "@/shared/api/experiments";
 import { useCatalogue } from "@/shared/api/installation";
 import type { Catalogue, Experiment, Row } from "@/shared/api/types";
 import { BarsFigure } from "@/shared/charts/BarsFigure";
-import { groupsOf, isPresent, unique } from "@/shared/collections";
+import { isPresent, unique } from "@/shared/collections";
 import { statisticOf } from "@/shared/results/captions";
 import { lengthUnit } from "@/shared/results/dimensions";
 import { Empty } from "@/shared/ui/Empty";
+import { Facts } from "@/shared/ui/Facts";
 import { FlagAdvice } from "@/shared/ui/Flags";
 import { LeftOutList } from "@/shared/ui/LeftOutList";
 import { Loaded } from "@/shared/ui/Loaded";
 import { Section } from "@/shared/ui/Section";
 import { formatCount, formatInterval, formatRate, formatRatio } from "@/shared/units";
 import { useUrlState } from "@/shared/useUrlState";
-import { memo } from "react";
+
 import { type Ranking, rankings } from "./rankings";
 
 const FASTEST = "fastest";
@@ -22,7 +25,7 @@ export function LibraryRankings({ experiment }: { experiment: Experiment }) {
   const [params, change] = useUrlState();
   const reference = params.get("reference") ?? FASTEST;
   return (
-    <Loaded query={useResults([experiment], reference)}>
+    <Loaded query={useQuery(resultsQuery([experiment], { reference }))}>
       {(rows) => (
         <>
           <Group>
@@ -92,13 +95,10 @@ function Operation({
         bars={bars}
       />
       {missing.length > 0 && (
-        <ul className="plain-list aside" aria-label="Missing">
-          {groupsOf(missing, ({ reason }) => reason).map(([reason, same]) => (
-            <li key={reason}>
-              <b>No {same.map(({ implementation }) => implementation).join(", ")}:</b> {reason}
-            </li>
-          ))}
-        </ul>
+        <details>
+          <summary>Missing: {missing.map(({ implementation }) => implementation).join(", ")}</summary>
+          <Facts facts={Object.fromEntries(missing.map(({ implementation, reason }) => [implementation, reason]))} />
+        </details>
       )}
     </Section>
   );

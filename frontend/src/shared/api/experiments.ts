@@ -15,12 +15,12 @@ export const experimentQuery = (id: string) =>
   });
 
 /** The rows of one experiment, or of several with a letter before each name, since names may repeat. */
-export const useResults = (experiments: NonEmpty<Experiment>, reference: string) =>
-  useQuery({
-    queryKey: [...measuredKey(experiments[0].id), "results", reference, experiments.map(({ id, name }) => [id, name])],
+export const resultsQuery = (experiments: NonEmpty<Experiment>, query: { reference: string; phase?: string }) =>
+  queryOptions({
+    queryKey: [...measuredKey(experiments[0].id), "results", query, experiments.map(({ id, name }) => [id, name])],
     queryFn: async ({ signal }) => {
       const tables = experiments.map(async ({ id, name, option_names }, index) => {
-        const params = { path: pathOf(id), query: { reference } };
+        const params = { path: pathOf(id), query };
         const rows = await body(api.GET("/api/v1/experiments/{experiment_id}/results", { params, signal }));
         return rows.map((row): Row => ({
           ...row,

@@ -1,11 +1,16 @@
 /** What this installation offers. It changes seldom, so it is asked for seldom. */
-import { useQuery } from "@tanstack/react-query";
+import { queryOptions, useQuery } from "@tanstack/react-query";
 import { api, body } from "./client";
 
 const staleTime = 60_000;
 
-export const useCatalogue = () =>
-  useQuery({ queryKey: ["catalogue"], queryFn: () => body(api.GET("/api/v1/catalogue")), staleTime });
+export const catalogueQuery = queryOptions({
+  queryKey: ["catalogue"],
+  queryFn: () => body(api.GET("/api/v1/catalogue")),
+  staleTime,
+});
+
+export const useCatalogue = () => useQuery(catalogueQuery);
 
 export const usePresets = () =>
   useQuery({ queryKey: ["presets"], queryFn: () => body(api.GET("/api/v1/presets")), staleTime });

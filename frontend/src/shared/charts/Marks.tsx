@@ -1,4 +1,4 @@
-import { Curve, Symbols, useXAxisScale, useYAxisScale, ZIndexLayer } from "recharts";
+import { Curve, Symbols, useXAxisScale, useYAxisScale } from "recharts";
 import { colourAt, dashAt, FAINT_INK, markerAt, PAPER } from "./colours";
 import type { Look, Point, Series } from "./plot";
 
@@ -16,7 +16,6 @@ interface Props {
   onPoint: (pointed: Pointed | null) => void;
 }
 
-const ABOVE_AXES = 600;
 // Of a category's width, the part over which its series stand side by side.
 const CATEGORY_SPREAD = 0.6;
 
@@ -41,7 +40,7 @@ export function Marks({ series, categories, describe, onPoint }: Props) {
   });
 
   return (
-    <ZIndexLayer zIndex={ABOVE_AXES}>
+    <g>
       {placed.map(({ one, spots, colour }) => (
         <g key={one.name} pointerEvents="none">
           {!categories && spots.some(({ low, high }) => low !== high) && (
@@ -96,7 +95,7 @@ export function Marks({ series, categories, describe, onPoint }: Props) {
               );
             }),
       )}
-    </ZIndexLayer>
+    </g>
   );
 }
 

@@ -4,7 +4,7 @@ import { plotTable } from "./csv";
 import { Figure, type Heading } from "./Figure";
 import { Marker, strokeOf } from "./Marks";
 import { allSeries, type Plot } from "./plot";
-import { PlotPanel, Y_AXIS_WIDTH } from "./PlotPanel";
+import { PLOT_OFFSET, PlotPanel } from "./PlotPanel";
 import { xScale, yScale } from "./scales";
 import { useWidth } from "./useWidth";
 
@@ -28,7 +28,7 @@ export function PlotFigure({ plot, height = 380, ...heading }: Heading & { plot:
           plot.panels.map((panel) => (
             <div key={panel.title} style={{ width: panelWidth }}>
               {panel.title && (
-                <div className="panel-title" style={{ paddingLeft: Y_AXIS_WIDTH - 16 }} data-words>
+                <div className="panel-title" style={{ paddingLeft: PLOT_OFFSET }} data-words>
                   {panel.title}
                 </div>
               )}

@@ -2,13 +2,12 @@
 
 const both = (light: string, dark: string) => `light-dark(${light}, ${dark})`;
 
-// In a style attribute, the browser has respelled the colours as rgb().
-export const inLightColours = (markup: string) =>
-  markup.replace(/light-dark\((#\w+|rgb\(.*?\)), (?:#\w+|rgb\(.*?\))\)/g, "$1");
+export const inLightColours = (markup: string) => markup.replace(/light-dark\((#\w+), #\w+\)/g, "$1");
 
 export const INK = both("#212529", "#e9ecef");
 export const FAINT_INK = both("#5c636a", "#adb5bd");
 export const GRID = both("#e9ecef", "#383838");
+export const RULE = both("#9aa1a8", "#72787e");
 export const PAPER = both("#ffffff", "#242424");
 
 // Okabe and Ito's palette for colour-blind readers, with its yellow, too pale on white, replaced by an olive.

@@ -1,0 +1,24 @@
+/** The part of the view that decides which rows are fetched. */
+import type { QueryClient } from "@tanstack/react-query";
+import { experimentQuery, resultsQuery } from "@/shared/api/experiments";
+import { catalogueQuery } from "@/shared/api/installation";
+
+export const OWN = "own";
+export const FASTEST = "fastest";
+export const ALL = "*";
+
+/** One phase unless the phases are laid out, since a large experiment's rows take a while to work out. */
+export function wantedRows(params: URLSearchParams, phases: string[]): { reference: string; phase?: string } {
+  const laidOut = ["x", "colour", "facet"].some((name) => params.get(name) === "phase");
+  const asked = params.get("phase") ?? (laidOut ? ALL : null);
+  // Key generation is serial, so it is the least telling phase to open on.
+  const phase = phases.find((one) => one === asked) ?? phases.find((one) => one !== "keygen") ?? phases[0];
+  return { reference: params.get("reference") ?? OWN, phase: asked === ALL ? undefined : phase };
+}
+
+/** Lets the server work on an experiment's rows while the browser loads the code that draws them. */
+export async function prefetchRows(client: QueryClient, id: string, params: URLSearchParams) {
+  void client.prefetchQuery(catalogueQuery);
+  const experiment = await client.ensureQueryData(experimentQuery(id)).catch(() => null);
+  if (experiment) await client.prefetchQuery(resultsQuery([experiment], wantedRows(params, experiment.phases)));
+}
