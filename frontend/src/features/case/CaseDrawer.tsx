@@ -84,7 +84,7 @@ function Details({
           <PlotFigure
             title={`Samples in run order: ${phase}`}
             caption={`${label}. Each sample is a fresh process.`}
-            height={220}
+            height={180}
             plot={samplesPlot(samples)}
           />
           <Samples samples={samples} />

@@ -33,7 +33,7 @@ export function CaseHistory({ experimentId, number, phase, label }: Props) {
           <PlotFigure
             title={`History: ${phase}`}
             caption={`${label}. Medians with 95% intervals, one for each experiment. The line breaks where the machine or the build changed.`}
-            height={240}
+            height={200}
             plot={historyPlot(
               segments,
               (point) => void navigate(experimentLink(point.experiment_id, point.case, phase)),

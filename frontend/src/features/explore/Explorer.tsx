@@ -97,7 +97,7 @@ const Explored = memo(function Explored({ rows, phases, id, alone, ended, open }
         <div className="columns" style={{ "--column": view.facet ? "100%" : "26rem" } as React.CSSProperties}>
           {companions.map((companion) => (
             <Section key={companion.measure.name}>
-              <ViewFigure view={companion} context={context} height={260} />
+              <ViewFigure view={companion} context={context} height={220} />
             </Section>
           ))}
         </div>

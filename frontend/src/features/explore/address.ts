@@ -18,7 +18,8 @@ export function wantedRows(params: URLSearchParams, phases: string[]): { referen
 
 /** Lets the server work on an experiment's rows while the browser loads the code that draws them. */
 export async function prefetchRows(client: QueryClient, id: string, params: URLSearchParams) {
-  void client.prefetchQuery(catalogueQuery);
   const experiment = await client.ensureQueryData(experimentQuery(id)).catch(() => null);
-  if (experiment) await client.prefetchQuery(resultsQuery([experiment], wantedRows(params, experiment.phases)));
+  if (!experiment) return;
+  void client.prefetchQuery(catalogueQuery);
+  void client.prefetchQuery(resultsQuery([experiment], wantedRows(params, experiment.phases)));
 }

@@ -1,5 +1,6 @@
-import { Curve, Symbols, useXAxisScale, useYAxisScale } from "recharts";
+import { Curve, Symbols } from "recharts";
 import { colourAt, dashAt, FAINT_INK, markerAt, PAPER } from "./colours";
+import type { Frame } from "./frame";
 import type { Look, Point, Series } from "./plot";
 
 export interface Pointed {
@@ -12,6 +13,7 @@ export interface Pointed {
 interface Props {
   series: Series[];
   categories: string[] | undefined;
+  frame: Frame;
   describe: (series: Series, point: Point) => string;
   onPoint: (pointed: Pointed | null) => void;
 }
@@ -19,22 +21,16 @@ interface Props {
 // Of a category's width, the part over which its series stand side by side.
 const CATEGORY_SPREAD = 0.6;
 
-/**
- * The bands, lines and markers of one panel, on the chart's scales.
- * Recharts' own Line and Area each register with the chart and redraw it, which is too slow for a hundred of them.
- */
-export function Marks({ series, categories, describe, onPoint }: Props) {
-  const [toX, toY] = [useXAxisScale(), useYAxisScale()];
-  if (!toX || !toY) return null;
-
+/** The bands, lines and markers of one panel. */
+export function Marks({ series, categories, frame: { toX, toY }, describe, onPoint }: Props) {
   const placed = series.map((one, index) => {
     const aside = ((index + 0.5) / series.length - 0.5) * CATEGORY_SPREAD;
     const spots = one.points.map((point) => ({
       point,
-      x: toX(categories ? categories.indexOf(String(point.x)) + aside : point.x) ?? 0,
-      y: toY(point.y) ?? 0,
-      low: toY(point.low ?? point.y) ?? 0,
-      high: toY(point.high ?? point.y) ?? 0,
+      x: toX(categories ? categories.indexOf(String(point.x)) + aside : Number(point.x)),
+      y: toY(point.y),
+      low: toY(point.low ?? point.y),
+      high: toY(point.high ?? point.y),
     }));
     return { one, spots, colour: colourAt(one.look.colour) };
   });

@@ -1,25 +1,27 @@
-import { useMemo } from "react";
 import { groupsOf } from "@/shared/collections";
 import { plotTable } from "./csv";
 import { Figure, type Heading } from "./Figure";
+import { frameOf, MARGIN } from "./frame";
 import { Marker, strokeOf } from "./Marks";
 import { allSeries, type Plot } from "./plot";
-import { PLOT_OFFSET, PlotPanel } from "./PlotPanel";
+import { PlotPanel } from "./PlotPanel";
 import { xScale, yScale } from "./scales";
 import { useWidth } from "./useWidth";
 
 const NARROWEST_PANEL = 340;
 
 /** Panels side by side on shared scales, with one legend. */
-export function PlotFigure({ plot, height = 380, ...heading }: Heading & { plot: Plot; height?: number }) {
+export function PlotFigure({ plot, height = 340, ...heading }: Heading & { plot: Plot; height?: number }) {
   const [ref, width] = useWidth();
-  const [x, y] = useMemo(() => [xScale(plot), yScale(plot)], [plot]);
+
   const count = plot.panels.length;
   const fitting = Math.max(1, Math.floor(width / NARROWEST_PANEL));
   // Four panels go two by two, not three and one.
   const columns = Math.ceil(count / Math.ceil(count / fitting));
   const panelWidth = Math.floor(width / columns);
-  const panelHeight = Math.min(height, Math.max(290, panelWidth * 0.62));
+  const areaHeight = Math.min(height, Math.max(250, panelWidth * 0.55));
+  const y = yScale(plot);
+  const frame = frameOf(plot.x, xScale(plot), y, panelWidth, areaHeight);
 
   return (
     <Figure {...heading} table={() => plotTable(plot)}>
@@ -28,11 +30,11 @@ export function PlotFigure({ plot, height = 380, ...heading }: Heading & { plot:
           plot.panels.map((panel) => (
             <div key={panel.title} style={{ width: panelWidth }}>
               {panel.title && (
-                <div className="panel-title" style={{ paddingLeft: PLOT_OFFSET }} data-words>
+                <div className="panel-title" style={{ paddingLeft: MARGIN.left - MARGIN.right }} data-words>
                   {panel.title}
                 </div>
               )}
-              <PlotPanel plot={plot} panel={panel} x={x} y={y} width={panelWidth} height={panelHeight} />
+              <PlotPanel plot={plot} panel={panel} frame={frame} yTicks={y.ticks} />
             </div>
           ))}
       </div>

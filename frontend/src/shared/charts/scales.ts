@@ -31,18 +31,6 @@ export function xScale(plot: Plot): Scale {
   return { type: log && low > 0 ? "log" : "linear", domain: [low, high], ticks };
 }
 
-/** The ticks that are at least `gap` apart, as a share of the axis. */
-export function ticksThatFit({ type, domain: [low, high], ticks }: Scale, gap: number): number[] {
-  const place = type === "log" ? Math.log : Number;
-  const least = gap * (place(high) - place(low));
-  const kept: number[] = [];
-  for (const tick of ticks) {
-    const last = kept.at(-1);
-    if (last === undefined || place(tick) - place(last) >= least) kept.push(tick);
-  }
-  return kept;
-}
-
 /** One scale for all panels, holding every interval. A linear one starts at zero, so that heights compare. */
 export function yScale(plot: Plot): Scale {
   const values = allSeries(plot)
