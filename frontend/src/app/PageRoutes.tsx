@@ -1,6 +1,5 @@
-import { useQuery, useQueryClient } from "@tanstack/react-query";
-import { useEffect } from "react";
-import { Route, Routes, useParams } from "react-router";
+import { type QueryClient, queryOptions, useQuery } from "@tanstack/react-query";
+import { matchPath, Route, Routes } from "react-router";
 import { prefetchRows } from "@/features/explore/address";
 import { Loaded } from "@/shared/ui/Loaded";
 import { PageTitle } from "@/shared/ui/PageTitle";
@@ -16,12 +15,14 @@ const PAGES = {
   libraries: () => import("./pages/LibrariesPage"),
 };
 
+const EXPERIMENT_PATH = "/experiments/:id";
+
 export function PageRoutes() {
   return (
     <Routes>
       <Route index element={<Page name="measure" />} />
       <Route path="experiments" element={<Page name="experiments" />} />
-      <Route path="experiments/:id" element={<ExperimentRoute />} />
+      <Route path={EXPERIMENT_PATH} element={<Page name="experiment" />} />
       <Route path="compare" element={<Page name="compare" />} />
       <Route path="papers" element={<Page name="papers" />} />
       <Route path="papers/:name" element={<Page name="paper" />} />
@@ -35,8 +36,8 @@ export function PageRoutes() {
 }
 
 /** Not React's `lazy`, which holds its fallback on the screen for 300 ms however soon the script arrives. */
-function Page({ name }: { name: keyof typeof PAGES }) {
-  const script = useQuery({
+const scriptQuery = (name: keyof typeof PAGES) =>
+  queryOptions({
     queryKey: ["page", name],
     queryFn: async () => (await PAGES[name]()).default,
     staleTime: "static",
@@ -44,12 +45,15 @@ function Page({ name }: { name: keyof typeof PAGES }) {
     // A browser remembers a failed import, so only CrashNotice's reload can help.
     throwOnError: true,
   });
-  return <Loaded query={script}>{(Content) => <Content />}</Loaded>;
+
+function Page({ name }: { name: keyof typeof PAGES }) {
+  return <Loaded query={useQuery(scriptQuery(name))}>{(Content) => <Content />}</Loaded>;
 }
 
-function ExperimentRoute() {
-  const { id = "" } = useParams();
-  const client = useQueryClient();
-  useEffect(() => void prefetchRows(client, id, new URLSearchParams(window.location.search)), [client, id]);
-  return <Page name="experiment" />;
+/** An experiment's page is the heaviest, so a visit that starts there asks for everything before the first render. */
+export function prefetchFirstPage(client: QueryClient, { pathname, search }: Location) {
+  const id = matchPath(EXPERIMENT_PATH, pathname)?.params.id;
+  if (!id) return;
+  void prefetchRows(client, id, new URLSearchParams(search));
+  void client.prefetchQuery(scriptQuery("experiment"));
 }

@@ -7,6 +7,7 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { BrowserRouter } from "react-router";
 import { Refusal } from "@/shared/api/client";
+import { prefetchFirstPage } from "./PageRoutes";
 import { Shell } from "./Shell";
 import { readableColours, theme } from "./theme";
 
@@ -22,6 +23,8 @@ const client = new QueryClient({
     mutations: { networkMode: "always" },
   },
 });
+
+prefetchFirstPage(client, window.location);
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>

@@ -9,8 +9,6 @@ export const theme = createTheme({
       defaultProps: { inputWrapperOrder: ["label", "input", "error", "description"] },
       styles: { description: { marginTop: 5 }, error: { marginTop: 5 } },
     },
-
-    Badge: { defaultProps: { variant: "light", radius: "sm", tt: "none", fw: 600, fz: "xs", miw: "max-content" } },
   },
 });
 

@@ -1,9 +1,10 @@
-import { Badge, Button, Text } from "@mantine/core";
+import { Button, Text } from "@mantine/core";
 import { useSearchParams } from "react-router";
 import { letterOf } from "@/shared/api/experiments";
 import type { Comparison } from "@/shared/api/types";
 import { toCsv } from "@/shared/charts/csv";
 import { save } from "@/shared/charts/exporting";
+import { Badge } from "@/shared/ui/Badge";
 import { type Column, DataTable } from "@/shared/ui/DataTable";
 import { Empty } from "@/shared/ui/Empty";
 import { Estimate } from "@/shared/ui/Estimate";

@@ -1,7 +1,8 @@
 import { Anchor, Button, Group } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
+import { useQuery } from "@tanstack/react-query";
 import { Link, useNavigate } from "react-router";
-import { usePresets } from "@/shared/api/installation";
+import { presetsQuery } from "@/shared/api/installation";
 import type { Experiment } from "@/shared/api/types";
 import { Facts } from "@/shared/ui/Facts";
 import { LeftOutList } from "@/shared/ui/LeftOutList";
@@ -15,7 +16,8 @@ export function ExperimentRecord({ experiment }: { experiment: Experiment }) {
   const { id, machine, build, started_at, finished_at, imported_at } = experiment;
   const navigate = useNavigate();
   const [editing, { open, close }] = useDisclosure();
-  const preset = usePresets().data?.find(({ name, paper }) => paper && name === experiment.preset);
+  const presets = useQuery({ ...presetsQuery, enabled: experiment.preset !== null }).data;
+  const preset = presets?.find(({ name, paper }) => paper && name === experiment.preset);
   const actions = (
     <Group gap="xs">
       <Button size="xs" variant="default" onClick={open}>

@@ -1,6 +1,6 @@
-import { Anchor, Badge } from "@mantine/core";
 import type { Catalogue, Row } from "@/shared/api/types";
 import { type Dimension, labelOf, lengthUnit, PROCESSES, THREADS, varying, WORKERS } from "@/shared/results/dimensions";
+import { Badge } from "@/shared/ui/Badge";
 import { DataTable } from "@/shared/ui/DataTable";
 import { Estimate } from "@/shared/ui/Estimate";
 import { FlagBadges } from "@/shared/ui/Flags";
@@ -26,9 +26,9 @@ export function ResultsTable({ rows, dimensions, catalogue, open }: Props) {
           title: "Case",
           cell: (row) => (
             <div style={{ minWidth: "11rem" }}>
-              <Anchor component="button" inherit ta="left" onClick={() => open(row)}>
+              <button type="button" className="link-button" onClick={() => open(row)}>
                 {labelOf(row, naming) || row.algorithm}
-              </Anchor>
+              </button>
               <div className="aside">{[row.library, row.work, row.warning].filter(Boolean).join(" · ")}</div>
             </div>
           ),
@@ -85,21 +85,9 @@ function Notes({ row }: { row: Row }) {
   const slower = row.speedup_high !== null && row.speedup_high < 1;
   return (
     <FlagBadges flags={row.flags}>
-      {row.error && (
-        <Badge color="red" size="sm">
-          failed
-        </Badge>
-      )}
-      {slower && (
-        <Badge color="red" size="sm">
-          slower
-        </Badge>
-      )}
-      {row.verified && (
-        <Badge color="teal" size="sm">
-          checked
-        </Badge>
-      )}
+      {row.error && <Badge color="red">failed</Badge>}
+      {slower && <Badge color="red">slower</Badge>}
+      {row.verified && <Badge color="teal">checked</Badge>}
     </FlagBadges>
   );
 }

@@ -18,8 +18,9 @@ export function wantedRows(params: URLSearchParams, phases: string[]): { referen
 
 /** Lets the server work on an experiment's rows while the browser loads the code that draws them. */
 export async function prefetchRows(client: QueryClient, id: string, params: URLSearchParams) {
-  const experiment = await client.ensureQueryData(experimentQuery(id)).catch(() => null);
-  if (!experiment) return;
+  const asked = client.ensureQueryData(experimentQuery(id));
   void client.prefetchQuery(catalogueQuery);
-  void client.prefetchQuery(resultsQuery([experiment], wantedRows(params, experiment.phases)));
+  // The page asks again, and shows the error.
+  const experiment = await asked.catch(() => null);
+  if (experiment) await client.prefetchQuery(resultsQuery([experiment], wantedRows(params, experiment.phases)));
 }

@@ -64,7 +64,7 @@ function Tables({ paper, reproduced: { figures, experiment } }: { paper: Paper; 
     ? ` on ${experiment.machine.name} (${counted(experiment.machine.usable_cores, "core")})`
     : "";
   const caption = [
-    `Hollow: as printed in ${paper.citation} (${paper.hardware}).`,
+    `Hollow: as printed in ${paper.citation} Its machine: ${paper.hardware}.`,
     hasOurs(shown)
       ? `Filled: ours${machine}, ${timer}; medians with 95% intervals.`
       : "We have not measured these cases.",

@@ -1,7 +1,8 @@
-import { Badge, Text } from "@mantine/core";
+import { Text } from "@mantine/core";
 import type { Verdict } from "@/shared/api/types";
+import { Badge, type BadgeColour } from "@/shared/ui/Badge";
 
-const VERDICTS: Record<Verdict, { label: string; colour: string; meaning: string }> = {
+const VERDICTS: Record<Verdict, { label: string; colour: BadgeColour; meaning: string }> = {
   consistent: { label: "consistent", colour: "teal", meaning: "Inside our interval, widened by 10%." },
   differs: {
     label: "differs",

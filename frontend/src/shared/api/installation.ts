@@ -12,8 +12,13 @@ export const catalogueQuery = queryOptions({
 
 export const useCatalogue = () => useQuery(catalogueQuery);
 
-export const usePresets = () =>
-  useQuery({ queryKey: ["presets"], queryFn: () => body(api.GET("/api/v1/presets")), staleTime });
+export const presetsQuery = queryOptions({
+  queryKey: ["presets"],
+  queryFn: () => body(api.GET("/api/v1/presets")),
+  staleTime,
+});
+
+export const usePresets = () => useQuery(presetsQuery);
 
 export const useFlags = () =>
   useQuery({ queryKey: ["flags"], queryFn: () => body(api.GET("/api/v1/flags")), staleTime });

@@ -281,6 +281,80 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/gates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Start Gate
+         * @description Interleaves two revisions of a spec in one job, until the timings decide. Poll it until `verdict` is set.
+         */
+        post: operations["start_gate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/gates/{experiment_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Gate */
+        get: operations["get_gate"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/gates/{experiment_id}/summary.md": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Gate Summary
+         * @description For a pull request, with the worst case first.
+         */
+        get: operations["get_gate_summary"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/gates/{experiment_id}/junit.xml": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Gate Junit */
+        get: operations["get_gate_junit"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/export": {
         parameters: {
             query?: never;
@@ -473,6 +547,13 @@ export interface components {
              * @default []
              */
             costs: components["schemas"]["Cost"][];
+            /**
+             * Registered
+             * @default false
+             */
+            registered: boolean;
+            /** Timeout S */
+            timeout_s: number | null;
         };
         /** AmdahlFit */
         AmdahlFit: {
@@ -513,6 +594,8 @@ export interface components {
             default: components["schemas"]["Value"];
             /** Choices */
             choices: components["schemas"]["Choice"][] | null;
+            /** Pattern */
+            pattern: string | null;
             /**
              * Suggested
              * @default []
@@ -537,6 +620,15 @@ export interface components {
             min: number | null;
             /** Max */
             max: number | null;
+        };
+        /** BrokenManifest */
+        BrokenManifest: {
+            /** File */
+            file: string;
+            /** Line */
+            line: number;
+            /** Message */
+            message: string;
         };
         /** BuildOut */
         BuildOut: {
@@ -619,6 +711,11 @@ export interface components {
             /** Algorithms */
             algorithms: components["schemas"]["Algorithm"][];
             /**
+             * Broken Manifests
+             * @description Programs that a worker could not register
+             */
+            broken_manifests: components["schemas"]["BrokenManifest"][];
+            /**
              * @default {
              *       "body_bytes": 262144,
              *       "import_bytes": 134217728,
@@ -630,6 +727,42 @@ export interface components {
              *     }
              */
             limits: components["schemas"]["Limits"];
+        };
+        /** CheckOut */
+        CheckOut: {
+            /**
+             * Kind
+             * @description Scaling compares a case's time over its serial run's
+             * @enum {string}
+             */
+            kind: "time" | "scaling";
+            /** Label */
+            label: string;
+            /** Phase */
+            phase: string;
+            /**
+             * Case
+             * @description The head's case in the experiment
+             */
+            case: number;
+            /**
+             * Ratio
+             * @description Head over base; above 1 is worse
+             */
+            ratio: number;
+            /** Ratio Low */
+            ratio_low: number | null;
+            /** Ratio High */
+            ratio_high: number | null;
+            /**
+             * Base Ns
+             * @description The case's median time on each side
+             */
+            base_ns: number;
+            /** Head Ns */
+            head_ns: number;
+            /** @description Null before the first look */
+            verdict: components["schemas"]["pkbench__gates__decision__Verdict"] | null;
         };
         /** Choice */
         Choice: {
@@ -772,6 +905,17 @@ export interface components {
             algorithms: string[];
             /** Preset */
             preset: string | null;
+            /** Commit */
+            commit: string | null;
+            /** Branch */
+            branch: string | null;
+            /** Ci Url */
+            ci_url: string | null;
+            /**
+             * Is Gate
+             * @description Whether `/gates/{id}` has a verdict on it
+             */
+            is_gate: boolean;
             /** Case Count */
             case_count: number;
             machine: components["schemas"]["Hardware"] | null;
@@ -809,7 +953,13 @@ export interface components {
             left_out: components["schemas"]["LeftOut"][];
             /** Estimate S */
             estimate_s: number | null;
+            /** @description Of the native binary; null if only registered programs ran */
             build: components["schemas"]["BuildOut"] | null;
+            /**
+             * Worker Online
+             * @description Whether a worker that could run it is up
+             */
+            worker_online: boolean;
         };
         /** ExperimentPage */
         ExperimentPage: {
@@ -852,6 +1002,17 @@ export interface components {
             algorithms: string[];
             /** Preset */
             preset: string | null;
+            /** Commit */
+            commit: string | null;
+            /** Branch */
+            branch: string | null;
+            /** Ci Url */
+            ci_url: string | null;
+            /**
+             * Is Gate
+             * @description Whether `/gates/{id}` has a verdict on it
+             */
+            is_gate: boolean;
             /** Case Count */
             case_count: number;
             machine: components["schemas"]["Hardware"] | null;
@@ -910,7 +1071,7 @@ export interface components {
              */
             case: number | null;
             /** @description Always on wall time. Null for absolute times, which are not judged */
-            verdict: components["schemas"]["Verdict"] | null;
+            verdict: components["schemas"]["pkbench__papers__verdicts__Verdict"] | null;
         };
         /**
          * Finding
@@ -951,6 +1112,83 @@ export interface components {
              * @description One sentence: what it means, and what to try
              */
             advice: string;
+        };
+        /** GateOut */
+        GateOut: {
+            /**
+             * Base
+             * @description The revision to compare with
+             */
+            base: string | null;
+            /**
+             * Head
+             * @description The revision under test
+             */
+            head: string | null;
+            /**
+             * Base Experiment
+             * @description Instead of `base`: a stored experiment, unpaired
+             */
+            base_experiment: string | null;
+            /**
+             * Margin
+             * @description The slowdown to tolerate, as a fraction: 0.05 is 5%
+             * @default 0.05
+             */
+            margin: number;
+            /**
+             * Calibrate
+             * @description Run one revision against itself, and recommend a margin
+             * @default false
+             */
+            calibrate: boolean;
+            /**
+             * Id
+             * Format: uuid
+             * @description Also its experiment's
+             */
+            id: string;
+            experiment: components["schemas"]["ExperimentOut"];
+            /**
+             * Verdict
+             * @description Null until the gate has ended
+             */
+            verdict: components["schemas"]["pkbench__gates__decision__Verdict"] | ("error" | "calibrated") | null;
+            /**
+             * Exit Code
+             * @description 0 pass or calibrated, 1 regression, 2 error, 3 inconclusive
+             */
+            exit_code: number | null;
+            /** Sentence */
+            sentence: string;
+            /** Paired */
+            paired: boolean;
+            /**
+             * Rounds
+             * @description Those that the checks rest on
+             */
+            rounds: number;
+            /**
+             * Base Version
+             * @description The commit, digest or build that ran
+             */
+            base_version: string | null;
+            /** Head Version */
+            head_version: string | null;
+            /**
+             * Checks
+             * @description Worst first
+             */
+            checks: components["schemas"]["CheckOut"][];
+            /** Recommended Margin */
+            recommended_margin: number | null;
+            /** Cautions */
+            cautions: string[];
+            /**
+             * Log
+             * @description Of the first case or build that failed
+             */
+            log: string | null;
         };
         /** Hardware */
         Hardware: {
@@ -1069,8 +1307,14 @@ export interface components {
             /** Command */
             command: string[];
             /**
+             * Folder
+             * @description Where it ran, if that matters
+             */
+            folder: string | null;
+            /**
              * Environment
              * @description The variables that the worker set
+             * @default {}
              */
             environment: {
                 [key: string]: string;
@@ -1078,9 +1322,13 @@ export interface components {
             /**
              * Input
              * @description What the command read on standard input
+             * @default
              */
             input: string;
-            /** Binding */
+            /**
+             * Binding
+             * @default none
+             */
             binding: string;
             /**
              * Ranks
@@ -1092,6 +1340,12 @@ export interface components {
              * @description What was checked, if the output passed
              */
             check: string | null;
+            /**
+             * Stdout
+             * @description The end of a registered program's output
+             * @default
+             */
+            stdout: string;
             /**
              * Stderr
              * @default
@@ -1459,7 +1713,10 @@ export interface components {
             work: string | null;
             /** Warning */
             warning: string | null;
-            /** Build */
+            /**
+             * Build
+             * @description The binary's build, or a registered program's commit or digest
+             */
             build: string | null;
         } & {
             [key: string]: components["schemas"]["Value"] | null;
@@ -1583,6 +1840,21 @@ export interface components {
              * @description The preset that this spec comes from, for its citation
              */
             preset?: string | null;
+            /**
+             * Commit
+             * @description The commit that a CI job measures
+             */
+            commit?: string | null;
+            /**
+             * Branch
+             * @description A newer commit on it supersedes a waiting experiment of this name
+             */
+            branch?: string | null;
+            /**
+             * Ci Url
+             * @description A link to the CI job; it is shown, and never fetched
+             */
+            ci_url?: string | null;
             /** Tags */
             tags?: string[] | null;
             /** Notes */
@@ -1622,10 +1894,16 @@ export interface components {
         Value: boolean | number | string;
         /**
          * Verdict
+         * @description Worst first.
+         * @enum {string}
+         */
+        pkbench__gates__decision__Verdict: "regression" | "inconclusive" | "pass";
+        /**
+         * Verdict
          * @description The first that applies is given.
          * @enum {string}
          */
-        Verdict: "misprinted" | "above-hardware" | "needs-more-cores" | "not-run" | "consistent" | "differs";
+        pkbench__papers__verdicts__Verdict: "misprinted" | "above-hardware" | "needs-more-cores" | "not-run" | "consistent" | "differs";
     };
     responses: never;
     parameters: never;
@@ -2350,6 +2628,185 @@ export interface operations {
                 };
                 content: {
                     "application/zip": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_gate: {
+        parameters: {
+            query?: {
+                /** @description The revision to compare with */
+                base?: string | null;
+                /** @description The revision under test */
+                head?: string | null;
+                /** @description Instead of `base`: a stored experiment, unpaired */
+                base_experiment?: string | null;
+                /** @description The slowdown to tolerate, as a fraction: 0.05 is 5% */
+                margin?: number;
+                /** @description Run one revision against itself, and recommend a margin */
+                calibrate?: boolean;
+                commit?: string | null;
+                branch?: string | null;
+                ci_url?: string | null;
+            };
+            header?: {
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Spec"];
+                "application/yaml": components["schemas"]["Spec"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GateOut"];
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_gate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                experiment_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GateOut"];
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_gate_summary: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                experiment_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/markdown": string;
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/markdown": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/markdown": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_gate_junit: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                experiment_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/xml": string;
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/xml": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/xml": components["schemas"]["Problem"];
                 };
             };
         };

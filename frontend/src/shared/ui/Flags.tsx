@@ -1,18 +1,18 @@
-import { Badge, Group } from "@mantine/core";
 import type { ReactNode } from "react";
 import { useFlags } from "@/shared/api/installation";
 import type { Flag } from "@/shared/api/types";
+import { Badge } from "./Badge";
 
 export function FlagBadges({ flags, children }: { flags: Flag[]; children?: ReactNode }) {
   return (
-    <Group gap={4}>
+    <div className="badges">
       {children}
       {flags.map((flag) => (
-        <Badge key={flag} color="yellow" size="sm">
+        <Badge key={flag} color="yellow">
           {flag}
         </Badge>
       ))}
-    </Group>
+    </div>
   );
 }
 

@@ -1,7 +1,7 @@
-import { Badge } from "@mantine/core";
 import type { Status } from "@/shared/api/types";
+import { Badge, type BadgeColour } from "./Badge";
 
-const COLOURS: Record<Status, string> = {
+const COLOURS: Record<Status, BadgeColour> = {
   queued: "gray",
   running: "blue",
   finished: "teal",
