@@ -113,6 +113,7 @@ def test_our_own_tables_come_back_as_unverified_and_unpaired(instance, measured,
         codecs.BOM_UTF8 + CLEAN.replace("\n", "\r\n").encode(),
         CLEAN.replace("\n", "\r"),
         CLEAN.upper(),
+        "program,size,threads,time_ms\nHeat,1024,1,1200.5\nHEAT,1024,1,1300\nheat,1024,2,650.25\n",
         "Time of my runs, May\n\n" + CLEAN.replace("\n", "\n,,\n\n"),
         '"Size", "Threads", "Time (ms)"\n"1,024","1","1,200.5"\n"1,024","1","1,300"\n"1,024","2.0","650.25"',
         "size,threads,seconds,speedup,date\n1024,1,1.2005,1,May 1\n1024,1,1.3,1,May 2\n1024,2,6.5025e-1,1.9,May 3",
@@ -137,10 +138,11 @@ def test_a_table_reads_the_same_however_it_was_saved(saved):
         ("threads,time_ms\n1,5\nTotal,5\n", "line 3, column 'threads'"),
         ("threads,time_ms\n2,5\n,6\n", "line 3, column 'threads'"),
         ("threads,time_ms,time_s\n1,5,6\n", "line 1.*both be the time"),
+        ("program,threads,time_ms\na,1,5\na,2,3\nTotal,3,8\n", "line 4.*row of totals"),
         ("threads,time_ms\n", "no timings"),
         ("time_ms\n" + "1\n" * 1001, "limit is 1000"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_an_ambiguous_or_broken_table_names_line_and_cause(saved, cause):
     with pytest.raises(BadInputError, match=cause):

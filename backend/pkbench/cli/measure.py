@@ -67,6 +67,8 @@ def measure(
     """
     spec = build_spec(words or [], preset, full=full)
     with connected(server, patience_s=patience) as client:
+        # A mistyped address should fail at once. Patience is for a server that has answered before.
+        client.request_once("GET", "/health")
         if estimate:
             _print_preview(client.json("POST", "/experiments/preview", json=spec.model_dump()))
             return

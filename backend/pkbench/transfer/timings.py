@@ -23,6 +23,7 @@ type Unit = Literal["ns", "us", "ms", "s"]
 # An import's id comes from its timings, so that importing them again adds nothing.
 _ID_NAMESPACE = UUID("5f0c1f0e-6a55-4b4e-9a2b-706b62656e63")
 _COUNTS = {"key_bits": 2**31 - 1, "message_length": 2**31 - 1, "processes": 2**24, "threads": 2**24}
+_TOTALS = {"total", "totals", "grand total", "sum", "average", "mean"}
 _WITH_UNIT = re.compile(r"(.*[0-9.,])\s*([^\W\d_]+)")
 
 
@@ -50,6 +51,8 @@ def read_timings(
     sheet.rows = [row for row in sheet.rows if row[columns.time].text or _text(row, columns, "rounds") != "0"]
     if not sheet.rows:
         raise BadInputError(f"there are no timings below the header on line {sheet.header_line}")
+    _refuse_totals(sheet)
+    _unify_letter_case(sheet, columns)
     notes = _set_aside_measures(sheet, columns)
 
     # Samples of different machines or builds are never pooled.
@@ -73,6 +76,23 @@ def _short(cell: Cell) -> str:
     if len(cell.text) > limits.NAME_CHARACTERS:
         raise cell.error(f"is longer than {limits.NAME_CHARACTERS} characters")
     return cell.text
+
+
+def _refuse_totals(sheet: Sheet) -> None:
+    """A spreadsheet's last row often sums up the others. A name that no other row has gives it away."""
+    *others, (last, *_) = sheet.rows
+    if last.text.lower().rstrip(":") in _TOTALS and all(row[0].text != last.text for row in others):
+        raise last.error("looks like a row of totals and not a timing; remove it")
+
+
+def _unify_letter_case(sheet: Sheet, columns: Columns) -> None:
+    """Names that differ only in case are one, as first spelled."""
+    for position in (*columns.known.values(), *columns.others.values()):
+        spellings: dict[str, str] = {}
+        for row in sheet.rows:
+            cell = row[position]
+            if (spelled := spellings.setdefault(cell.text.casefold(), cell.text)) != cell.text:
+                row[position] = cell._replace(text=spelled)
 
 
 def _set_aside_measures(sheet: Sheet, columns: Columns) -> list[str]:

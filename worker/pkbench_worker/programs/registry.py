@@ -1,5 +1,6 @@
 """The manifests in PKBENCH_PROGRAMS_DIR. A broken one is reported with its file and line, and stops nothing else."""
 
+import contextlib
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -30,13 +31,10 @@ class Registry:
 def manifest_files(folder: Path | None) -> dict[Path, int]:
     """In the folder and directly below it, each with the time of its last change."""
     found = {}
-    for pattern in ("*.y*ml", "*/*.y*ml") if folder else ():
-        for path in sorted(folder.glob(pattern)) if folder else []:
-            try:
-                if path.suffix in (".yaml", ".yml") and not path.name.startswith("."):
-                    found[path] = path.stat().st_ctime_ns
-            except OSError:
-                continue
+    for path in sorted(folder.glob("*.y*ml")) + sorted(folder.glob("*/*.y*ml")) if folder else []:
+        if path.suffix in (".yaml", ".yml") and not path.name.startswith("."):
+            with contextlib.suppress(OSError):
+                found[path] = path.stat().st_ctime_ns
     return found
 
 
