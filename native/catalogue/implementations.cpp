@@ -24,6 +24,17 @@ auto with_vectors(const Setup& setup) {
   return batch(setup, lanes::Vectors::if_present);
 }
 
+// What the batch kernels change in the cost of a variable-base product, where `batch` holds.
+std::vector<Cost> with_batch_savings(std::vector<Cost> costs, const Condition& batch, bool has_base_axis) {
+  const auto add = [&](const Test& test, double factor) {
+    costs.push_back({batch, factor});
+    costs.back().when.push_back(test);
+  };
+  add(is("curve", {"Curve25519", "P-256", "secp256k1"}), 0.4);
+  if (has_base_axis) add(is("base", {"fixed"}), 0.12);
+  return costs;
+}
+
 Implementation textbook() {
   return {.name = "textbook",
           .help = "The papers' way, on GMP",
@@ -34,24 +45,27 @@ Implementation textbook() {
 }
 
 Implementation portable() {
+  const Condition automatic = {is("method", {"auto"}), is("coordinates", {"auto"}), is("multiplier", {"auto"})};
   return {.name = "portable",
-          .help = "Our fixed-width code, without vector instructions",
+          .help = "Our fixed-width code, without vector arithmetic",
           .configurable = true,
           .multiply = {.make = unless_configured<lanes::make_multiply, configurable_multiply, MultiplySetup>,
-                       .costs = {{{}, 2000, 2.4}}},
+                       .costs = with_batch_savings({{{}, 2000, 2.4}, {automatic, 0.75, -0.5}}, automatic, true)},
           .elgamal = {.make = unless_configured<lanes::make_elgamal, configurable_elgamal, ElGamalSetup>,
-                      .costs = {{{}, 3000, 2.4}}},
-          .rsa = {.make = portable_rsa, .costs = {{{}, 100, 2.5}}}};
+                      .costs = with_batch_savings({{{}, 3000, 2.4}, {automatic, 0.6, -0.5}}, automatic, false)},
+          .rsa = {.make = portable_rsa, .costs = {{{}, 100, 2.3}}}};
 }
 
 Implementation tuned() {
-  const double share = lanes::cpu_runs(lanes::Form::ifma) ? 0.15 : 1;
+  const double share =
+      lanes::cpu_runs(lanes::Form::ifma) ? 0.15 : 1;  // Of the time without lanes; from instruction counts.
   return {.name = "tuned",
           .help = "Our fastest code on this CPU",
           .multiply = {.make = with_vectors<lanes::make_multiply>,
-                       .costs = {{{}, 900 * share, 2.4}, {{is("base", {"fixed"})}, 0.13}}},
-          .elgamal = {.make = with_vectors<lanes::make_elgamal>, .costs = {{{}, 1200 * share, 2.4}}},
-          .rsa = {.make = lanes::make_rsa, .costs = {{{}, 100 * share, 2.5}}}};
+                       .costs = with_batch_savings({{{}, 1500 * share, 1.9}}, {}, true)},
+          .elgamal = {.make = with_vectors<lanes::make_elgamal>,
+                      .costs = with_batch_savings({{{}, 1800 * share, 1.9}}, {}, false)},
+          .rsa = {.make = lanes::make_rsa, .costs = {{{}, 100 * share, 2.3}}}};
 }
 
 }  // namespace

@@ -30,11 +30,11 @@ Implementation openssl() {
           .help = "OpenSSL's libcrypto",
           .multiply = {openssl_multiply,
                        {only("curve", with_x25519, "Of the Montgomery curves, OpenSSL has only Curve25519")},
-                       {{{}, 9000, 1.8}, {{is("curve", {"P-256", "Curve25519"})}, 0.12}, {{p256, fixed}, 0.2}}},
+                       {{{}, 9000, 1.3}, {{is("curve", {"P-256", "Curve25519"})}, 0.09}, {{p256, fixed}, 0.2}}},
           .elgamal = {openssl_elgamal,
                       {only("curve", weierstrass, "OpenSSL cannot add points of a Montgomery curve")},
-                      {{{}, 27000, 1.8}, {{p256}, 0.06}}},
-          .rsa = {openssl_rsa, {}, {{{}, 100, 2.4}}}};
+                      {{{}, 27000, 1.3}, {{p256}, 0.05}}},
+          .rsa = {openssl_rsa, {}, {{{}, 400, 1.8}}}};
 }
 
 Implementation libsecp256k1() {
@@ -42,7 +42,7 @@ Implementation libsecp256k1() {
   Implementation peer{.name = "libsecp256k1",
                       .help = "Bitcoin Core's library for secp256k1",
                       .multiply = {not_built, {one_curve}, {{{}, 700}}},
-                      .elgamal = {not_built, {one_curve}, {{{}, 2200}}}};
+                      .elgamal = {not_built, {one_curve}, {{{}, 1700}}}};
 #ifdef PKBENCH_HAS_SECP256K1
   peer.multiply.make = secp256k1_multiply;
   peer.elgamal.make = secp256k1_elgamal;
@@ -56,7 +56,7 @@ Implementation libsodium() {
   Implementation peer{
       .name = "libsodium",
       .help = "libsodium's X25519",
-      .multiply = {not_built, {only("curve", {"Curve25519"}, "libsodium has only Curve25519")}, {{{}, 900}}}};
+      .multiply = {not_built, {only("curve", {"Curve25519"}, "libsodium has only Curve25519")}, {{{}, 700}}}};
 #ifdef PKBENCH_HAS_SODIUM
   peer.multiply.make = sodium_multiply;
 #else
