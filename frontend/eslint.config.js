@@ -14,7 +14,11 @@ function forbidImports(folder, layers) {
 export default defineConfig(
   { ignores: ["src/shared/api/schema.d.ts"] },
   typescript.configs.strict,
-  reactHooks.configs.flat.recommended,
+  // Not the plugin's recommended set, which runs the React compiler and takes most of the time of a check.
+  {
+    plugins: { "react-hooks": reactHooks },
+    rules: { "react-hooks/rules-of-hooks": "error", "react-hooks/exhaustive-deps": "error" },
+  },
   forbidImports("app", []),
   forbidImports("features", ["app", "features"]),
   forbidImports("shared", ["app", "features"]),

@@ -35,8 +35,8 @@ def test_ours_beside_the_published_by_either_timer(page, instance):
     expect(row).to_contain_text(re.compile("17.0×.*consistent"))
     assert {"1.6752", "17"} <= {point["Speedup"] for point in chart_csv(page, main_chart(page))}
 
-    misprint = next(one for one in instance.get("/presets/anagreh/reproduction")["figures"] if one["misprinted"])
-    page.goto(f"/papers/anagreh?table={misprint['table']}&metric={misprint['metric']}")
+    misprint = next(one for one in instance.get("/presets/suwanda-munir/reproduction")["figures"] if one["misprinted"])
+    page.goto(f"/papers/suwanda-munir?table={misprint['table']}&metric={misprint['metric']}")
     row = table_rows(page, "Published and measured").filter(has_text=misprint["note"]).first
     expect(row).to_contain_text(re.compile(re.escape(misprint["printed"]) + ".*misprinted"))
 
@@ -53,6 +53,6 @@ def test_libraries_are_ranked_with_their_versions_and_work(page, instance):
     places = main_chart(page).get_by_role("listitem")
     expect(places).to_have_text([re.compile("1. openssl.*OpenSSL 9.9 · constant time"), re.compile("2. tuned, 0.500×")])
     page.get_by_text("Missing:").click()
-    expect(page.get_by_text("has only secp256k1")).to_be_visible()
+    expect(page.locator("dl > div").filter(has_text="portable")).to_contain_text("not in this experiment")
     select(page, "Baseline").select_option("tuned")
     expect(places.first).to_contain_text("2.00× as fast")
