@@ -15,6 +15,7 @@ const PAGES = {
   libraries: () => import("./pages/LibrariesPage"),
 };
 
+const LONGEST_WAIT_MS = 200;
 const EXPERIMENT_PATH = "/experiments/:id";
 
 export function PageRoutes() {
@@ -51,9 +52,10 @@ function Page({ name }: { name: keyof typeof PAGES }) {
 }
 
 /** An experiment's page is the heaviest, so a visit that starts there asks for everything before the first render. */
-export function prefetchFirstPage(client: QueryClient, { pathname, search }: Location) {
+export async function prefetchFirstPage(client: QueryClient, { pathname, search }: Location) {
   const id = matchPath(EXPERIMENT_PATH, pathname)?.params.id;
   if (!id) return;
-  void prefetchRows(client, id, new URLSearchParams(search));
   void client.prefetchQuery(scriptQuery("experiment"));
+  const patience = new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT_MS));
+  await Promise.race([prefetchRows(client, id, new URLSearchParams(search)), patience]);
 }

@@ -24,7 +24,7 @@ const client = new QueryClient({
   },
 });
 
-prefetchFirstPage(client, window.location);
+await prefetchFirstPage(client, window.location);
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>

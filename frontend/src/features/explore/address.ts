@@ -22,5 +22,5 @@ export async function prefetchRows(client: QueryClient, id: string, params: URLS
   void client.prefetchQuery(catalogueQuery);
   // The page asks again, and shows the error.
   const experiment = await asked.catch(() => null);
-  if (experiment) await client.prefetchQuery(resultsQuery([experiment], wantedRows(params, experiment.phases)));
+  if (experiment) void client.prefetchQuery(resultsQuery([experiment], wantedRows(params, experiment.phases)));
 }

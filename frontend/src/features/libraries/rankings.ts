@@ -52,7 +52,11 @@ function missingFrom(
   catalogue: Catalogue | undefined,
 ): Ranking["missing"] {
   const algorithm = algorithmOf(members[0], catalogue);
-  const axes = Object.fromEntries(dimensions.map((one) => [one.name, one.of(members[0])]));
+  // An experiment from before an option existed ran at its default.
+  const axes = Object.fromEntries([
+    ...(algorithm?.axes ?? []).map((axis) => [axis.name, axis.default] as const),
+    ...dimensions.map((one) => [one.name, one.of(members[0])] as const).filter(([, value]) => value !== null),
+  ]);
   const choices = algorithm?.axes.find(({ name }) => name === IMPLEMENTATION.name)?.choices ?? [];
   return choices.flatMap(({ value, unavailable }) => {
     const row = members.find(({ implementation }) => implementation === value);
