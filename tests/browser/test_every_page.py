@@ -37,6 +37,8 @@ def test_a_page_is_accessible_in_both_themes_and_fits_a_phone(page, address, mea
     page.set_viewport_size({"width": 400, "height": 800})
     page.wait_for_selector("html[data-mantine-color-scheme=dark]")
     page.wait_for_function("document.documentElement.scrollWidth <= 400")
+    # Colours that are still fading from one theme to the other have any contrast.
+    page.wait_for_function("document.getAnimations().length === 0")
     changed = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]
     assert page.evaluate(SERIOUS_FINDINGS, {"runOnly": changed}) == []
 
