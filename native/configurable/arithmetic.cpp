@@ -26,7 +26,10 @@ Arithmetic::Arithmetic(const Curve& curve, const Options& options) {
   method = resolve("method", "binary", "wnaf");
 
   field = make_field(curve.p, multiplier, team_for("karatsuba"));
-  group = make_group(curve, *field, coordinates, team_for("field-levels"));
+  // A case that names its multiplier or coordinates compares them with others, so all those are built alike.
+  const bool own_choice = chosen.text("multiplier") == "auto" && chosen.text("coordinates") == "auto";
+  group = own_choice && multiplier == "montgomery" ? fixed_width_group(curve, *field)
+                                                   : make_group(curve, *field, coordinates, team_for("field-levels"));
   if (method == "ladder") {
     multiply = montgomery_ladder(*group, team_for("ladder"));
   } else {

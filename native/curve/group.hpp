@@ -26,4 +26,7 @@ struct Group {
 std::unique_ptr<Group> make_group(const Curve& curve, const AnyField& field, std::string_view coordinates,
                                   Team* level_team = nullptr);
 
+// Jacobian coordinates in a montgomery_field(), with each formula compiled for the field's width.
+std::unique_ptr<Group> fixed_width_group(const Curve& curve, const AnyField& montgomery_field);
+
 }  // namespace pkbench

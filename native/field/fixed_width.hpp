@@ -97,6 +97,15 @@ class Column {
     high_ = add_with_carry(high_, 0, carry);
   }
 
+  void add_twice(const Column& other) {
+    for (int time = 0; time < 2; ++time) {
+      unsigned char carry = 0;
+      low_ = add_with_carry(low_, other.low_, carry);
+      middle_ = add_with_carry(middle_, other.middle_, carry);
+      high_ = add_with_carry(high_, other.high_, carry);
+    }
+  }
+
   Limb low() const { return low_; }
 
   // Returns this column's limb, and carries the rest into the next.

@@ -1,53 +1,89 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
+#include <utility>
 #include <vector>
 
 #include "parallel/waiting.hpp"
 
 namespace pkbench {
 
-// A circular buffer from one thread to one other. Each slot says for itself when it is full, and the writer looks at
-// the reader's position only when it runs out of slots, so hardly anything but the items moves between the cores.
+// A circular buffer from one thread to one other.
+//
+// Taking a cache line from a core that polls it can cost half a point doubling. So each side tells the other its
+// position only once in several items, nobody polls a slot, and slots are fetched before they are needed.
 template <class Item>
 class Ring {
  public:
-  Ring(size_t slots, bool crowded) : slots_(slots), crowded_(crowded) {}
+  Ring(size_t slots, bool crowded)
+      : slots_(slots), batch_(std::clamp<size_t>(slots / 4, 1, kLargestBatch)), crowded_(crowded) {}
 
-  // Waits for a free slot, and has fill(item) write into it.
+  // Waits for a free slot, and has fill(item) write into it. The reader may not see it until flush().
   template <class Fill>
   void push(Fill fill) {
-    if (pushed_ - last_seen_popped_ == slots_.size()) {
-      poll_until(crowded_, [&] {
-        last_seen_popped_ = popped_.load(std::memory_order_acquire);
-        return pushed_ - last_seen_popped_ < slots_.size();
-      });
+    if (writer_.position - writer_.other == slots_.size()) {
+      flush();
+      wait(writer_, popped_, [&] { return writer_.position - writer_.other < slots_.size(); });
     }
-    Slot& slot = slots_[pushed_ % slots_.size()];
-    fill(slot.item);
-    slot.number.store(++pushed_, std::memory_order_release);
+    if (writer_.position + kAhead - writer_.other < slots_.size()) prefetch<true>(writer_.position + kAhead);
+    fill(at(writer_.position));
+    if (++writer_.position % batch_ == 0) flush();
   }
+
+  void flush() { pushed_.store(writer_.position, std::memory_order_release); }
 
   // Waits for the next item, and lends it to use(item).
   template <class Use>
   void pop(Use use) {
-    const size_t popped = popped_.load(std::memory_order_relaxed);
-    const Slot& slot = slots_[popped % slots_.size()];
-    poll_until(crowded_, [&] { return slot.number.load(std::memory_order_acquire) == popped + 1; });
-    use(slot.item);
-    popped_.store(popped + 1, std::memory_order_release);
+    if (reader_.position == reader_.other) wait(reader_, pushed_, [&] { return reader_.position < reader_.other; });
+    if (reader_.position + 1 < reader_.other) prefetch<false>(reader_.position + 1);
+    use(std::as_const(at(reader_.position)));
+    if (++reader_.position % batch_ == 0) popped_.store(reader_.position, std::memory_order_release);
   }
 
  private:
+  static constexpr size_t kLargestBatch = 16, kAhead = 2, kCacheLine = 64;
+
   struct alignas(kNoSharing) Slot {
     Item item;
-    std::atomic<size_t> number = 0;  // Of the item in it, from 1.
   };
 
+  // What only one thread touches: its own position, and the other's as it last saw it.
+  struct alignas(kNoSharing) Side {
+    size_t position = 0, other = 0;
+  };
+
+  Item& at(size_t position) { return slots_[position % slots_.size()].item; }
+
+  template <class Ready>
+  void wait(Side& side, const std::atomic<size_t>& other, Ready ready) {
+    poll_until(crowded_, [&] {
+      side.other = other.load(std::memory_order_acquire);
+      return ready();
+    });
+  }
+
+  template <bool kForWriting>
+  void prefetch(size_t position) {
+    const char* item = reinterpret_cast<const char*>(&at(position));
+    for (size_t offset = 0; offset < sizeof(Item); offset += kCacheLine) {
+#if defined(__x86_64__)
+      // The builtin emits this only under a flag, though every x86-64 CPU of the last decade has it or ignores it.
+      if constexpr (kForWriting) {
+        asm volatile("prefetchw %0" : : "m"(item[offset]));
+        continue;
+      }
+#endif
+      __builtin_prefetch(item + offset, kForWriting);
+    }
+  }
+
   std::vector<Slot> slots_;
+  size_t batch_;
   bool crowded_;
-  alignas(kNoSharing) size_t pushed_ = 0;
-  size_t last_seen_popped_ = 0;
+  Side writer_, reader_;
+  alignas(kNoSharing) std::atomic<size_t> pushed_ = 0;
   alignas(kNoSharing) std::atomic<size_t> popped_ = 0;
 };
 

@@ -33,7 +33,7 @@ ScalarMethod add_subtract(const Group& group, Recoding recoding);
 
 // One thread doubles and passes points through a circular buffer to another, which adds them up
 // (Anagreh, Samsudin and Omar).
-ScalarMethod pipeline(const Group& group, Recoding recoding, Team& team, size_t buffer_slots = 64);
+ScalarMethod pipeline(const Group& group, Recoding recoding, Team& team, size_t buffer_slots = 128);
 
 // With a team, the addition and the doubling of each step run on two threads (Kanniah and Samsudin).
 ScalarMethod montgomery_ladder(const Group& group, Team* team = nullptr);

@@ -24,6 +24,7 @@ void run_doubler(const Group& group, const Recoding& recoding, Bytes scalars, st
                recoding.digits(scalar_of(scalars, bases, i)));
     emit(0, {});
   }
+  ring.flush();
 }
 
 // A product replaces its base only after the doubler has ended it.

@@ -18,6 +18,7 @@ TEST(Ring, KeepsOrderAsItWraps) {
       while (received.size() < sent.size()) ring.pop([&](int item) { received.push_back(item); });
     });
     for (const int item : sent) ring.push([&](int& slot) { slot = item; });
+    ring.flush();
     reader.join();
     EXPECT_EQ(received, sent);
   }
