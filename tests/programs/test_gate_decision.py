@@ -8,7 +8,7 @@ import pytest
 
 from pkbench.cli.gate import read_margin
 from pkbench.errors import BadInputError
-from pkbench.gates.decision import LOOKS, Check, Verdict, decide, look, recommend_margin
+from pkbench.gates.decision import LOOKS, Check, GateVerdict, decide, look, recommend_margin
 
 TRIALS = 400
 
@@ -29,26 +29,26 @@ def shares(ratios, noise, margin=0.05, **options):
         decide([check(rng, ratio, noise, **options) for ratio in ratios], margin, LOOKS[-1]).verdict
         for _ in range(TRIALS)
     )
-    return {verdict: verdicts[verdict] / TRIALS for verdict in Verdict}
+    return {verdict: verdicts[verdict] / TRIALS for verdict in GateVerdict}
 
 
 @pytest.mark.parametrize("options", [{}, {"paired": False, "base_rounds": 10}])
 @pytest.mark.parametrize("cases", [1, 6])
 def test_at_the_margin_itself_neither_verdict_is_given_more_than_alpha(cases, options):
     found = shares([1.05] * cases, 0.03, **options)
-    assert found[Verdict.REGRESSION] <= 0.05
-    assert found[Verdict.PASS] <= 0.05
+    assert found[GateVerdict.REGRESSION] <= 0.05
+    assert found[GateVerdict.PASS] <= 0.05
 
 
 def test_unchanged_code_passes_and_a_slowdown_in_one_case_of_six_is_caught():
-    assert shares([1] * 3, 0.02)[Verdict.PASS] >= 0.97
-    assert shares([1.2, 1, 1, 1, 1, 1], 0.04)[Verdict.REGRESSION] >= 0.99
+    assert shares([1] * 3, 0.02)[GateVerdict.PASS] >= 0.97
+    assert shares([1.2, 1, 1, 1, 1, 1], 0.04)[GateVerdict.REGRESSION] >= 0.99
 
 
 def test_noise_makes_a_gate_inconclusive_rather_than_wrong():
     found = shares([1], 0.3)
-    assert found[Verdict.INCONCLUSIVE] > 0.8
-    assert found[Verdict.REGRESSION] <= 0.01
+    assert found[GateVerdict.INCONCLUSIVE] > 0.8
+    assert found[GateVerdict.REGRESSION] <= 0.01
 
 
 @pytest.mark.parametrize(
@@ -67,8 +67,8 @@ def test_the_recommended_margin_lets_unchanged_code_pass_and_is_not_far_too_wide
     for _ in range(100):
         margin = recommend_margin([check(rng, 1, noise) for _ in range(3)])
         again = [check(rng, 1, noise) for _ in range(3)]
-        passes += decide(again, margin, LOOKS[-1]).verdict is Verdict.PASS
-        passes_at_a_third += decide(again, margin / 3, LOOKS[-1]).verdict is Verdict.PASS
+        passes += decide(again, margin, LOOKS[-1]).verdict is GateVerdict.PASS
+        passes_at_a_third += decide(again, margin / 3, LOOKS[-1]).verdict is GateVerdict.PASS
     assert passes >= 93
     assert passes_at_a_third <= 50
 

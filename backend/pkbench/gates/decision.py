@@ -15,7 +15,7 @@ LOOKS = (12, 24, 48)
 _WANTED_PASSES = 0.95
 
 
-class Verdict(enum.StrEnum):
+class GateVerdict(enum.StrEnum):
     """Worst first."""
 
     REGRESSION = "regression"
@@ -52,15 +52,15 @@ class Check:
 @dataclass(frozen=True)
 class Look:
     rounds: int
-    verdicts: list[Verdict]
+    verdicts: list[GateVerdict]
 
     @property
-    def verdict(self) -> Verdict:
-        return next(verdict for verdict in Verdict if verdict in self.verdicts)
+    def verdict(self) -> GateVerdict:
+        return next(verdict for verdict in GateVerdict if verdict in self.verdicts)
 
     @property
     def final(self) -> bool:
-        return self.verdict is not Verdict.INCONCLUSIVE or self.rounds == LOOKS[-1]
+        return self.verdict is not GateVerdict.INCONCLUSIVE or self.rounds == LOOKS[-1]
 
 
 def look(checks: Sequence[Check], margin: float, rounds: int) -> Look:
@@ -69,9 +69,9 @@ def look(checks: Sequence[Check], margin: float, rounds: int) -> Look:
     for check in checks:
         above, below = check.until(rounds).p_values(margin)
         if above <= ALPHA / (len(LOOKS) * len(checks)):
-            verdicts.append(Verdict.REGRESSION)
+            verdicts.append(GateVerdict.REGRESSION)
         else:
-            verdicts.append(Verdict.PASS if below <= ALPHA / len(LOOKS) else Verdict.INCONCLUSIVE)
+            verdicts.append(GateVerdict.PASS if below <= ALPHA / len(LOOKS) else GateVerdict.INCONCLUSIVE)
     return Look(rounds, verdicts)
 
 

@@ -10,7 +10,7 @@ from pkbench.errors import NotFoundError
 from pkbench.experiments.models import Experiment, Status
 from pkbench.experiments.schemas import ExperimentOut
 from pkbench.gates import decision
-from pkbench.gates.decision import Verdict
+from pkbench.gates.decision import GateVerdict
 from pkbench.gates.evidence import Evidence, gather
 from pkbench.gates.schemas import CheckOut, GateOut, GateSettings
 from pkbench.results.flags import ADVICE, Flag
@@ -18,14 +18,14 @@ from pkbench.results.series import Series
 from pkbench.results.statistics import ratio
 from pkbench.specs.parameters import label, varying
 
-type Ending = Verdict | Literal["error", "calibrated"]
+type Ending = GateVerdict | Literal["error", "calibrated"]
 
 EXIT_CODES: dict[Ending, int] = {
-    Verdict.PASS: 0,
+    GateVerdict.PASS: 0,
     "calibrated": 0,
-    Verdict.REGRESSION: 1,
+    GateVerdict.REGRESSION: 1,
     "error": 2,
-    Verdict.INCONCLUSIVE: 3,
+    GateVerdict.INCONCLUSIVE: 3,
 }
 _LOG_CHARACTERS = 6000
 
@@ -85,7 +85,7 @@ def _rows(evidence: list[Evidence], look: decision.Look | None, rounds: int) -> 
                     verdict=look.verdicts[place] if look else None,
                 )
             )
-    return sorted(rows, key=lambda row: (list(Verdict).index(row.verdict or Verdict.PASS), -row.ratio))
+    return sorted(rows, key=lambda row: (list(GateVerdict).index(row.verdict or GateVerdict.PASS), -row.ratio))
 
 
 def percent(fraction: float) -> str:
@@ -101,9 +101,9 @@ def _sentence(ending: Ending | None, experiment: Experiment, rows: list[CheckOut
             return f"There is no verdict: {experiment.error or missing}."
         case "calibrated":
             return f"With the same code on both sides, this machine resolves a margin of {percent(margin)}."
-        case Verdict.PASS:
+        case GateVerdict.PASS:
             return f"After {rounds} rounds, every check shows that head is less than {percent(margin)} worse than base."
-        case Verdict.REGRESSION:
+        case GateVerdict.REGRESSION:
             worst = rows[0]
             how = f"takes {worst.ratio - 1:.0%} longer" + (" relative to its serial run" * (worst.kind == "scaling"))
             return f"At {worst.label}, head {how}, which is beyond the margin of {percent(margin)}."

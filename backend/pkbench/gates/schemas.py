@@ -6,7 +6,7 @@ from pydantic import ConfigDict, Field, model_validator
 from pkbench.catalogue.schema import REVISION_PATTERN
 from pkbench.errors import BadInputError
 from pkbench.experiments.schemas import ExperimentOut
-from pkbench.gates.decision import Verdict
+from pkbench.gates.decision import GateVerdict
 from pkbench.schema import Schema
 
 Revision = Annotated[str, Field(pattern=REVISION_PATTERN)]
@@ -42,13 +42,13 @@ class CheckOut(Schema):
     ratio_high: float | None
     base_ns: float = Field(description="The case's median time on each side")
     head_ns: float
-    verdict: Verdict | None = Field(description="Null before the first look")
+    verdict: GateVerdict | None = Field(description="Null before the first look")
 
 
 class GateOut(GateSettings):
     id: UUID = Field(description="Also its experiment's")
     experiment: ExperimentOut
-    verdict: Verdict | Literal["error", "calibrated"] | None = Field(description="Null until the gate has ended")
+    verdict: GateVerdict | Literal["error", "calibrated"] | None = Field(description="Null until the gate has ended")
     exit_code: int | None = Field(description="0 pass or calibrated, 1 regression, 2 error, 3 inconclusive")
     sentence: str
     paired: bool

@@ -3,7 +3,7 @@
 import re
 from xml.etree import ElementTree
 
-from pkbench.gates.decision import Verdict
+from pkbench.gates.decision import GateVerdict
 from pkbench.gates.outcome import percent
 from pkbench.gates.schemas import CheckOut, GateOut
 from pkbench.units import format_ns
@@ -64,12 +64,12 @@ def junit(gate: GateOut) -> str:
     for check in gate.checks if gate.verdict != "error" else []:
         name = f"{check.kind} of {check.phase}: {check.label}"
         case = ElementTree.SubElement(suite, "testcase", classname=gate.experiment.name, name=name)
-        if check.verdict in (Verdict.REGRESSION, Verdict.INCONCLUSIVE):
+        if check.verdict in (GateVerdict.REGRESSION, GateVerdict.INCONCLUSIVE):
             message = (
                 f"{check.verdict}: head / base is {check.ratio:.3f} ({_interval(check)}), margin {percent(gate.margin)}"
             )
             ElementTree.SubElement(
-                case, "failure" if check.verdict is Verdict.REGRESSION else "skipped", message=message
+                case, "failure" if check.verdict is GateVerdict.REGRESSION else "skipped", message=message
             )
     if gate.verdict in ("error", None):
         case = ElementTree.SubElement(suite, "testcase", classname=gate.experiment.name, name="gate")

@@ -762,7 +762,7 @@ export interface components {
             /** Head Ns */
             head_ns: number;
             /** @description Null before the first look */
-            verdict: components["schemas"]["pkbench__gates__decision__Verdict"] | null;
+            verdict: components["schemas"]["GateVerdict"] | null;
         };
         /** Choice */
         Choice: {
@@ -1071,7 +1071,7 @@ export interface components {
              */
             case: number | null;
             /** @description Always on wall time. Null for absolute times, which are not judged */
-            verdict: components["schemas"]["pkbench__papers__verdicts__Verdict"] | null;
+            verdict: components["schemas"]["Verdict"] | null;
         };
         /**
          * Finding
@@ -1153,7 +1153,7 @@ export interface components {
              * Verdict
              * @description Null until the gate has ended
              */
-            verdict: components["schemas"]["pkbench__gates__decision__Verdict"] | ("error" | "calibrated") | null;
+            verdict: components["schemas"]["GateVerdict"] | ("error" | "calibrated") | null;
             /**
              * Exit Code
              * @description 0 pass or calibrated, 1 regression, 2 error, 3 inconclusive
@@ -1190,6 +1190,12 @@ export interface components {
              */
             log: string | null;
         };
+        /**
+         * GateVerdict
+         * @description Worst first.
+         * @enum {string}
+         */
+        GateVerdict: "regression" | "inconclusive" | "pass";
         /** Hardware */
         Hardware: {
             /** Id */
@@ -1894,16 +1900,10 @@ export interface components {
         Value: boolean | number | string;
         /**
          * Verdict
-         * @description Worst first.
-         * @enum {string}
-         */
-        pkbench__gates__decision__Verdict: "regression" | "inconclusive" | "pass";
-        /**
-         * Verdict
          * @description The first that applies is given.
          * @enum {string}
          */
-        pkbench__papers__verdicts__Verdict: "misprinted" | "above-hardware" | "needs-more-cores" | "not-run" | "consistent" | "differs";
+        Verdict: "misprinted" | "above-hardware" | "needs-more-cores" | "not-run" | "consistent" | "differs";
     };
     responses: never;
     parameters: never;

@@ -1,0 +1,116 @@
+import { Alert, Button, Group, Text } from "@mantine/core";
+import { Link } from "react-router";
+import { API } from "@/shared/api/client";
+import { experimentLink } from "@/shared/results/links";
+import { Badge, type BadgeColour } from "@/shared/ui/Badge";
+import { CodeBlock } from "@/shared/ui/CodeBlock";
+import { DataTable } from "@/shared/ui/DataTable";
+import { Estimate } from "@/shared/ui/Estimate";
+import { Facts } from "@/shared/ui/Facts";
+import { PageTitle } from "@/shared/ui/PageTitle";
+import { Section } from "@/shared/ui/Section";
+import { formatRatio, formatTime } from "@/shared/units";
+import type { Check, Gate } from "./useGate";
+
+const COLOURS: Record<NonNullable<Gate["verdict"]>, BadgeColour> = {
+  pass: "teal",
+  calibrated: "blue",
+  regression: "red",
+  inconclusive: "yellow",
+  error: "gray",
+};
+
+export function GateTitle({ gate }: { gate: Gate }) {
+  const download = (label: string, file: string) => (
+    <Button variant="default" component="a" download href={`${API}/gates/${gate.id}/${file}`}>
+      {label}
+    </Button>
+  );
+  const actions = (
+    <>
+      <Button variant="default" component={Link} to={experimentLink(gate.id)}>
+        Explore the timings
+      </Button>
+      {download("Markdown", "summary.md")}
+      {download("JUnit XML", "junit.xml")}
+    </>
+  );
+  return (
+    <PageTitle title={`Gate: ${gate.experiment.name}`} actions={actions}>
+      <Group gap="xs" role="status">
+        {gate.verdict && <Badge color={COLOURS[gate.verdict]}>{gate.verdict}</Badge>}
+        <span>{gate.sentence}</span>
+      </Group>
+    </PageTitle>
+  );
+}
+
+export function GateOutcome({ gate }: { gate: Gate }) {
+  const { base_experiment: stored } = gate;
+  return (
+    <>
+      {gate.cautions.map((caution) => (
+        <Alert key={caution} color="yellow">
+          {caution}
+        </Alert>
+      ))}
+      {gate.checks.length > 0 && <Checks checks={gate.checks} />}
+      {gate.log && (
+        <Section title="Log">
+          <CodeBlock label="Log" code={gate.log} />
+        </Section>
+      )}
+      <Section title="What was compared">
+        <Facts
+          facts={{
+            Base: stored ? (
+              <Link to={experimentLink(stored)}>A stored experiment, unpaired</Link>
+            ) : (
+              side(gate.base, gate.base_version)
+            ),
+            Head: side(gate.head, gate.head_version),
+            Margin: !gate.calibrate && `${Number((100 * gate.margin).toPrecision(4))}%`,
+            Rounds: gate.rounds > 0 && gate.rounds,
+          }}
+        />
+      </Section>
+    </>
+  );
+}
+
+function side(revision: string | null, version: string | null) {
+  return revision && version && revision !== version ? `${revision} (${version})` : (revision ?? version);
+}
+
+function Checks({ checks }: { checks: Check[] }) {
+  return (
+    <Section title="Checks, worst first">
+      <Text size="sm" c="dimmed">
+        Each ratio is head over base, with its 95% interval, so above 1 is worse. A check on scaling first divides each
+        side by its own serial run.
+      </Text>
+      <DataTable
+        label="Checks"
+        rows={checks}
+        columns={[
+          checks.some(({ verdict }) => verdict) && {
+            title: "Verdict",
+            cell: ({ verdict }) => verdict && <Badge color={COLOURS[verdict]}>{verdict}</Badge>,
+          },
+          { title: "Case", cell: (check) => check.label },
+          { title: "Phase", cell: (check) => check.phase },
+          { title: "Check", cell: (check) => check.kind },
+          {
+            title: "Head over base",
+            numeric: true,
+            cell: (check) => (
+              <Estimate value={check.ratio} low={check.ratio_low} high={check.ratio_high} format={formatRatio} />
+            ),
+          },
+          { title: "Time of base", numeric: true, cell: (check) => formatTime(check.base_ns) },
+          { title: "Time of head", numeric: true, cell: (check) => formatTime(check.head_ns) },
+        ]}
+      />
+    </Section>
+  );
+}
