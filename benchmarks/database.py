@@ -17,7 +17,7 @@ from pkbench.embedded.data_dir import DataDir
 from tests.instance import Instance
 
 REQUESTS = 100
-PAGE_DRAWN = "[data-timing]"
+PAGE_DRAWN = ".chart-point"
 # Each takes an experiment's number. Numbers four apart have the same cases.
 QUERIES: dict[str, Callable[[int], str]] = {
     "list": lambda n: "/experiments",

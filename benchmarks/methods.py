@@ -21,14 +21,19 @@ def pipelines(instance: Instance, card: Scorecard) -> None:
     sweeps = [
         {"threads": 2, "options": {"split": "pipeline", "method": ["mof", "naf"]}},
         {"options": {"method": "wnaf"}},
+        {"threads": 2, "options": {"method": "mof"}},
     ]
-    spec = {"algorithm": "ec-multiply", "key_bits": list(SIZES), "message_length": 64, "sweeps": sweeps, "rounds": 20}
+    spec = {"algorithm": "ec-multiply", "key_bits": list(SIZES), "message_length": 64, "sweeps": sweeps, "rounds": 30}
     experiment = measure(instance, spec)
     rows = instance.results(experiment)
     for bits in SIZES:
         card.speedup(
             f"MOF pipeline over serial MOF, {bits} bits", select(rows, key_bits=bits, method="mof", threads=2), 1.5
         )
+        # On a shared host the second core comes and goes, so show what independent work got from it meanwhile.
+        control = select(rows, key_bits=bits, method="mof", threads=2, split="message")
+        assert control
+        print(f"    dividing the message instead: {control['speedup']:.2f}")
         serial = times_by_round(instance, experiment, select(rows, key_bits=bits, method="wnaf"))
         pipelined = times_by_round(instance, experiment, select(rows, key_bits=bits, method="naf", threads=2))
         found = ratio(serial, pipelined, paired=True)

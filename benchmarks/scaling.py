@@ -15,7 +15,7 @@ def main() -> None:
     card = Scorecard()
     with scratch_instance() as instance:
         for name, work in WORK.items():
-            spec = work | {"sweeps": list(FORMS.values()), "keygen": False, "rounds": 10}
+            spec = work | {"sweeps": list(FORMS.values()), "keygen": False, "rounds": 20}
             rows = instance.results(measure(instance, spec))
             for form, axes in FORMS.items():
                 for phase in ("encrypt", "decrypt"):

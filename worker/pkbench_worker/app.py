@@ -1,5 +1,6 @@
 """The worker's process: one Celery task, run in the main thread, one job at a time."""
 
+import gc
 import logging
 import threading
 import warnings
@@ -33,6 +34,8 @@ def work(settings: Settings) -> None:
 
     @signals.worker_ready.connect
     def announce(**_: object) -> None:
+        # What is loaded by now stays for good, and scanning it again would take a core from a running case.
+        gc.freeze()
         log.info("%s (%s) is %s", worker.machine.name, worker.machine.id, READY_LINE)
 
     # Celery would wait for the job to end. This makes the job hand itself back instead.

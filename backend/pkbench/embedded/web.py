@@ -1,5 +1,6 @@
 """The web server, on a thread of this process."""
 
+import gc
 import socket
 import threading
 import time
@@ -23,6 +24,8 @@ def running_web_server(app: FastAPI, listener: socket.socket) -> Iterator[None]:
             if not thread.is_alive():
                 raise UnavailableError("the web server did not start")
             time.sleep(0.01)
+        # What is loaded by now stays for good. Scanning it again would stall a large answer for a tenth of a second.
+        gc.freeze()
         yield
     finally:
         app.state.stopping.set()

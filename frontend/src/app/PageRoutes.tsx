@@ -10,6 +10,7 @@ const PAGES = {
   experiments: () => import("./pages/ExperimentsPage"),
   experiment: () => import("./pages/ExperimentPage"),
   compare: () => import("./pages/ComparePage"),
+  gate: () => import("./pages/GatePage"),
   papers: () => import("./pages/PapersPage"),
   paper: () => import("./pages/PaperPage"),
   libraries: () => import("./pages/LibrariesPage"),
@@ -25,6 +26,7 @@ export function PageRoutes() {
       <Route path="experiments" element={<Page name="experiments" />} />
       <Route path={EXPERIMENT_PATH} element={<Page name="experiment" />} />
       <Route path="compare" element={<Page name="compare" />} />
+      <Route path="gates/:id" element={<Page name="gate" />} />
       <Route path="papers" element={<Page name="papers" />} />
       <Route path="papers/:name" element={<Page name="paper" />} />
       <Route path="libraries" element={<Page name="libraries" />} />

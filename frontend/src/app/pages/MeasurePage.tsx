@@ -1,4 +1,4 @@
-import { Title } from "@mantine/core";
+import { Alert, Title } from "@mantine/core";
 import { useSearchParams } from "react-router";
 import { ExperimentForm } from "@/features/form/ExperimentForm";
 import { useInitialSpec } from "@/features/form/useInitialSpec";
@@ -22,6 +22,11 @@ export default function MeasurePage() {
           Every combination is timed, checked and compared with its serial run.
         </PageTitle>
       )}
+      {catalogue.data?.broken_manifests.map(({ file, line, message }, place) => (
+        <Alert key={place} color="yellow" title={`A program is not registered: ${file}, line ${line}`}>
+          {message}
+        </Alert>
+      ))}
       <Loaded query={catalogue}>
         {(offered) =>
           offered.algorithms.length === 0 ? (

@@ -78,6 +78,7 @@ function Details({
           Log: launch && !launch.stderr && "Nothing on standard error",
         }}
       />
+      {launch?.stdout && <Code title="Output" code={launch.stdout} />}
       {launch?.stderr && <Code title="Log" code={launch.stderr} />}
       {phase && samples.length > 0 && (
         <>

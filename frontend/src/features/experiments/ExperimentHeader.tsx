@@ -22,7 +22,12 @@ export function ExperimentHeader({ experiment }: { experiment: Experiment }) {
   ];
   const actions = hasEnded(status) && (
     <>
-      {spec && (
+      {experiment.is_gate && (
+        <Button component={Link} to={`/gates/${id}`}>
+          The gate&apos;s verdict
+        </Button>
+      )}
+      {spec && !experiment.is_gate && (
         <>
           <Button disabled={again.isPending} onClick={() => again.mutate({ ...spec, name })}>
             Run again

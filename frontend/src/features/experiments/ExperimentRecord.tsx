@@ -36,6 +36,13 @@ export function ExperimentRecord({ experiment }: { experiment: Experiment }) {
               Beside the published numbers: {preset.title}
             </Anchor>
           ),
+          Commit: experiment.commit,
+          Branch: experiment.branch,
+          "CI job": experiment.ci_url && (
+            <Anchor inherit href={experiment.ci_url} rel="noreferrer">
+              {experiment.ci_url}
+            </Anchor>
+          ),
           Machine:
             machine &&
             `${machine.name}: ${machine.cpu_model}, ${counted(machine.usable_cores, "usable core")}, ${machine.system}`,

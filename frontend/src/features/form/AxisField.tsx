@@ -10,7 +10,7 @@ interface Props {
   onChange: (values: string[]) => void;
 }
 
-/** One axis of the catalogue: any number of its choices, or of whole numbers. Empty means its default. */
+/** One axis of the catalogue: any number of its choices, of whole numbers, or of revisions. Empty means its default. */
 export function AxisField({ axis, unit, values, error, onChange }: Props) {
   const shared = {
     label: unit ? `${axis.title} (${unit})` : axis.title,
@@ -21,8 +21,10 @@ export function AxisField({ axis, unit, values, error, onChange }: Props) {
     onChange,
   };
   const { choices } = axis;
-  if (!choices)
-    return <TagsInput {...shared} data={axis.suggested.map(String)} splitChars={[",", " "]} inputMode="numeric" />;
+  if (!choices) {
+    const inputMode = axis.pattern ? "text" : "numeric";
+    return <TagsInput {...shared} data={axis.suggested.map(String)} splitChars={[",", " "]} inputMode={inputMode} />;
+  }
 
   const byValue = new Map(choices.map((choice) => [String(choice.value), choice]));
   return (

@@ -79,7 +79,14 @@ export function SpecFields({ catalogue, algorithm, spec, refusal, onChange }: Pr
         {textField("rounds", "Rounds", "Each runs every case once, in random order. Intervals need six.")}
       </div>
       {textField("name", "Name", "")}
-      <details open={startsWithOptions || refusal?.field?.startsWith("options.") || refusal?.field === "seed"}>
+      <details
+        open={
+          startsWithOptions ||
+          algorithm.registered ||
+          refusal?.field?.startsWith("options.") ||
+          refusal?.field === "seed"
+        }
+      >
         <summary>Methods and options</summary>
         <div className="columns fields" style={{ marginTop: "0.75rem" }}>
           {options.map(axisField)}

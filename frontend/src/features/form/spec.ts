@@ -32,7 +32,9 @@ export function valuesOn(spec: Spec, axis: Axis): string[] {
 
 export function withValues(spec: Spec, axis: Axis, texts: string[]): Spec {
   const values = texts.map(
-    (text): Value => axis.choices?.find((choice) => String(choice.value) === text)?.value ?? numberIfWhole(text),
+    (text): Value =>
+      axis.choices?.find((choice) => String(choice.value) === text)?.value ??
+      (axis.pattern ? text : numberIfWhole(text)),
   );
   const value = values.length > 1 ? values : values[0];
   if (isOption(axis)) {

@@ -24,7 +24,7 @@ export type Reproduction = Schemas["Reproduction"];
 export type Spec = Schemas["Spec"];
 export type Status = Schemas["Status"];
 export type Value = Schemas["Value"];
-export type Verdict = NonNullable<PublishedFigure["verdict"]>;
+export type Verdict = Schemas["Verdict"];
 
 /** One case in one phase, with its options gathered and its experiment's id, so that experiments can share a chart. */
 export type Row = KnownFields<Schemas["ResultRow"]> & { experiment_id: string; options: Record<string, Value | null> };
