@@ -14,7 +14,7 @@ check_frontend() { npm --prefix frontend run check; }
 test_native() { scripts/test-native.sh; }
 test_kernels() { scripts/test-kernels.sh; }
 test_binary() { pytest -q tests/native tests/kernels; }
-test_services() { pytest -q tests --ignore=tests/native --ignore=tests/kernels; }
+test_services() { pytest -q --durations=10 tests --ignore=tests/native --ignore=tests/kernels; }
 
 # Runs each step even if an earlier one failed, and prints its output in one piece.
 steps() {
@@ -29,10 +29,10 @@ steps() {
 
 # The services' tests mostly wait for processes, so the compilers and linters run beside them.
 say "running the checks"
-steps check_python check_frontend test_native test_kernels &
+steps check_python check_frontend test_native test_kernels test_binary &
 compilers=$!
 status=0
-steps test_services test_binary || status=1
+steps test_services || status=1
 wait $compilers || status=1
 if ((status == 0)); then say "all checks passed"; else say "a check FAILED; see above"; fi
 exit $status

@@ -10,6 +10,7 @@ from datetime import timedelta
 from types import SimpleNamespace
 from uuid import UUID
 
+import psutil
 import pytest
 import redis
 from alembic.autogenerate import compare_metadata
@@ -91,11 +92,11 @@ def test_a_job_survives_a_lost_message_a_stopped_worker_and_a_killed_one(lab):
 
 def test_a_job_waits_for_the_host_and_never_mixes_two_builds(lab):
     (lab.root / "host.lock").touch()
-    with worker(lab):
+    with worker(lab) as process:
         with (lab.root / "host.lock").open() as other_installation:
             fcntl.flock(other_installation, fcntl.LOCK_EX)
             experiment = lab.server.submit(SPEC | {"rounds": 1000})
-            wait_for(lambda: lab.broker.llen("pkbench") == 0)
+            wait_for(lambda: any(file.path.endswith("host.lock") for file in psutil.Process(process.pid).open_files()))
             time.sleep(0.5)
             assert lab.server.get(f"/experiments/{experiment['id']}")["status"] == "queued"
         lab.server.wait(experiment, rounds_done=1)

@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
+from sqlalchemy.types import NullType
 
 from pkbench.catalogue.schema import Value
 from pkbench.experiments.models import Case, Experiment, Sample
@@ -52,10 +53,10 @@ def load_series(db: Session, cases: Sequence[Case], phase: str | None = None) ->
     for case in cases:
         parameters = Parameters.model_validate(case)
         series |= {(case.id, name): Series(case, name, parameters) for name in case.phases if phase in (None, name)}
-    # One row a series: far quicker than one a sample.
-    measures: list[Any] = [func.array_agg(getattr(Sample, name)) for name in _BY_ROUND]
+    # One row a series is far quicker than one a sample, and without a type SQLAlchemy does not walk each array again.
+    arrays: list[Any] = [func.array_agg(getattr(Sample, name), type_=NullType()) for name in ("round", *_BY_ROUND)]
     query = (
-        select(Sample.case_id, Sample.phase, func.bool_and(Sample.verified), func.array_agg(Sample.round), *measures)
+        select(Sample.case_id, Sample.phase, func.bool_and(Sample.verified), *arrays)
         .where(Sample.case_id == func.any([case.id for case in cases if case.error is None] or [0]))
         .group_by(Sample.case_id, Sample.phase)
     )
