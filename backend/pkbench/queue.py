@@ -31,8 +31,8 @@ def celery_app(broker_url: str) -> Celery:
         task_default_queue=COMMON_QUEUE,
         broker_connection_max_retries=None,
         broker_connection_retry_on_startup=True,
-        # Without a timeout, publishing to a frozen Redis hangs.
-        broker_transport_options={"socket_timeout": 5, "socket_connect_timeout": 5},
+        # Without a timeout, publishing to a frozen Redis hangs. An idle worker's blocking read must end before it.
+        broker_transport_options={"socket_timeout": 5, "socket_connect_timeout": 5, "polling_interval": 4},
     )
     return app
 
@@ -40,6 +40,11 @@ def celery_app(broker_url: str) -> Celery:
 class Queue:
     def __init__(self, broker_url: str) -> None:
         self._app = celery_app(broker_url)
+
+    def load(self) -> None:
+        """Celery loads its Redis transport on first use, which the first submission would otherwise wait for."""
+        with self._app.connection_for_write() as connection:
+            log.debug("publishing through %s with %s", connection.transport, self._app.amqp.router)
 
     def send(self, experiment_id: UUID, machine_id: str | None) -> None:
         """Never fails: the sweeper publishes again whatever is still waiting."""

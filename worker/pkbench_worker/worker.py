@@ -48,7 +48,8 @@ class Worker:
     def beat(self) -> None:
         """Also publishes a new or changed manifest, so that it needs no restart."""
         due = 0.0
-        while not self.stopping.wait(_LOOK_FOR_CHANGES_S):
+        pause_s = _LOOK_FOR_CHANGES_S if self._settings.programs_dir else HEARTBEAT.total_seconds()
+        while not self.stopping.wait(pause_s):
             if time.monotonic() >= due:
                 self.report_presence(online=True)
                 due = time.monotonic() + HEARTBEAT.total_seconds()

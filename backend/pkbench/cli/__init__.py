@@ -1,5 +1,7 @@
-"""The `pkbench` command. Commands import the server's libraries only when they need them, to start quickly."""
+"""The `pkbench` command. To start quickly, it imports only what the command in hand needs."""
 
+import gc
+import importlib
 import signal
 import sys
 from typing import Annotated
@@ -8,21 +10,32 @@ import typer
 from pydantic import ValidationError
 
 from pkbench import __version__
-from pkbench.cli import gate, measure, programs, serve, transfer, verify
-from pkbench.cli.spec_flags import TAKES_SPEC_FLAGS
 from pkbench.errors import UserError
 
+# Each command's module and function.
+_COMMANDS = {
+    "serve": ("serve", "serve"),
+    "measure": ("measure", "measure"),
+    "gate": ("gate", "gate"),
+    "verify": ("verify", "verify"),
+    "export": ("transfer", "export_experiments"),
+    "import": ("transfer", "import_experiments"),
+    "programs": ("programs", "programs"),
+    "dry-run": ("programs", "dry_run"),
+    "worker": ("serve", "worker"),
+    "migrate": ("serve", "migrate"),
+}
+# A parser cannot know the catalogue's options, so it hands these commands every flag that is not their own.
+_TAKE_SPEC_FLAGS = {"measure", "gate", "dry-run"}
+
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-app.command()(serve.serve)
-app.command(cls=measure.MeasureCommand, context_settings=TAKES_SPEC_FLAGS)(measure.measure)
-app.command(context_settings=TAKES_SPEC_FLAGS)(gate.gate)
-app.command()(verify.verify)
-app.command("export")(transfer.export_experiments)
-app.command("import")(transfer.import_experiments)
-app.command()(programs.programs)
-app.command(context_settings=TAKES_SPEC_FLAGS)(programs.dry_run)
-app.command()(serve.worker)
-app.command()(serve.migrate)
+
+
+def _add_command(name: str) -> None:
+    module_name, function = _COMMANDS[name]
+    module = importlib.import_module(f"{__name__}.{module_name}")
+    settings = {"ignore_unknown_options": name in _TAKE_SPEC_FLAGS}
+    app.command(name, cls=getattr(module, "Command", None), context_settings=settings)(getattr(module, function))
 
 
 def _print_version(asked: bool) -> None:
@@ -46,6 +59,10 @@ def main() -> None:
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if number is not signal.SIGHUP or signal.getsignal(number) is not signal.SIG_IGN:
             signal.signal(number, signal.default_int_handler)
+    # Importing makes many objects and little garbage, and frequent collections would add a tenth to the start.
+    gc.set_threshold(50_000)
+    for name in [word for word in sys.argv[1:2] if word in _COMMANDS] or _COMMANDS:
+        _add_command(name)
     try:
         app(prog_name="pkbench")
     except UserError as error:

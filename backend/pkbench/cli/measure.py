@@ -24,7 +24,7 @@ class Format(enum.StrEnum):
     JSON = "json"
 
 
-class MeasureCommand(TyperCommand):
+class Command(TyperCommand):
     """Its help ends with the catalogue of the local binary."""
 
     def format_epilog(self, ctx: Any, formatter: Any) -> None:

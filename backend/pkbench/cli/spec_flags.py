@@ -14,8 +14,6 @@ from pkbench.specs.schema import Spec, Sweep
 SpecWords = Annotated[
     list[str] | None, typer.Argument(metavar="SPEC", help="A YAML or JSON file, and flags that override its fields.")
 ]
-# For a command that takes them, since its parser cannot know the catalogue's options.
-TAKES_SPEC_FLAGS = {"ignore_unknown_options": True}
 
 _SIZES = {"curve", "key_bits"}
 

@@ -5,12 +5,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
-from sqlalchemy.exc import OperationalError
-
-from pkbench import db
 from pkbench.embedded.data_dir import DataDir
-from pkbench.embedded.postgres import running_postgres
-from pkbench.embedded.redis import running_redis
+from pkbench.embedded.postgres import postgres_url, running_postgres
+from pkbench.embedded.redis import redis_url, running_redis
 from pkbench.embedded.worker import LocalWorker
 from pkbench.errors import BadInputError, UnavailableError
 from pkbench.settings import Settings
@@ -30,21 +27,28 @@ def running_instance(settings: Settings, host: str, port: int, *, with_worker: b
         lock = stack.enter_context(folder.owned())
         listener = stack.enter_context(_listen(host, port))
         sockets = stack.enter_context(folder.sockets())
-        broker_url = settings.broker_url or stack.enter_context(running_redis(sockets, folder.logs / "redis.log", lock))
-        database_url = settings.database_url or stack.enter_context(
-            running_postgres(folder.postgres, sockets, folder.logs / "postgres.log", lock)
-        )
-        engine = db.connect(database_url)
-        stack.callback(engine.dispose)
+        database_url = settings.database_url or postgres_url(sockets)
+        broker_url = settings.broker_url or redis_url(sockets)
+        # The worker is the slowest to start, so it begins first and waits for the servers. It stops before them.
+        servers = stack.enter_context(ExitStack())
         worker = LocalWorker(database_url, broker_url, folder.logs / "worker.log") if with_worker else None
         if worker:
             stack.callback(worker.stop)
+        if not settings.broker_url:
+            servers.enter_context(running_redis(sockets, folder.logs / "redis.log", lock))
+        if not settings.database_url:
+            servers.enter_context(running_postgres(folder.postgres, sockets, folder.logs / "postgres.log", lock))
 
-        # Imported only now, so that this and the worker's own slow imports overlap.
+        # Imported only now, so that these and the worker's own slow imports overlap.
+        from sqlalchemy.exc import OperationalError
+
+        from pkbench import db
         from pkbench.api.app import create_app
         from pkbench.embedded.web import running_web_server
         from pkbench.queue import Queue
 
+        engine = db.connect(database_url)
+        stack.callback(engine.dispose)
         try:
             db.migrate(engine)
         except OperationalError as error:

@@ -10,14 +10,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy import URL
-
 from pkbench import processes
 from pkbench.embedded.servers import find_program, wait_until_ready
 from pkbench.errors import UnavailableError
 
 _USER = "pkbench"
 _SETTINGS = {"listen_addresses": "", "shared_buffers": "64MB", "jit": "off", "timezone": "UTC"}
+
+
+def postgres_url(sockets: Path) -> str:
+    return f"postgresql://{_USER}@/postgres?host={sockets}&port=5432"
 
 
 @contextmanager
@@ -39,8 +41,7 @@ def running_postgres(data: Path, sockets: Path, log: Path, keep_open: int) -> It
         )
     try:
         wait_until_ready("PostgreSQL", server, log, lambda: _ready(data, server.pid))
-        url = URL.create("postgresql", _USER, database="postgres", query={"host": str(sockets), "port": "5432"})
-        yield url.render_as_string()
+        yield postgres_url(sockets)
     finally:
         processes.stop(server, grace_s=30, first=signal.SIGINT)
 

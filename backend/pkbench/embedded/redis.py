@@ -8,11 +8,17 @@ from pathlib import Path
 from pkbench import processes
 from pkbench.embedded.servers import find_program, wait_until_ready
 
+_SOCKET = "redis.sock"
+
+
+def redis_url(sockets: Path) -> str:
+    return f"redis+socket://{sockets / _SOCKET}"
+
 
 @contextmanager
 def running_redis(sockets: Path, log: Path, keep_open: int) -> Iterator[str]:
     """Yields its URL. The server holds the descriptor `keep_open` until it has ended."""
-    socket = sockets / "redis.sock"
+    socket = sockets / _SOCKET
     socket.unlink(missing_ok=True)
     settings = {"port": "0", "unixsocket": str(socket), "save": "", "maxmemory-policy": "noeviction", "hz": "1"}
     command = [str(find_program("redis-server")), *(word for k, v in settings.items() for word in (f"--{k}", v))]
@@ -22,7 +28,7 @@ def running_redis(sockets: Path, log: Path, keep_open: int) -> Iterator[str]:
         )
     try:
         wait_until_ready("Redis", server, log, socket.exists)
-        yield f"redis+socket://{socket}"
+        yield redis_url(sockets)
     finally:
         server.kill()
         server.wait()

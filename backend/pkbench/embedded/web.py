@@ -1,5 +1,6 @@
 """The web server, on a thread of this process."""
 
+import asyncio
 import gc
 import socket
 import threading
@@ -13,10 +14,18 @@ from fastapi import FastAPI
 from pkbench.errors import UnavailableError
 
 
+class _CalmServer(uvicorn.Server):
+    """Looks up twice a second instead of ten times, since an idle server shares its cores with what is measured."""
+
+    async def main_loop(self) -> None:
+        while not await self.on_tick(0):
+            await asyncio.sleep(0.5)
+
+
 @contextmanager
 def running_web_server(app: FastAPI, listener: socket.socket) -> Iterator[None]:
     config = uvicorn.Config(app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=3)
-    server = uvicorn.Server(config)
+    server = _CalmServer(config)
     thread = threading.Thread(target=server.run, args=([listener],), name="web", daemon=True)
     thread.start()
     try:

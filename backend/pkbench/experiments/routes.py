@@ -1,4 +1,5 @@
 import asyncio
+import time
 from collections.abc import AsyncIterable
 from typing import Annotated, Any
 from uuid import UUID
@@ -16,7 +17,9 @@ from pkbench.specs.schema import Spec
 
 router = APIRouter(tags=["experiments"])
 
-_POLL_S = 0.3
+_POLL_S = 0.5
+# Someone who has just submitted is waiting for the first timing.
+_FIRST_POLL_S = 0.1
 
 
 async def _read_spec(request: Request) -> Spec:
@@ -104,10 +107,11 @@ async def follow_experiment(experiment_id: UUID, sessions: SessionFactory, reque
             experiment = db.get(Experiment, experiment_id)
             return Progress.model_validate(experiment) if experiment else None
 
-    sent = None
+    sent, opened_at = None, time.monotonic()
     while not request.app.state.stopping.is_set() and (progress := await run_in_threadpool(read)):
         if progress != sent:
             yield (sent := progress)
         if progress.status.ended:
             return
-        await asyncio.sleep(_POLL_S)
+        starting = progress.runs_done == 0 and time.monotonic() < opened_at + 3
+        await asyncio.sleep(_FIRST_POLL_S if starting else _POLL_S)

@@ -17,16 +17,19 @@ MAX_LOST_ATTEMPTS = 5
 _INTERVAL_S = 5
 _REPUBLISH_AFTER = timedelta(seconds=5)
 _REPUBLISH_AT_ONCE = 20
+_ANY_OPEN = select(select(Experiment.id).where(Experiment.status.in_([Status.QUEUED, Status.RUNNING])).exists())
 
 log = logging.getLogger(__name__)
 
 
 def sweep_until(stopping: threading.Event, sessions: Sessions, queue: Queue) -> None:
+    queue.load()
     while not stopping.is_set():
         try:
             with sessions() as db:
-                expire_leases(db)
-                republish(db, queue)
+                if db.scalar(_ANY_OPEN):
+                    expire_leases(db)
+                    republish(db, queue)
         except DBAPIError as error:
             log.warning("cannot look for lost jobs: %s", error.orig)
         stopping.wait(_INTERVAL_S)

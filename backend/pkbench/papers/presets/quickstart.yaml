@@ -7,3 +7,5 @@ spec:
   processes: [1, 2]
   threads: [1, 2]
   rounds: 8
+  # Its first round starts with the serial case, so the first timing does not wait for mpirun.
+  seed: 5
