@@ -51,11 +51,19 @@ def verdicts(instance: Instance, card: Scorecard) -> None:
 
 
 def overhead(instance: Instance, card: Scorecard) -> None:
-    durations, medians = [], []
+    durations, medians, report = [], [], instance.folder / "hyperfine.json"
     for _ in range(ALTERNATIONS):
         started = time.monotonic()
-        command = ["hyperfine", "--shell=none", "--warmup=1", f"--runs={SAMPLES}", "--export-json=-", " ".join(NAP)]
-        theirs = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["results"][0]
+        command = [
+            "hyperfine",
+            "--shell=none",
+            "--warmup=1",
+            f"--runs={SAMPLES}",
+            f"--export-json={report}",
+            " ".join(NAP),
+        ]
+        subprocess.run(command, capture_output=True, check=True)
+        theirs = json.loads(report.read_text())["results"][0]
         between = time.monotonic()
         experiment = instance.wait(instance.submit({"algorithm": "nap", "rounds": SAMPLES}))
         durations.append((time.monotonic() - between) / (between - started))

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -17,7 +18,10 @@ template <class Item>
 class Ring {
  public:
   Ring(size_t slots, bool crowded)
-      : slots_(slots), batch_(std::clamp<size_t>(slots / 4, 1, kLargestBatch)), crowded_(crowded) {}
+      : slots_(slots),
+        stride_(stride_for(slots)),
+        batch_(std::clamp<size_t>(slots / 4, 1, kLargestBatch)),
+        crowded_(crowded) {}
 
   // Waits for a free slot, and has fill(item) write into it. The reader may not see it until flush().
   template <class Fill>
@@ -54,7 +58,15 @@ class Ring {
     size_t position = 0, other = 0;
   };
 
-  Item& at(size_t position) { return slots_[position % slots_.size()].item; }
+  // Successive items lie far apart. In a row, the reader's hardware prefetcher would run ahead of it, and take the
+  // lines that the writer is about to fill.
+  Item& at(size_t position) { return slots_[position * stride_ % slots_.size()].item; }
+
+  static size_t stride_for(size_t slots) {
+    size_t stride = slots * 3 / 8 + 1;
+    while (std::gcd(stride, slots) != 1) ++stride;
+    return stride;
+  }
 
   template <class Ready>
   void wait(Side& side, const std::atomic<size_t>& other, Ready ready) {
@@ -80,7 +92,7 @@ class Ring {
   }
 
   std::vector<Slot> slots_;
-  size_t batch_;
+  size_t stride_, batch_;
   bool crowded_;
   Side writer_, reader_;
   alignas(kNoSharing) std::atomic<size_t> pushed_ = 0;
