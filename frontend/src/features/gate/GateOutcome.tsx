@@ -69,7 +69,9 @@ export function GateOutcome({ gate }: { gate: Gate }) {
               side(gate.base, gate.base_version)
             ),
             Head: side(gate.head, gate.head_version),
-            Margin: !gate.calibrate && `${Number((100 * gate.margin).toPrecision(4))}%`,
+            Margin: gate.calibrate
+              ? "None: the same code runs on both sides, to find one"
+              : `${Number((100 * gate.margin).toPrecision(4))}%`,
             Rounds: gate.rounds > 0 && gate.rounds,
           }}
         />
