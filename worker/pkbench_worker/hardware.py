@@ -13,6 +13,7 @@ from pathlib import Path
 import psutil
 
 from pkbench.machines.schemas import Hardware
+from pkbench.settings import Settings
 
 
 def allowed_cpus() -> list[int]:
@@ -47,8 +48,9 @@ def cgroup_quotas(root: Path, memberships: str) -> Iterator[float]:
                 yield int(quota[1]) / int(quota[2])
 
 
-def identify(name: str | None, cpu_extensions: list[str]) -> Hardware:
+def identify(settings: Settings, cpu_extensions: list[str]) -> Hardware:
     """A given name stands for the host, so that a container stays the same machine when it is made anew."""
+    name = settings.machine_name
     model = re.search(r"^model name\s*: (.+)$", _read(Path("/proc/cpuinfo")), re.MULTILINE)
     cpu_model, cores = model[1] if model else platform.machine(), usable_cores()
     host = name or f"{socket.gethostname()} {_read(Path('/etc/machine-id'))}"

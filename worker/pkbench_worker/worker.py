@@ -32,7 +32,7 @@ class Worker:
         self._sessions = sessions
         self._toolbox = Toolbox(settings)
         self._refreshing = threading.Lock()
-        self.machine = identify(settings.machine_name, self._toolbox.catalogue.cpu_extensions)
+        self.machine = identify(settings, self._toolbox.catalogue.cpu_extensions)
 
     def join(self) -> None:
         """Waits for the database and its migration, since they may be starting too."""

@@ -33,6 +33,8 @@ class Machine(Base):
     memory_mib: Mapped[int | None]
     system: Mapped[str]
     cpu_extensions: Mapped[list[str]]
+    # The `MpiHost`s that its ranks are spread over; none if they stay on this one.
+    mpi_hosts: Mapped[list[dict[str, Any]]] = mapped_column(server_default="[]")
     # What its worker runs now. Both are null for a machine known only from imported results.
     build_id: Mapped[str | None] = mapped_column(ForeignKey(Build.id))
     catalogue: Mapped[dict[str, Any] | None] = mapped_column(deferred=True)

@@ -10,6 +10,11 @@ class BuildOut(BuildFacts):
     id: str
 
 
+class MpiHost(Schema):
+    name: str
+    slots: int
+
+
 class Hardware(Schema):
     id: str
     name: str
@@ -19,6 +24,7 @@ class Hardware(Schema):
     memory_mib: int | None
     system: str
     cpu_extensions: list[str]
+    mpi_hosts: list[MpiHost] = Field([], description="From the worker's host file; empty if ranks stay on its host")
 
 
 class MachineOut(Hardware):

@@ -1217,6 +1217,12 @@ export interface components {
             system: string;
             /** Cpu Extensions */
             cpu_extensions: string[];
+            /**
+             * Mpi Hosts
+             * @description From the worker's host file; empty if ranks stay on its host
+             * @default []
+             */
+            mpi_hosts: components["schemas"]["MpiHost"][];
         };
         /** Health */
         Health: {
@@ -1429,6 +1435,12 @@ export interface components {
             system: string;
             /** Cpu Extensions */
             cpu_extensions: string[];
+            /**
+             * Mpi Hosts
+             * @description From the worker's host file; empty if ranks stay on its host
+             * @default []
+             */
+            mpi_hosts: components["schemas"]["MpiHost"][];
             /** Online */
             online: boolean;
             /** Seen At */
@@ -1437,6 +1449,13 @@ export interface components {
         };
         /** @enum {string} */
         Metric: "time" | "speedup" | "efficiency";
+        /** MpiHost */
+        MpiHost: {
+            /** Name */
+            name: string;
+            /** Slots */
+            slots: number;
+        };
         /** Named */
         Named: {
             /**
