@@ -6,9 +6,11 @@ _PACKAGE = Path(__file__).resolve().parent
 _BUNDLE = _PACKAGE / "bundle"
 _CHECKOUT = _PACKAGE.parents[1]
 
+INSTALLED = _BUNDLE.is_dir()
+
 
 def _locate(in_bundle: str, in_checkout: str) -> Path:
-    return _BUNDLE / in_bundle if _BUNDLE.is_dir() else _CHECKOUT / in_checkout
+    return _BUNDLE / in_bundle if INSTALLED else _CHECKOUT / in_checkout
 
 
 NATIVE_BINARY = _locate("pkbench-native", "build/native/pkbench-native")

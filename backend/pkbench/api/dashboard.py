@@ -22,7 +22,7 @@ class Dashboard(StaticFiles):
         if path.split("/")[0] == "api":
             raise HTTPException(404, "there is no such route; /docs lists them")
         if not self._index.is_file():
-            raise HTTPException(404, "the dashboard is not built; ./run builds it")
+            raise HTTPException(404, "the dashboard is not built; `pkbench doctor` says how to build it")
         # Vite names each asset after its contents.
         immutable = path.startswith("assets/")
         try:

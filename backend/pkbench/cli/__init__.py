@@ -24,6 +24,7 @@ _COMMANDS = {
     "dry-run": ("programs", "dry_run"),
     "worker": ("serve", "worker"),
     "migrate": ("serve", "migrate"),
+    "doctor": ("doctor", "doctor"),
 }
 # A parser cannot know the catalogue's options, so it hands these commands every flag that is not their own.
 _TAKE_SPEC_FLAGS = {"measure", "gate", "dry-run"}

@@ -9,13 +9,16 @@ from pathlib import Path
 
 from pkbench.errors import UnavailableError
 
+# Debian keeps PostgreSQL's server programs off PATH.
+DEBIAN_POSTGRES = Path("/usr/lib/postgresql")
 _START_TIMEOUT_S = 120
 
 
 def find_program(name: str, also_in: Iterable[Path] = ()) -> Path:
-    found = shutil.which(name, path=os.pathsep.join([*os.get_exec_path(), *map(str, also_in)]))
+    debian = sorted(DEBIAN_POSTGRES.glob("*/bin"), reverse=True)
+    found = shutil.which(name, path=os.pathsep.join([*os.get_exec_path(), *map(str, [*also_in, *debian])]))
     if found is None:
-        raise UnavailableError(f"{name} is not installed; ./run installs a private one")
+        raise UnavailableError(f"{name} is not installed; `pkbench doctor` says how to install it")
     return Path(found)
 
 
