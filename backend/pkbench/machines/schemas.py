@@ -12,7 +12,7 @@ class BuildOut(BuildFacts):
 
 class MpiHost(Schema):
     name: str
-    slots: int
+    slots: int = Field(ge=1)
 
 
 class Hardware(Schema):
