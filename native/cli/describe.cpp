@@ -1,5 +1,3 @@
-#include <openssl/crypto.h>
-
 #include "cli/commands.hpp"
 #include "harness/machine.hpp"
 
@@ -89,9 +87,7 @@ Json describe(const Curve& curve) {
 }
 
 Json describe_build() {
-  Json libraries = {{"gmp", gmp_version}, {"openssl", OpenSSL_version(OPENSSL_VERSION_STRING)}};
-  if (!mpi_version().empty()) libraries["mpi"] = mpi_version();
-  return {{"compiler", PKBENCH_COMPILER}, {"flags", PKBENCH_FLAGS}, {"libraries", libraries}};
+  return {{"compiler", PKBENCH_COMPILER}, {"flags", PKBENCH_FLAGS}, {"libraries", library_versions()}};
 }
 
 }  // namespace

@@ -21,8 +21,18 @@ Placement read_placement(const Input& request, const Case& chosen, const World& 
   if (chosen.number("processes") != world.size()) {
     request["processes"].refuse("must be the " + std::to_string(world.size()) + " that mpirun and --mpi gave");
   }
-  const std::vector<int64_t> cpus = read_indexes(request["cpus"], CPU_SETSIZE);
-  return Placement({cpus.begin(), cpus.end()}, chosen.number("threads"), world.rank(), world.size());
+  Placement own({}, chosen.number("threads"), world.rank(), world.size());
+  int64_t first_rank = 0;
+  for (const Input& host : request["hosts"].elements()) {
+    host.allow_only({"ranks", "cpus"});
+    const int64_t ranks = host["ranks"].number(1, world.size()), place = world.rank() - first_rank;
+    const std::vector<int64_t> cpus = read_indexes(host["cpus"], CPU_SETSIZE);
+    if (place >= 0 && place < ranks) own = Placement({cpus.begin(), cpus.end()}, own.threads(), place, ranks);
+    first_rank += ranks;
+  }
+  if (request["hosts"].given() && first_rank != world.size())
+    request["hosts"].refuse("must have a place for each rank");
+  return own;
 }
 
 std::map<std::string, std::optional<int64_t>> read_repetitions(const Input& given, std::vector<std::string> phases) {
@@ -50,17 +60,14 @@ std::vector<Buffer> allocate_arrays(const std::vector<Phase>& phases, size_t ite
 
 void report_start(World& world, Team& team, const EngineInfo& info, int64_t started_ns) {
   const Roll roll = call_roll(team);
-  const Json mine = {{"host", host_name()}, {"threads", roll.threads}, {"cpus", roll.cpus}};
+  const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
+  const Json mine = {{"host", host_name()},   {"threads", roll.threads},          {"cpus", roll.cpus},
+                     {"kernel", info.kernel}, {"library", or_null(info.library)}, {"libraries", library_versions()}};
   const std::string text = mine.dump();
   Json ranks;
   for (const Buffer& rank : world.collect(Buffer(text.begin(), text.end()))) ranks.push_back(Json::parse(rank));
   if (!world.is_root()) return;
-  const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
-  emit("start", {{"kernel", info.kernel},
-                 {"library", or_null(info.library)},
-                 {"work", or_null(info.work)},
-                 {"startup_ns", wall_ns() - started_ns},
-                 {"ranks", ranks}});
+  emit("start", {{"work", or_null(info.work)}, {"startup_ns", wall_ns() - started_ns}, {"ranks", ranks}});
 }
 
 void report_phase(const std::string& name, const Timing& timing, Json outcome) {
@@ -99,7 +106,7 @@ void key_command(const Input& request) {
 
 void run_command(const Input& request, World& world, int64_t started_ns) {
   const Benchmark& benchmark = read_benchmark(request);
-  const Case chosen = read_case(request, {"seed", "key", "keygen_seed", "repetitions", "cpus", "show_items"});
+  const Case chosen = read_case(request, {"seed", "key", "keygen_seed", "repetitions", "hosts", "show_items"});
   const uint64_t seed = read_seed(request["seed"]), keygen_seed = read_seed(request["keygen_seed"]);
   const bool times_keygen = request["keygen_seed"].given() && benchmark.algorithm.keygen_when;
   const auto repetitions = read_repetitions(request["repetitions"], benchmark.algorithm.phases);

@@ -1,5 +1,6 @@
 #include "harness/machine.hpp"
 
+#include <openssl/crypto.h>
 #include <unistd.h>
 
 #include <mutex>
@@ -8,6 +9,7 @@
 #include "curve/curve.hpp"
 #include "field/field.hpp"
 #include "harness/clock.hpp"
+#include "parallel/world.hpp"
 
 namespace pkbench {
 
@@ -18,6 +20,13 @@ std::string host_name() {
 }
 
 size_t memory_bytes() { return size_t(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE); }
+
+std::map<std::string, std::string> library_versions() {
+  std::map<std::string, std::string> versions = {{"gmp", gmp_version},
+                                                 {"openssl", OpenSSL_version(OPENSSL_VERSION_STRING)}};
+  if (!mpi_version().empty()) versions["mpi"] = mpi_version();
+  return versions;
+}
 
 std::vector<std::string> cpu_extensions() {
   std::vector<std::string> names;

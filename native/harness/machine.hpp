@@ -1,6 +1,7 @@
 // Facts about the machine that the binary runs on.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,9 @@ namespace pkbench {
 
 std::string host_name();
 size_t memory_bytes();
+
+// Of those that this process has loaded, and of the MPI that it was built on.
+std::map<std::string, std::string> library_versions();
 
 // Those that a kernel could use.
 std::vector<std::string> cpu_extensions();

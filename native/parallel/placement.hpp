@@ -10,7 +10,7 @@ namespace pkbench {
 class Placement {
  public:
   // `cpus` are the usable ones, best first. If each worker can have its own it is pinned there; otherwise all share
-  // the set. Without any, all share the inherited affinity.
+  // the set. Without any, all share the inherited affinity. `rank` and `ranks` count those on this host.
   Placement(std::vector<int> cpus = {}, int threads = 1, int rank = 0, int ranks = 1);
 
   int threads() const { return threads_; }

@@ -33,7 +33,7 @@ def check_against_textbook(name, implementation, **case):
         pytest.skip(f"{implementation} cannot run this here")
     events = run_checked(name, implementation=implementation, **case)
     assert digests(events) == textbook_digests(name, json.dumps(case))
-    return events["start"]
+    return events["start"] | events["start"]["ranks"][0]
 
 
 @pytest.fixture(params=FORMS)

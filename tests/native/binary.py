@@ -1,24 +1,21 @@
 """Talks to the real binary, as the worker does."""
 
 import json
-import os
 import subprocess
 from functools import cache
 from typing import Any
 
 from pkbench.paths import NATIVE_BINARY
 from pkbench_worker.checkers import checker_for
+from pkbench_worker.mpirun import Mpirun
 
 type Json = dict[str, Any]
-
-MPIRUN = ["mpirun", "--oversubscribe", "--bind-to", "none", "--mca", "pml", "ob1", "--mca", "btl", "self,vader"]
 
 
 def command_for(processes: int) -> list[str]:
     if processes == 1:
         return [str(NATIVE_BINARY)]
-    as_root = ["--allow-run-as-root"] if os.geteuid() == 0 else []
-    return [*MPIRUN, *as_root, "-n", str(processes), str(NATIVE_BINARY), "--mpi"]
+    return Mpirun("").command([(None, [str(NATIVE_BINARY), "--mpi"])] * processes)
 
 
 def send(text: bytes, processes: int = 1) -> subprocess.CompletedProcess[bytes]:

@@ -32,7 +32,7 @@ def test_any_workers_give_the_serial_output(case, processes, threads):
 @needs_mpi
 @needs_two_cpus
 def test_ranks_are_pinned_and_agree_on_their_repetitions():
-    events = run_checked(**ELGAMAL, processes=2, cpus=[CPUS[1], CPUS[0]], repetitions={})
+    events = run_checked(**ELGAMAL, processes=2, hosts=[{"ranks": 2, "cpus": [CPUS[1], CPUS[0]]}], repetitions={})
     assert [rank["cpus"] for rank in events["start"]["ranks"]] == [[CPUS[1]], [CPUS[0]]]
     decrypt = events["decrypt"]
     assert 0 < decrypt["slowest_thread_ns"] <= decrypt["wall_ns"]
@@ -45,12 +45,15 @@ def test_ranks_are_pinned_and_agree_on_their_repetitions():
     [(1, CPUS[::-1], CPUS[-1:]), (2, CPUS, CPUS[:2]), (3, CPUS[:1], CPUS[:1]), (1, [], CPUS)],
 )
 def test_threads_stay_on_the_cpus_given(threads, given, allowed):
-    assert run_checked(**TWO_PRODUCTS, threads=threads, cpus=given)["start"]["ranks"][0]["cpus"] == allowed
+    events = run_checked(**TWO_PRODUCTS, threads=threads, hosts=[{"ranks": 1, "cpus": given}])
+    assert events["start"]["ranks"][0]["cpus"] == allowed
 
 
 def test_four_threads_in_lockstep_finish_on_one_cpu():
     options = {"split": "field-levels", "coordinates": "homogeneous"}
-    events = run_checked("ec-multiply", curve="toy-32", threads=4, cpus=CPUS[:1], options=options)
+    events = run_checked(
+        "ec-multiply", curve="toy-32", threads=4, hosts=[{"ranks": 1, "cpus": CPUS[:1]}], options=options
+    )
     (rank,) = events["start"]["ranks"]
     assert (rank["threads"], rank["cpus"]) == (4, CPUS[:1])
 

@@ -34,7 +34,8 @@ ANSWER = {"command": "answer", "algorithm": "ec-multiply", "curve": "toy-32"}
         (RSA | {"options": {"encoding": "block"}}, "536 bits"),
         (RSA | {"show_items": [2]}, "show_items: must be a whole number from 0 to 1"),
         (RSA | {"repetitions": {"encrypt": 0}}, "repetitions.encrypt: must be"),
-        (RSA | {"cpus": [10**6]}, "cpus: must be"),
+        (RSA | {"hosts": [{"ranks": 1, "cpus": [10**6]}]}, "hosts.cpus: must be"),
+        (RSA | {"hosts": [{"ranks": 1}] * 2}, "hosts: must have a place for each rank"),
         (RSA | {"key": {"n": "xyz"}}, "key.n: must be"),
         (RSA | {"key": dict.fromkeys("nedpq", "0")}, "key: n must be"),
         (RSA | {"key": {"n": "37", "e": "3", "d": "7", "p": "5", "q": "b"}}, "key: n must have key_bits bits"),
@@ -74,7 +75,7 @@ def test_junk_in_any_field_is_run_or_refused(data):
     rsa, ec = full_request("rsa", key_bits=128), full_request("ec-elgamal", curve="toy-32")
     asked = {"command": "answer", "algorithm": "rsa", "key": rsa["key"]}
     request = data.draw(st.sampled_from([rsa, ec, ANSWER, asked]))
-    field = data.draw(st.sampled_from([*request, "options", "threads", "cpus" if "seed" in request else "questions"]))
+    field = data.draw(st.sampled_from([*request, "options", "threads", "hosts" if "seed" in request else "questions"]))
     result = send(json.dumps(request | {field: data.draw(junk)}).encode())
     assert result.returncode in (0, 2), result.stderr
 

@@ -49,8 +49,8 @@ def test_the_mpi_example_has_named_phases(lab):
         (processes, phase) for processes in (1, 2) for phase in ("count", "total")
     ]
     launch = case(lab, experiment, 2)["launch"]
-    assert (launch["command"][0], launch["command"][-4:]) == ("mpirun", ["-n", "2", "./pi", "100"])
-    assert "--bind-to" in launch["command"]
+    assert (launch["command"][0], launch["command"][-2:]) == ("mpirun", ["./pi", "100"])
+    assert {cpu for rank in launch["ranks"] for cpu in rank["cpus"]} == set(hardware.allowed_cpus()[:2])
 
 
 @pytest.mark.parametrize(

@@ -1,35 +1,61 @@
 """Where a case's workers run, and how they wait."""
 
-import os
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-from pkbench_worker import hardware
+from pkbench.experiments.schemas import Rank
 
 
 @dataclass(frozen=True)
-class Cores:
+class Host:
+    """One host's part in a case."""
+
+    # As it calls itself.
+    name: str
+    # As the host file calls it, if it comes from there.
+    address: str | None
+    ranks: int
     # Best first.
-    cpus: list[int] = field(default_factory=hardware.allowed_cpus)
-    usable: int = field(default_factory=hardware.usable_cores)
+    cpus: list[int]
+    # Fewer than its CPUs under a cgroup's quota.
+    usable_cores: int
 
-    def openmp(self, workers: int) -> dict[str, str]:
-        # A worker that waits may spin only if it has a core to itself.
-        return {"OMP_DYNAMIC": "false"} | ({"OMP_WAIT_POLICY": "passive"} if workers > self.usable else {})
 
-    def mpirun(self, processes: int, workers: int, mapping: list[str] | None = None) -> list[str]:
-        """Without a mapping, ranks are left unbound: Open MPI would give each one core for all of its threads."""
-        # Naming the transports makes it start two to three times faster.
-        settings = {"pml": "ob1", "btl": "self,vader", "mpi_yield_when_idle": str(int(workers > self.usable))}
-        return [
-            "mpirun",
-            *(mapping or ["--oversubscribe", "--bind-to", "none"]),
-            *(word for name, value in settings.items() for word in ("--mca", name, value)),
-            *(["--allow-run-as-root"] if os.geteuid() == 0 else []),
-            *["-n", str(processes)],
-        ]
+@dataclass(frozen=True)
+class Binding:
+    """Ranks are numbered host by host. On a host with a CPU for each thread, they are pinned; else they share all."""
 
-    def pinned(self, workers: int) -> str:
-        return f"each thread pinned to a CPU of its own: {', '.join(map(str, self.cpus[:workers]))}"
+    hosts: list[Host]
+    threads: int
 
-    def shared(self, workers: int) -> str:
-        return f"{workers} threads sharing CPUs {', '.join(map(str, sorted(self.cpus)))}"
+    @property
+    def crowded(self) -> bool:
+        """A worker that waits may spin only if it has a core to itself."""
+        return any(host.ranks * self.threads > host.usable_cores for host in self.hosts)
+
+    def pins(self, host: Host) -> bool:
+        return host.ranks * self.threads <= len(host.cpus)
+
+    def ranks(self) -> Iterator[tuple[Host, Rank]]:
+        for host in self.hosts:
+            for first in range(0, host.ranks * self.threads, self.threads):
+                cpus = host.cpus[first : first + self.threads] if self.pins(host) else sorted(host.cpus)
+                yield host, Rank(host=host.name, threads=self.threads, cpus=cpus)
+
+    def openmp(self) -> dict[str, str]:
+        return {"OMP_DYNAMIC": "false"} | ({"OMP_WAIT_POLICY": "passive"} if self.crowded else {})
+
+    def describe(self) -> str:
+        return "\n".join(f"on {host.name}, " * bool(host.address) + self._describe(host) for host in self.hosts)
+
+    def _describe(self, host: Host) -> str:
+        workers = host.ranks * self.threads
+        if self.pins(host):
+            return f"each thread pinned to a CPU of its own: {', '.join(map(str, host.cpus[:workers]))}"
+        return f"{workers} threads sharing CPUs {', '.join(map(str, sorted(host.cpus)))}"
+
+
+def cores_allowed(ranks: list[Rank]) -> int:
+    """Threads that never started, or that share a CPU, do not count."""
+    hosts = [[rank for rank in ranks if rank.host == name] for name in {rank.host for rank in ranks}]
+    return sum(min(sum(rank.threads for rank in own), len({cpu for rank in own for cpu in rank.cpus})) for own in hosts)

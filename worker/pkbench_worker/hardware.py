@@ -6,25 +6,36 @@ import os
 import platform
 import re
 import socket
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 import psutil
 
 from pkbench.machines.schemas import Hardware
 from pkbench.settings import Settings
+from pkbench_worker.hostfile import read_hostfile
+
+# For each CPU, those that share its physical core.
+SIBLING_LISTS = "/sys/devices/system/cpu/cpu*/topology/thread_siblings_list"
 
 
 def allowed_cpus() -> list[int]:
-    """The affinity mask, with one CPU of every physical core before any second one."""
-    seen: Counter[str] = Counter()
-    place_in_core = {}
-    for cpu in sorted(os.sched_getaffinity(0)):
-        core = _read(Path(f"/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list")) or str(cpu)
-        place_in_core[cpu] = seen[core]
-        seen[core] += 1
-    return sorted(place_in_core, key=lambda cpu: place_in_core[cpu])
+    """The affinity mask, best first."""
+    return best_first(os.sched_getaffinity(0), map(_read, Path("/").glob(SIBLING_LISTS.removeprefix("/"))))
+
+
+def best_first(cpus: Collection[int], sibling_lists: Iterable[str]) -> list[int]:
+    """One CPU of every physical core comes before any second one."""
+    place_in_core: dict[int, int] = {}
+    for siblings in sibling_lists:
+        place_in_core |= {cpu: place for place, cpu in enumerate(sorted(cpu_list(siblings) & set(cpus)))}
+    return sorted(cpus, key=lambda cpu: (place_in_core.get(cpu, 0), cpu))
+
+
+def cpu_list(text: str) -> set[int]:
+    """Reads Linux's notation, as in 0-3,8."""
+    spans = re.findall(r"(\d+)(?:-(\d+))?", text)
+    return {cpu for first, last in spans for cpu in range(int(first), int(last or first) + 1)}
 
 
 def usable_cores() -> int:
@@ -54,8 +65,10 @@ def identify(settings: Settings, cpu_extensions: list[str]) -> Hardware:
     model = re.search(r"^model name\s*: (.+)$", _read(Path("/proc/cpuinfo")), re.MULTILINE)
     cpu_model, cores = model[1] if model else platform.machine(), usable_cores()
     host = name or f"{socket.gethostname()} {_read(Path('/etc/machine-id'))}"
+    mpi_hosts = read_hostfile(settings.mpi_hostfile)
+    identity = (host, cpu_model, cores, sorted(cpu_extensions), *((each.name, each.slots) for each in mpi_hosts))
     return Hardware(
-        id=hashlib.sha256(repr((host, cpu_model, cores, sorted(cpu_extensions))).encode()).hexdigest()[:16],
+        id=hashlib.sha256(repr(identity).encode()).hexdigest()[:16],
         name=name or socket.gethostname(),
         cpu_model=cpu_model,
         usable_cores=cores,
@@ -63,6 +76,7 @@ def identify(settings: Settings, cpu_extensions: list[str]) -> Hardware:
         memory_mib=psutil.virtual_memory().total // 2**20,
         system=f"{platform.system()} {platform.release()} {platform.machine()}",
         cpu_extensions=cpu_extensions,
+        mpi_hosts=list(mpi_hosts),
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from pkbench.settings import Settings
+from pkbench_worker.cluster import Cluster
 from pkbench_worker.native.binary import Binary
 from pkbench_worker.native.sampler import NativeSampler
 from pkbench_worker.programs.registry import load_registry, manifest_files
@@ -13,6 +14,7 @@ from pkbench_worker.sampling import Sampler
 class Toolbox:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        self._cluster = Cluster(settings)
         self._manifests = manifest_files(settings.programs_dir)
         self.binary = Binary(settings.native_binary)
         built_in = self.binary.catalogue.algorithms
@@ -27,8 +29,9 @@ class Toolbox:
 
     def samplers(self, seed: int, interrupted: Callable[[], bool]) -> dict[str, Sampler]:
         """By algorithm, for one experiment."""
-        native: Sampler = NativeSampler(self.binary, seed, interrupted)
+        native: Sampler = NativeSampler(self.binary, self._cluster, seed, interrupted)
         cache = self._settings.data_dir / "checkouts"
         return {algorithm.name: native for algorithm in self.binary.catalogue.algorithms} | {
-            name: ProgramSampler(program, seed, cache, interrupted) for name, program in self.registry.programs.items()
+            name: ProgramSampler(program, self._cluster, seed, cache, interrupted)
+            for name, program in self.registry.programs.items()
         }

@@ -33,6 +33,10 @@ def _measured(experiment: Experiment, rows: list[ResultRow], baseline: str) -> l
         when = f" on {experiment.started_at:%Y-%m-%d}" if experiment.started_at else ""
         hardware = f"{machine.cpu_model}, {machine.usable_cores} usable cores{memory}, {machine.system}"
         sentences.append(f"The timings were taken with pkbench{when}, on {machine.name} ({hardware}).")
+        if hosts := ", ".join(f"{host['name']} ({host['slots']})" for host in machine.mpi_hosts):
+            sentences.append(
+                f"One process ran there, and several were spread over these hosts, with their usable cores: {hosts}."
+            )
     if build := experiment.build:
         libraries = ", ".join(f"{name} {version}" for name, version in build.libraries.items())
         sentences.append(f"Build {build.id} was compiled by {build.compiler} with {build.flags}, against {libraries}.")

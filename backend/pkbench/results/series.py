@@ -13,6 +13,7 @@ from sqlalchemy.types import NullType
 from pkbench.catalogue.schema import Value
 from pkbench.experiments.models import Case, Experiment, Sample
 from pkbench.results.statistics import Estimate, median_of, ratio
+from pkbench.specs.estimate import cores_for
 from pkbench.specs.parameters import Parameters
 
 _BY_ROUND = ("wall_ns", "cpu_ns", "slowest_thread_ns", "rank_imbalance", "startup_ns", "other_load")
@@ -91,8 +92,9 @@ class Measured:
 
     def usable(self, series: Series) -> int:
         """The cores that its workers can use, and so its ideal speedup."""
-        workers = series.parameters.workers
-        return min(workers, self.cores or workers)
+        if machine := self.experiment.machine:
+            return cores_for(series.parameters, machine.usable_cores, machine.mpi_hosts)
+        return series.parameters.workers
 
     def baseline(self, series: Series) -> Series | None:
         return self._by_number.get((series.case.baseline_number or 0, series.phase))

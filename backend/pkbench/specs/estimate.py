@@ -1,8 +1,12 @@
-"""How long one run of a case should take, before it has ever been measured. Never shown as a result."""
+"""What a case can expect of a machine: the cores that it gets, and how long one run should take."""
 
 import math
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any
 
 from pkbench.catalogue.schema import Catalogue, holds
+from pkbench.specs.parameters import Parameters
 from pkbench.specs.sweep import PlannedCase
 
 # Starting a process, checking its output and storing the samples.
@@ -14,7 +18,31 @@ _UNKNOWN_PROGRAM_S = 1.0
 _TIMED_REGION_S = 0.05
 
 
-def estimate_run_s(case: PlannedCase, catalogue: Catalogue, usable_cores: int) -> float:
+# A machine's `mpi_hosts`.
+type Hosts = Sequence[Mapping[str, Any]]
+
+
+@lru_cache(maxsize=1024)
+def ranks_by_host(slots: tuple[int, ...], processes: int, threads: int) -> tuple[int, ...]:
+    """Deals ranks in turn to the hosts that have a slot for each thread, and then to the least overloaded."""
+    ranks = [0] * len(slots)
+    for _ in range(processes):
+        best = min(range(len(slots)), key=lambda host: (max(1, (ranks[host] + 1) * threads / slots[host]), ranks[host]))
+        ranks[best] += 1
+    return tuple(ranks)
+
+
+def cores_for(parameters: Parameters, usable_cores: int, mpi_hosts: Hosts) -> int:
+    """The cores that its workers can use. One process stays on the worker's own host."""
+    if parameters.processes == 1 or not mpi_hosts:
+        return min(parameters.workers, usable_cores)
+    slots: tuple[int, ...] = tuple(host["slots"] for host in mpi_hosts)
+    ranks = ranks_by_host(slots, parameters.processes, parameters.threads)
+    return sum(min(count * parameters.threads, limit) for count, limit in zip(ranks, slots, strict=True))
+
+
+def estimate_run_s(case: PlannedCase, catalogue: Catalogue, usable_cores: int, mpi_hosts: Hosts = ()) -> float:
+    """For a case that has never been measured. Never shown as a result."""
     parameters, axes = case.parameters, case.parameters.axes()
     algorithm = catalogue.algorithm(parameters.algorithm)
     if algorithm is None or algorithm.registered:
@@ -23,7 +51,8 @@ def estimate_run_s(case: PlannedCase, catalogue: Catalogue, usable_cores: int) -
     costs = algorithm.costs
     products = math.prod(cost.factor * size**cost.bits_exponent for cost in costs if holds(cost.when, axes))
     sharing = parameters.workers if axes.get("split", "message") == "message" else parameters.processes
-    work_s = catalogue.reference_ns * 1e-9 * products * (parameters.message_length or 1) / min(sharing, usable_cores)
+    cores = min(sharing, cores_for(parameters, usable_cores, mpi_hosts))
+    work_s = catalogue.reference_ns * 1e-9 * products * (parameters.message_length or 1) / cores
     timed_phases = len(set(case.phases) - {"overall"})
     launch_s = _OVERHEAD_S + (_MPI_LAUNCH_S if parameters.processes > 1 else 0)
     return launch_s + max(work_s, timed_phases * _TIMED_REGION_S)

@@ -8,18 +8,26 @@ from pydantic import BaseModel, NonNegativeFloat
 from pkbench.experiments.schemas import Rank
 
 
-class Start(BaseModel):
+class RankReport(Rank):
     kernel: str
     library: str | None = None
+    libraries: dict[str, str]
+
+
+class Start(BaseModel):
     work: str | None = None
     startup_ns: NonNegativeFloat
-    ranks: list[Rank]
+    ranks: list[RankReport]
 
-    @property
-    def cores_allowed(self) -> int:
-        """Threads that never started, or that share a CPU, do not count."""
-        cpus = {(rank.host, cpu) for rank in self.ranks for cpu in rank.cpus}
-        return min(sum(rank.threads for rank in self.ranks), len(cpus))
+    def other_code(self, libraries: dict[str, str]) -> str | None:
+        """The same binary runs other code on a host with other shared libraries, or with another kind of CPU."""
+        first = self.ranks[0]
+        for rank in self.ranks:
+            pairs = (rank.libraries, libraries), (rank.library, first.library), (rank.kernel, first.kernel)
+            for theirs, ours in pairs:
+                if theirs != ours:
+                    return f"{rank.host} ran {theirs}, not {ours}"
+        return None
 
 
 def read_events(stdout: str) -> list[dict[str, Any]]:

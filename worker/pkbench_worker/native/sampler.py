@@ -7,11 +7,12 @@ from typing import Any
 
 from pkbench.catalogue.schema import SIDE
 from pkbench.experiments.models import Case
-from pkbench.experiments.schemas import Launch
+from pkbench.experiments.schemas import Launch, Rank
 from pkbench.specs.parameters import Parameters
-from pkbench_worker.binding import Cores
+from pkbench_worker.binding import cores_allowed
 from pkbench_worker.checkers import Checker, WrongOutputError, checker_for
 from pkbench_worker.child import run_child
+from pkbench_worker.cluster import Cluster
 from pkbench_worker.native.binary import Binary
 from pkbench_worker.native.events import Start, read_events
 from pkbench_worker.sampling import CaseError, Run, Timed
@@ -24,11 +25,11 @@ _KEY_TIMEOUT_S = 3600
 
 
 class NativeSampler:
-    def __init__(self, binary: Binary, seed: int, interrupted: Callable[[], bool]) -> None:
+    def __init__(self, binary: Binary, cluster: Cluster, seed: int, interrupted: Callable[[], bool]) -> None:
         self._binary = binary
+        self._cluster = cluster
         self._seed = seed
         self._interrupted = interrupted
-        self._cores = Cores()
         self._keys: dict[tuple[object, ...], dict[str, str]] = {}
         self._checkers: dict[str, Checker] = {}
 
@@ -50,7 +51,7 @@ class NativeSampler:
         events, other_load = self._ask(launch, case.timeout_s or _KEY_TIMEOUT_S)
         try:
             start, phases = Start.model_validate(events[0]), [Timed.model_validate(event) for event in events[1:]]
-            launch.ranks = start.ranks
+            launch.ranks = [Rank(host=rank.host, threads=rank.threads, cpus=rank.cpus) for rank in start.ranks]
             _check_shape(case, start, phases)
             for event in events[1:]:
                 checker.check(event, shown, keygen_seed)
@@ -58,8 +59,11 @@ class NativeSampler:
             raise CaseError(f"wrong output: {error}", launch) from None
         except (ValueError, LookupError, TypeError) as error:
             raise CaseError(f"its answer makes no sense: {error}", launch) from None
+        if difference := start.other_code(self._binary.catalogue.build.libraries):
+            raise CaseError(f"{difference}, and the two are never pooled", launch)
         launch.check = _describe_check(shown, checker.item_count, case.phases)
-        facts = start.model_dump(include={"kernel", "library", "work"}) | {"cores_allowed": start.cores_allowed}
+        facts = start.ranks[0].model_dump(include={"kernel", "library"})
+        facts |= {"work": start.work, "cores_allowed": cores_allowed(launch.ranks)}
         return Run(launch, phases, verified=True, other_load=other_load, startup_ns=start.startup_ns, facts=facts)
 
     def _request(self, case: Case) -> dict[str, Any]:
@@ -80,13 +84,14 @@ class NativeSampler:
 
     def _launch(self, case: Case, request: dict[str, Any]) -> Launch:
         """The binary pins each thread itself, which works alike for OpenMP, plain threads and ranks."""
-        cores, workers, binary = self._cores, case.processes * case.threads, str(self._binary.path)
-        return Launch(
-            command=[*cores.mpirun(case.processes, workers), binary, "--mpi"] if case.processes > 1 else [binary],
-            environment=cores.openmp(workers) | {"OMP_PROC_BIND": "false"},
-            input=json.dumps(request | {"cpus": cores.cpus}),
-            binding=cores.pinned(workers) if workers <= len(cores.cpus) else cores.shared(workers),
-        )
+        binding = self._cluster.bind(case, self._binary.files, self._interrupted)
+        command, environment = [str(self._binary.path)], binding.openmp() | {"OMP_PROC_BIND": "false"}
+        if case.processes > 1:
+            ranks = [(host.address, [*command, "--mpi"]) for host, _ in binding.ranks()]
+            command = self._cluster.mpirun.command(ranks, environment, crowded=binding.crowded)
+        hosts = [{"ranks": host.ranks, "cpus": host.cpus} for host in binding.hosts]
+        text = json.dumps(request | {"hosts": hosts})
+        return Launch(command=command, environment=environment, input=text, binding=binding.describe())
 
     def _ask(self, launch: Launch, timeout_s: float) -> tuple[list[dict[str, Any]], float]:
         ended = run_child(launch, timeout_s, self._interrupted)

@@ -1,15 +1,13 @@
-"""A program's command line, with OpenMP's variables and MPI's binding."""
+"""A program's command line, with each rank's CPUs and OpenMP's variables."""
 
-import os
 from collections.abc import Mapping
 from pathlib import Path
-
-import psutil
 
 from pkbench.catalogue.schema import as_text
 from pkbench.experiments.models import Case
 from pkbench.experiments.schemas import Launch
-from pkbench_worker.binding import Cores
+from pkbench_worker.binding import Binding
+from pkbench_worker.mpirun import Mpirun
 from pkbench_worker.programs.manifest import PLACEHOLDER, Manifest
 
 
@@ -26,34 +24,35 @@ def fill(template: str, values: Mapping[str, str]) -> str:
     return PLACEHOLDER.sub(lambda found: values[found[1]] if found[1] else found[0][0], template)
 
 
-def plan_launch(manifest: Manifest, folder: Path, case: Case, values: Mapping[str, str], cores: Cores) -> Launch:
-    workers = case.processes * case.threads
-    launcher, places, binding = _mpi(case, cores) if manifest.mpi else _threads(workers, cores)
-    environment = {"OMP_NUM_THREADS": str(case.threads), **cores.openmp(workers)}
-    environment |= {"OMP_PLACES": places, "OMP_PROC_BIND": "close"} if places else {"OMP_PROC_BIND": "false"}
+def plan_launch(
+    manifest: Manifest, folder: Path, values: Mapping[str, str], binding: Binding, mpirun: Mpirun
+) -> Launch:
+    command = [fill(word, values) for word in manifest.command]
+    own = {name: fill(value, values) for name, value in manifest.environment.items()}
+    environment = {"OMP_NUM_THREADS": str(binding.threads), **binding.openmp()} | own
+    ranks = [(host.address, rank, _places(rank.cpus, pinned=binding.pins(host))) for host, rank in binding.ranks()]
+    if manifest.mpi:
+        # Also for one rank, so that a time of the whole process includes the launcher on both sides of a ratio.
+        commands = [(address, _bound(command, rank.cpus, places, own)) for address, rank, places in ranks]
+        command = mpirun.command(commands, environment, crowded=binding.crowded)
+    else:
+        environment = ranks[0][2] | environment
     return Launch(
-        command=[*launcher, *(fill(word, values) for word in manifest.command)],
+        command=command,
         folder=str(folder),
-        environment=environment | {name: fill(value, values) for name, value in manifest.environment.items()},
-        binding=binding,
+        environment=environment,
+        binding=binding.describe(),
+        ranks=[rank for _, rank, _ in ranks] if manifest.mpi else [],
     )
 
 
-def _threads(workers: int, cores: Cores) -> tuple[list[str], str | None, str]:
-    if workers > len(cores.cpus):
-        return [], None, cores.shared(workers)
-    return [], ",".join(f"{{{cpu}}}" for cpu in cores.cpus[:workers]), f"by OpenMP, {cores.pinned(workers)}"
+def _places(cpus: list[int], *, pinned: bool) -> dict[str, str]:
+    if not pinned:
+        return {"OMP_PROC_BIND": "false"}
+    return {"OMP_PLACES": ",".join(f"{{{cpu}}}" for cpu in cpus), "OMP_PROC_BIND": "close"}
 
 
-def _mpi(case: Case, cores: Cores) -> tuple[list[str], str | None, str]:
-    """Also for one rank, so that a time of the whole process includes the launcher on both sides of a ratio."""
-    workers = case.processes * case.threads
-    # mpirun binds without regard to the affinity that it inherits, so a confined worker leaves ranks unbound.
-    if workers > len(cores.cpus) or len(cores.cpus) < (os.cpu_count() or 0):
-        return cores.mpirun(case.processes, workers), None, cores.shared(workers)
-    by_core = workers <= (psutil.cpu_count(logical=False) or 0)
-    unit = "core" if by_core else "hwthread"
-    mapping = ["--map-by", f"slot:PE={case.threads}", "--bind-to", unit, "--report-bindings"]
-    launcher = cores.mpirun(case.processes, workers, mapping if by_core else ["--use-hwthread-cpus", *mapping])
-    binding = f"each rank bound to {case.threads} × {unit} by Open MPI, whose report is in the log"
-    return launcher, "cores" if by_core else "threads", binding
+def _bound(command: list[str], cpus: list[int], places: Mapping[str, str], own: Mapping[str, str]) -> list[str]:
+    """One rank's command. A variable that the manifest sets stays as it is."""
+    variables = [f"{name}={value}" for name, value in places.items() if name not in own]
+    return ["env", *variables, "taskset", "-c", ",".join(map(str, cpus)), *command]

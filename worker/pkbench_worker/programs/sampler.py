@@ -3,6 +3,7 @@
 import hashlib
 import math
 import re
+import shutil
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
@@ -10,8 +11,10 @@ from pkbench.catalogue.schema import REVISION, as_text
 from pkbench.experiments.models import Case
 from pkbench.experiments.schemas import Launch
 from pkbench.units import NANOSECONDS
-from pkbench_worker.binding import Cores
+from pkbench_worker.binding import cores_allowed
 from pkbench_worker.child import Ended, run_child
+from pkbench_worker.cluster import Cluster
+from pkbench_worker.digests import file_digest
 from pkbench_worker.programs.checkouts import Checkouts
 from pkbench_worker.programs.launching import fill, placeholder_values, plan_launch
 from pkbench_worker.programs.manifest import Check, Timing
@@ -23,14 +26,15 @@ _SHOWN_OUTPUT = 4000
 
 
 class ProgramSampler:
-    def __init__(self, program: Program, seed: int, cache: Path, interrupted: Callable[[], bool]) -> None:
+    def __init__(
+        self, program: Program, cluster: Cluster, seed: int, cache: Path, interrupted: Callable[[], bool]
+    ) -> None:
         self._manifest, self._home = program.manifest, program.folder
+        self._cluster = cluster
         self._seed = seed
         self._interrupted = interrupted
-        self._cores = Cores()
         source = self._manifest.source
         self._checkouts = Checkouts(source, program.folder, cache, interrupted) if source else None
-        self._digests: dict[tuple[object, ...], str] = {}
 
     def prepare(self, case: Case) -> None:
         if case.phases != list(self._manifest.timings):
@@ -46,9 +50,12 @@ class ProgramSampler:
     def sample(self, case: Case, round_: int, repetitions: dict[str, int]) -> Run:
         manifest, timeout_s = self._manifest, case.timeout_s or _DEFAULT_TIMEOUT_S
         values = placeholder_values(manifest, case, self._seed)
-        launch = plan_launch(manifest, self._folder(case), case, values, self._cores)
+        folder = self._folder(case)
+        file = _program_file([fill(word, values) for word in manifest.command], folder)
+        binding = self._cluster.bind(case, [file] if file else [], self._interrupted)
+        launch = plan_launch(manifest, folder, values, binding, self._cluster.mpirun)
         if not self._checkouts:
-            self._hold_version(case, launch, values)
+            self._hold_version(case, launch, file)
         ended = run_child(launch, timeout_s, self._interrupted)
         launch.stdout, launch.stderr = ended.stdout[-_SHOWN_OUTPUT:], ended.stderr
         if ended.failure:
@@ -56,31 +63,20 @@ class ProgramSampler:
         digest = self._check(manifest.check, ended, launch, values, timeout_s) if manifest.check else None
         phases = [_timed(phase, timing, ended, launch, digest) for phase, timing in manifest.timings.items()]
         facts: dict[str, str | int | None] = {"version": case.version, "kernel": f"{manifest.name} {case.version:.12}"}
+        facts["cores_allowed"] = cores_allowed(launch.ranks) or None
         return Run(launch, phases, verified=manifest.check is not None, other_load=ended.other_load, facts=facts)
 
     def _folder(self, case: Case) -> Path:
         return self._checkouts.built(case.version or "") if self._checkouts else self._home
 
-    def _hold_version(self, case: Case, launch: Launch, values: Mapping[str, str]) -> None:
+    def _hold_version(self, case: Case, launch: Launch, file: Path | None) -> None:
         """Without a repository, a version is a digest of the command and of the program or script that it names."""
-        command = [fill(word, values) for word in self._manifest.command]
         digest = hashlib.sha256(repr((self._manifest.command, self._manifest.environment)).encode())
-        # An argument that is a file may be the program's own output, so only the first file counts.
-        if file := next(
-            (path for word in command[:2] if len(word) < 200 and (path := self._home / word).is_file()), None
-        ):
-            digest.update(self._digest_of(file).encode())
+        if file:
+            digest.update(file_digest(file).encode())
         if case.version not in (None, digest.hexdigest()):
             raise CaseError("the program changed during the experiment, and two versions are never pooled", launch)
         case.version = digest.hexdigest()
-
-    def _digest_of(self, file: Path) -> str:
-        facts = file.stat()
-        state = (file, facts.st_ino, facts.st_size, facts.st_mtime_ns)
-        if state not in self._digests:
-            with file.open("rb") as opened:
-                self._digests[state] = hashlib.file_digest(opened, "sha256").hexdigest()
-        return self._digests[state]
 
     def _check(
         self, check: Check, ended: Ended, launch: Launch, values: Mapping[str, str], limit_s: float
@@ -105,6 +101,13 @@ class ProgramSampler:
             passed.append(f"{command[0]} accepted its output")
         launch.check = "; ".join(passed)
         return digest
+
+
+def _program_file(command: list[str], folder: Path) -> Path | None:
+    """The program, or its script. A later argument that is a file may be the program's own output."""
+    named = [folder / word for word in command[:2] if len(word) < 200]
+    on_path = shutil.which(command[0])
+    return next((path for path in named if path.is_file()), Path(on_path) if on_path else None)
 
 
 def _last_match(pattern: str, ended: Ended) -> str | None:

@@ -10,7 +10,7 @@ import { Dialog } from "@/shared/ui/Dialog";
 import { Estimate } from "@/shared/ui/Estimate";
 import { Facts } from "@/shared/ui/Facts";
 import { Loaded } from "@/shared/ui/Loaded";
-import { counted, formatTime, NONE } from "@/shared/units";
+import { formatTime, NONE } from "@/shared/units";
 import { CaseHistory } from "./CaseHistory";
 import { samplesPlot } from "./toPlots";
 import type { CaseAddress } from "./useOpenCase";
@@ -50,9 +50,6 @@ function Details({
 }) {
   const { launch, label } = detail;
   const samples = detail.samples.filter((sample) => sample.phase === phase);
-  const ranks = launch?.ranks.map(
-    ({ host, threads, cpus }, rank) => `${rank}: ${counted(threads, "thread")} on ${host}, CPUs ${cpus.join(", ")}`,
-  );
   return (
     <Stack gap="lg">
       <Text fw={600}>{label}</Text>
@@ -73,11 +70,11 @@ function Details({
           Library: detail.library,
           "Work done": detail.work,
           Binding: launch?.binding,
-          Ranks: ranks?.join("\n"),
           Role: detail.added && "A baseline, added to the spec's own cases",
           Log: launch && !launch.stderr && "Nothing on standard error",
         }}
       />
+      {launch && launch.ranks.length > 0 && <Placement ranks={launch.ranks} />}
       {launch?.stdout && <Code title="Output" code={launch.stdout} />}
       {launch?.stderr && <Code title="Log" code={launch.stderr} />}
       {phase && samples.length > 0 && (
@@ -107,6 +104,22 @@ function Code({ title, code }: { title: string; code: string }) {
       </Title>
       <CodeBlock label={title} code={code} />
     </div>
+  );
+}
+
+function Placement({ ranks }: { ranks: NonNullable<CaseDetail["launch"]>["ranks"] }) {
+  return (
+    <DataTable
+      label="Placement"
+      rows={ranks.map((placed, rank) => ({ rank, ...placed }))}
+      pageSize={8}
+      columns={[
+        { title: "Rank", cell: ({ rank }) => rank },
+        { title: "Host", cell: ({ host }) => host },
+        { title: "Threads", cell: ({ threads }) => threads },
+        { title: "CPUs", cell: ({ cpus }) => cpus.join(", ") },
+      ]}
+    />
   );
 }
 
