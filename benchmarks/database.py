@@ -13,7 +13,6 @@ from uuid import UUID
 import psutil
 
 from benchmarks.common import Scorecard, browser_page, scratch_instance
-from pkbench.embedded.data_dir import DataDir
 from tests.instance import Instance
 
 REQUESTS = 100
@@ -34,11 +33,11 @@ def experiment_id(number: int) -> UUID:
 
 
 def fill(instance: Instance, first: int, last: int, cases: int) -> None:
-    sockets = DataDir(instance.folder / "data").sockets_path
     variables = [f"--set={name}={value}" for name, value in {"first": first, "last": last, "cases": cases}.items()]
     script = Path(__file__).with_name("fill.sql")
-    server = [f"--host={sockets}", "--username=pkbench", "--dbname=postgres"]
-    subprocess.run(["psql", "--quiet", "--set=ON_ERROR_STOP=1", *server, *variables, f"--file={script}"], check=True)
+    subprocess.run(
+        ["psql", "--quiet", "--set=ON_ERROR_STOP=1", instance.database_url, *variables, f"--file={script}"], check=True
+    )
 
 
 def answer_ms(instance: Instance, path: str) -> float:

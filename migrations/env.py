@@ -2,7 +2,7 @@
 
 from alembic import context
 
-from pkbench.experiments.models import Experiment
+from pkbench.tables import METADATA
 
-context.configure(connection=context.config.attributes["connection"], target_metadata=Experiment.metadata)
+context.configure(connection=context.config.attributes["connection"], target_metadata=METADATA)
 context.run_migrations()

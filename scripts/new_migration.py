@@ -7,25 +7,21 @@ from pathlib import Path
 from alembic import command, config
 
 from pkbench import db, paths
-from pkbench.embedded.data_dir import DataDir
-from pkbench.embedded.postgres import running_postgres
+from pkbench.embedded.database import reachable_database
+from pkbench.settings import Settings
 
 
 def main(title: str) -> None:
     number = len(list((paths.MIGRATIONS_DIR / "versions").glob("*.py"))) + 1
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = DataDir(Path(scratch))
-        with (
-            folder.owned() as lock,
-            folder.sockets() as sockets,
-            running_postgres(folder.postgres, sockets, folder.logs / "postgres.log", lock) as url,
-        ):
-            engine = db.connect(url)
-            db.migrate(engine)
-            with engine.begin() as connection:
-                alembic = config.Config(attributes={"connection": connection})
-                alembic.set_main_option("script_location", str(paths.MIGRATIONS_DIR))
-                command.revision(alembic, title, autogenerate=True, rev_id=f"{number:04}")
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        reachable_database(Settings(data_dir=Path(scratch), database_url=None)) as engine,
+    ):
+        db.migrate(engine)
+        with engine.begin() as connection:
+            alembic = config.Config(attributes={"connection": connection})
+            alembic.set_main_option("script_location", str(paths.MIGRATIONS_DIR))
+            command.revision(alembic, title, autogenerate=True, rev_id=f"{number:04}")
 
 
 if __name__ == "__main__":

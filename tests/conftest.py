@@ -2,6 +2,7 @@ import pytest
 from hypothesis import settings
 
 from tests.instance import Instance
+from tests.shared_instance import SharedInstance
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -18,3 +19,9 @@ def measured(instance):
     """One real experiment with enough rounds for intervals, for tests that only read."""
     spec = {"algorithm": "ec-elgamal", "key_bits": 64, "message_length": 33, "threads": 2, "rounds": 6}
     return instance.measure(spec | {"name": "=1+1 <script>"})
+
+
+@pytest.fixture(scope="session")
+def shared(tmp_path_factory):
+    with SharedInstance(tmp_path_factory.mktemp("shared")) as started:
+        yield started

@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,6 +14,7 @@ import httpx
 import psutil
 
 from pkbench import processes
+from pkbench.embedded.data_dir import DataDir
 
 type Json = dict[str, Any]
 
@@ -43,7 +44,11 @@ def environment_for(folder: Path, **settings: object) -> dict[str, str]:
     """None of the user's own settings, so that a test can never reach their data."""
     own = {"data_dir": folder / "data", "lock_file": folder / "host.lock"} | settings
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("PKBENCH_")}
-    return inherited | {f"PKBENCH_{name.upper()}": str(value) for name, value in own.items()}
+    return inherited | _variables(own)
+
+
+def _variables(settings: Mapping[str, object]) -> dict[str, str]:
+    return {f"PKBENCH_{name.upper()}": str(value) for name, value in settings.items()}
 
 
 class Instance:
@@ -52,11 +57,17 @@ class Instance:
         self.folder = folder
         self.environment = environment_for(folder, **settings)
         command = [*PKBENCH, "serve", "--port", "0", *flags]
-        self.process = processes.spawn(command, signal.SIGTERM, env=self.environment, stdout=subprocess.PIPE)
+        self.log = folder / "server.log"
+        folder.mkdir(exist_ok=True)
+        with self.log.open("ab") as stderr:
+            self.process = processes.spawn(
+                command, signal.SIGTERM, env=self.environment, stdout=subprocess.PIPE, stderr=stderr
+            )
         assert self.process.stdout
         with self.process.stdout as output:
-            ready = re.search(r"http://\S+", output.readline().decode())
-        assert ready, "pkbench serve did not start"
+            self.greeting = os.read(output.fileno(), 2**16).decode()
+        ready = re.search(r"http://\S+", self.greeting)
+        assert ready, self.log.read_text()
         self.address = ready[0]
         self.api = httpx.Client(base_url=f"{self.address}/api/v1", timeout=60, trust_env=False)
 
@@ -66,6 +77,13 @@ class Instance:
     def __exit__(self, *_: object) -> None:
         self.api.close()
         processes.stop(self.process, grace_s=30)
+
+    @property
+    def database_url(self) -> str:
+        running = DataDir(self.folder / "data").running()
+        assert running
+        assert running.database_url
+        return running.database_url
 
     def family(self) -> list[psutil.Process]:
         """The server and all of its descendants."""
@@ -108,6 +126,6 @@ class Instance:
     def results(self, experiment: Json, **params: Any) -> list[Json]:
         return list(self.get(f"/experiments/{experiment['id']}/results", **params))
 
-    def cli(self, *arguments: object, **options: Any) -> subprocess.CompletedProcess[str]:
-        command = [*PKBENCH, *map(str, arguments)]
-        return subprocess.run(command, env=self.environment, capture_output=True, text=True, **options)
+    def cli(self, *arguments: object, input: str | None = None, **settings: object) -> subprocess.CompletedProcess[str]:
+        command, environment = [*PKBENCH, *map(str, arguments)], self.environment | _variables(settings)
+        return subprocess.run(command, env=environment, input=input, capture_output=True, text=True)

@@ -1,15 +1,16 @@
 """The database connection, the base of all models, and migrations."""
 
+import enum
 from datetime import datetime
 from typing import Any, ClassVar
 
-from sqlalchemy import DateTime, Double, Engine, MetaData, Text, create_engine, func, make_url, select
+from sqlalchemy import DateTime, Double, Engine, Enum, MetaData, Text, create_engine, func, make_url, select
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 from sqlalchemy.orm import DeclarativeBase, Session, sessionmaker
 
 from pkbench import paths
-from pkbench.errors import BadInputError
+from pkbench.errors import BadInputError, UnavailableError
 
 type Sessions = sessionmaker[Session]
 
@@ -29,6 +30,7 @@ class Base(DeclarativeBase):
     type_annotation_map: ClassVar[dict[Any, Any]] = {
         str: Text,
         float: Double,
+        enum.Enum: Enum(enum.Enum, native_enum=False, length=16, values_callable=lambda all_: [m.value for m in all_]),
         datetime: DateTime(timezone=True),
         list[str]: ARRAY(Text),
         dict[str, Any]: JSONB(none_as_null=True),
@@ -36,13 +38,29 @@ class Base(DeclarativeBase):
     }
 
 
-def connect(database_url: str) -> Engine:
+def connect(database_url: str, longest_pause_s: float = 0) -> Engine:
+    """The database ends a transaction that pauses for longer, so that a frozen process cannot keep its locks."""
     try:
         url = make_url(database_url).set(drivername="postgresql+psycopg")
     except (ArgumentError, ValueError):
         raise BadInputError("must look like postgresql://user:password@host/database", "PKBENCH_DATABASE_URL") from None
+    # The timeouts notice a server that vanished without closing its connections.
+    options: dict[str, object] = {"connect_timeout": 5, "tcp_user_timeout": 30_000, "keepalives_idle": 30}
+    if longest_pause_s:
+        options["options"] = f"-c idle_in_transaction_session_timeout={longest_pause_s * 1000:.0f}"
     # The overflow exceeds the web server's threads, so that no request waits for one that waits for a thread.
-    return create_engine(url, pool_pre_ping=True, pool_size=4, max_overflow=60, connect_args={"connect_timeout": 5})
+    pool = {"pool_pre_ping": True, "pool_size": 8, "max_overflow": 56}
+    return create_engine(url, connect_args=options, hide_parameters=True, **pool)
+
+
+def is_outage(error: BaseException) -> bool:
+    """Whether the database is down, full or has dropped the connection, so that the same work may succeed later."""
+    return isinstance(error, OperationalError) or (isinstance(error, DBAPIError) and error.connection_invalidated)
+
+
+def cause_of(error: BaseException) -> str:
+    """One line, without the statement that met it."""
+    return str(error.orig if isinstance(error, DBAPIError) else error).partition("\n")[0]
 
 
 def sessions_of(engine: Engine) -> Sessions:
@@ -56,10 +74,12 @@ def migrate(engine: Engine) -> None:
 
     alembic = config.Config()
     alembic.set_main_option("script_location", str(paths.MIGRATIONS_DIR).replace("%", "%%"))
-    with engine.begin() as connection:
-        connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-        alembic.attributes["connection"] = connection
-        try:
+    try:
+        with engine.begin() as connection:
+            connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+            alembic.attributes["connection"] = connection
             command.upgrade(alembic, "head")
-        except util.CommandError as error:
-            raise BadInputError(f"the database was written by a newer pkbench; upgrade this one ({error})") from None
+    except OperationalError as error:
+        raise UnavailableError(f"cannot reach the database: {cause_of(error)}") from None
+    except util.CommandError as error:
+        raise BadInputError(f"the database was written by a newer pkbench; upgrade this one ({error})") from None

@@ -1,6 +1,8 @@
 """What a route can ask for."""
 
+import threading
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Annotated, cast
 
 from fastapi import Depends, Request
@@ -8,24 +10,30 @@ from sqlalchemy.orm import Session
 
 from pkbench.db import Sessions
 from pkbench.queue import Queue
+from pkbench.settings import Settings
 
 
-async def _sessions(request: Request) -> Sessions:
-    return cast(Sessions, request.app.state.sessions)
+@dataclass(frozen=True)
+class Server:
+    settings: Settings
+    # A stream outlives its route's function, and so opens sessions of its own.
+    sessions: Sessions
+    queue: Queue
+    login_required: bool
+    # Set when the server is asked to end, so that the sweeper and the event streams let it.
+    stopping: threading.Event = field(default_factory=threading.Event)
 
 
-async def _queue(request: Request) -> Queue:
-    return cast(Queue, request.app.state.queue)
+async def _server(request: Request) -> Server:
+    return cast(Server, request.app.state.server)
 
 
-# For a stream, which outlives its route's function and so opens sessions of its own.
-SessionFactory = Annotated[Sessions, Depends(_sessions)]
+ThisServer = Annotated[Server, Depends(_server)]
 
 
-def _db(sessions: SessionFactory) -> Iterator[Session]:
-    with sessions() as session:
+def _db(server: ThisServer) -> Iterator[Session]:
+    with server.sessions() as session:
         yield session
 
 
 Db = Annotated[Session, Depends(_db, scope="function")]
-JobQueue = Annotated[Queue, Depends(_queue)]

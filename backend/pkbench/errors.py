@@ -15,6 +15,14 @@ class BadInputError(UserError):
         self.field = field
 
 
+class UnauthorizedError(UserError):
+    status_code = 401
+
+
+class ForbiddenError(UserError):
+    status_code = 403
+
+
 class NotFoundError(UserError):
     status_code = 404
 
@@ -25,6 +33,10 @@ class ConflictError(UserError):
 
 class TooLargeError(BadInputError):
     status_code = 413
+
+
+class TooManyError(UserError):
+    status_code = 429
 
 
 class UnavailableError(UserError):

@@ -1,19 +1,20 @@
-"""The Celery queue. PostgreSQL is the record of a job; a message only tells a worker which id to look at."""
+"""The Celery queue. PostgreSQL is the record of a job; a message only calls a machine to look at the line."""
 
 import logging
-from uuid import UUID
 
 from celery import Celery
+from kombu import Connection
 from kombu.exceptions import OperationalError
+from redis import RedisError
 
-RUN_TASK = "pkbench.run_experiment"
-COMMON_QUEUE = "pkbench"
+RUN_TASK = "pkbench.run_waiting_experiments"
+_BROKER_ERRORS = (OperationalError, RedisError, OSError)
 
 log = logging.getLogger(__name__)
 
 
 def machine_queue(machine_id: str) -> str:
-    return f"{COMMON_QUEUE}.{machine_id}"
+    return f"pkbench.{machine_id}"
 
 
 def celery_app(broker_url: str) -> Celery:
@@ -26,9 +27,9 @@ def celery_app(broker_url: str) -> Celery:
         worker_prefetch_multiplier=1,
         worker_enable_remote_control=False,
         worker_hijack_root_logger=False,
+        worker_redirect_stdouts=False,
         task_ignore_result=True,
         task_publish_retry=False,
-        task_default_queue=COMMON_QUEUE,
         broker_connection_max_retries=None,
         broker_connection_retry_on_startup=True,
         # Without a timeout, publishing to a frozen Redis hangs. An idle worker's blocking read must end before it.
@@ -43,14 +44,25 @@ class Queue:
 
     def load(self) -> None:
         """Celery loads its Redis transport on first use, which the first submission would otherwise wait for."""
-        with self._app.connection_for_write() as connection:
+        with self._connection() as connection:
             log.debug("publishing through %s with %s", connection.transport, self._app.amqp.router)
 
-    def send(self, experiment_id: UUID, machine_id: str | None) -> None:
-        """Never fails: the sweeper publishes again whatever is still waiting."""
-        queue = machine_queue(machine_id) if machine_id else COMMON_QUEUE
+    def call(self, machine_id: str) -> bool:
+        """False if the broker is down. Nothing is lost then, since the sweeper calls again."""
         try:
-            with self._app.connection_for_write(transport_options={"max_retries": 0}) as connection:
-                self._app.send_task(RUN_TASK, args=[str(experiment_id)], queue=queue, connection=connection)
-        except OperationalError as error:
-            log.warning("experiment %s waits until the broker is back: %s", experiment_id, error)
+            with self._connection() as connection:
+                self._app.send_task(RUN_TASK, queue=machine_queue(machine_id), connection=connection)
+        except _BROKER_ERRORS as error:
+            log.warning("experiments wait until the broker is back: %s", error)
+            return False
+        return True
+
+    def answers(self) -> bool:
+        try:
+            with self._connection() as connection:
+                return bool(connection.default_channel.client.ping())  # type: ignore[attr-defined]
+        except _BROKER_ERRORS:
+            return False
+
+    def _connection(self) -> Connection:
+        return self._app.connection_for_write(transport_options={"max_retries": 0})

@@ -1,7 +1,9 @@
 """Settings, read from PKBENCH_* environment variables, or else from files of those names in PKBENCH_SECRETS_DIR."""
 
 import os
+import re
 from pathlib import Path
+from typing import Literal
 
 import platformdirs
 from pydantic import Field, field_validator
@@ -20,6 +22,15 @@ class Settings(BaseSettings):
     broker_url: str | None = None
     # Host names that the server answers to beside loopback, separated by commas.
     allowed_hosts: str = ""
+    # The address in links, if a proxy or a container's port comes between. Its host is allowed too.
+    public_url: str | None = Field(default=None, pattern=r"^https?://[^/\s]+/?$")
+    public_read: bool = False
+    waiting_limit: int = Field(default=50, ge=1)
+    # What commands show to a server that asks for one.
+    token: str | None = None
+    log_level: Literal["debug", "info", "warning", "error"] = "warning"
+    # How messages spell the command that the reader should type.
+    command: str = "pkbench"
     programs_dir: Path | None = None
     machine_name: str | None = None
     mpi_hostfile: Path | None = None
@@ -29,8 +40,35 @@ class Settings(BaseSettings):
     # Not under TMPDIR: every user and every instance on a host must find the same file.
     lock_file: Path = Path("/tmp/pkbench.lock")
     lease_seconds: float = Field(default=20, ge=2)
+    machine_gone_seconds: float = Field(default=3600, ge=1, le=1e9)
+
+    @property
+    def host_names(self) -> list[str]:
+        """Without the scheme, port or brackets that people may write."""
+        written = [self.public_url or "", *self.allowed_hosts.replace(",", " ").split()]
+        return [_name_in(host.lower()) for host in written if host]
+
+    @property
+    def heartbeat_file(self) -> Path:
+        return self.data_dir / "heartbeat"
+
+    @field_validator("public_url")
+    @classmethod
+    def _without_slash(cls, url: str | None) -> str | None:
+        return url and url.rstrip("/")
+
+    @field_validator("log_level", mode="before")
+    @classmethod
+    def _lower(cls, level: str) -> str:
+        return level.lower()
 
     @field_validator("data_dir", "programs_dir", "mpi_hostfile", "native_binary", "lock_file")
     @classmethod
     def _absolute(cls, path: Path | None) -> Path | None:
         return path and path.expanduser().absolute()
+
+
+def _name_in(address: str) -> str:
+    host = address.rpartition("//")[2].rstrip("/")
+    with_port = host.startswith("[") or host.count(":") == 1
+    return (re.sub(r":\d+$", "", host) if with_port else host).strip("[]")

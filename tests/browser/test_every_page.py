@@ -64,7 +64,7 @@ def test_the_keyboard_reaches_a_point_and_comes_back_to_it(page, scaling):
 
 
 def test_it_says_when_the_worker_or_the_server_is_gone_and_recovers(page, scaling):
-    page.route("**/health", lambda route: route.fulfill(json={"machines_online": 0}))
+    page.route("**/ready", lambda route: route.fulfill(json={"machines_online": 0, "broker_online": True}))
     page.goto("/experiments")
     expect(page.get_by_role("alert")).to_contain_text("No worker is up")
 

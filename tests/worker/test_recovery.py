@@ -2,29 +2,22 @@
 
 import fcntl
 import shutil
-import signal
 import subprocess
-import time
-from contextlib import ExitStack, contextmanager
 from datetime import timedelta
-from types import SimpleNamespace
 from uuid import UUID
 
-import psutil
 import pytest
-import redis
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import func, update
 
-from pkbench import db, paths, processes
-from pkbench.embedded.data_dir import DataDir
-from pkbench.embedded.postgres import running_postgres
-from pkbench.embedded.redis import running_redis
+from pkbench import paths
 from pkbench.experiments import sweeper
 from pkbench.experiments.models import Experiment
+from pkbench.tables import METADATA
 from pkbench_worker.lease import Lease, LeaseLostError
-from tests.instance import PKBENCH, Instance, wait_for
+from tests.instance import PKBENCH, wait_for
+from tests.lab import Lab, json_lines
 
 SPEC = {"algorithm": "ec-elgamal", "key_bits": 32, "message_length": 7, "threads": 2, "rounds": 1, "keygen": False}
 
@@ -32,73 +25,69 @@ SPEC = {"algorithm": "ec-elgamal", "key_bits": 32, "message_length": 7, "threads
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory):
     root = tmp_path_factory.mktemp("lab")
-    folder = DataDir(root / "servers")
-    with ExitStack() as stack:
-        lock, sockets = stack.enter_context(folder.owned()), stack.enter_context(folder.sockets())
-        database_url = stack.enter_context(running_postgres(folder.postgres, sockets, root / "postgres.log", lock))
-        broker_url = stack.enter_context(running_redis(sockets, root / "redis.log", lock))
-        binary = shutil.copy(paths.NATIVE_BINARY, root)
-        settings = {"database_url": database_url, "broker_url": broker_url, "lease_seconds": 3, "native_binary": binary}
-        server = stack.enter_context(Instance(root, "--no-worker", **settings))
+    with Lab(root, native_binary=shutil.copy(paths.NATIVE_BINARY, root)) as lab:
         assert not (root / "data/postgres").exists()
-        assert "no worker has ever connected" in server.api.post("/experiments", json=SPEC).json()["detail"]
-        engine = db.connect(database_url)
-        stack.callback(engine.dispose)
-        broker = redis.Redis(unix_socket_path=str(sockets / "redis.sock"))
-        lab = SimpleNamespace(server=server, engine=engine, sessions=db.sessions_of(engine), broker=broker, root=root)
-        with worker(lab):
-            wait_for(lambda: server.get("/health")["machines_online"])
+        assert "no worker has ever connected" in lab.server.api.post("/experiments", json=SPEC).json()["detail"]
+        with lab.worker():
+            assert lab.server.get("/ready") == {"status": "ok", "broker_online": True, "machines_online": 1}
         yield lab
-
-
-@contextmanager
-def worker(lab):
-    process = processes.spawn(
-        [*PKBENCH, "worker"], signal.SIGKILL, env=lab.server.environment, stdout=subprocess.DEVNULL
-    )
-    try:
-        yield process
-    finally:
-        processes.stop(process, grace_s=20)
 
 
 def samples(lab, experiment):
     return [lab.server.get(f"/experiments/{experiment['id']}/cases/{number}")["samples"] for number in (1, 2)]
 
 
+def waiting(lab, experiment):
+    return lab.server.get(f"/experiments/{experiment['id']}")["waiting"]
+
+
 def test_models_and_migrations_agree(lab):
     with lab.engine.connect() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), Experiment.metadata) == []
+        assert compare_metadata(MigrationContext.configure(connection), METADATA) == []
 
 
-def test_a_job_survives_a_lost_message_a_stopped_worker_and_a_killed_one(lab):
-    experiment = lab.server.submit(SPEC | {"rounds": 12})
-    lab.broker.flushall()
-    with worker(lab):
+def test_a_job_is_handed_back_by_a_stopped_worker_and_resumes_before_later_ones_after_a_killed_one(lab):
+    experiment, later = lab.server.submit(SPEC | {"rounds": 12}), lab.server.submit(SPEC)
+    assert [(one["waiting"]["place"], one["waiting"]["reason"]) for one in (experiment, later)] == [
+        (1, "worker"),
+        (2, "worker"),
+    ]
+    with lab.worker():
         lab.server.wait(experiment, rounds_done=1)
-    assert lab.server.get(f"/experiments/{experiment['id']}")["status"] == "queued"
-    assert lab.server.get("/health")["machines_online"] == 0
+        assert waiting(lab, later) == {
+            "place": 1,
+            "reason": "turn",
+            "explanation": "first is running another experiment",
+        }
+    assert waiting(lab, experiment)["explanation"] == "no worker is up on first"
+    assert lab.server.get("/ready")["status"] == "degraded"
     first_round = [case[:2] for case in samples(lab, experiment)]
-    with worker(lab) as doomed:
+    with lab.worker() as doomed:
         lab.server.wait(experiment, rounds_done=5)
-        doomed.kill()
-    with worker(lab):
-        assert lab.server.wait(experiment)["status"] == "finished"
+        doomed.process.kill()
+    with lab.worker():
+        ended = [lab.server.wait(one) for one in (experiment, later)]
+    assert [one["status"] for one in ended] == ["finished"] * 2
+    assert ended[0]["finished_at"] < ended[1]["started_at"]
     stored = samples(lab, experiment)
     assert [case[:2] for case in stored] == first_round
     assert [[sample["round"] for sample in case[::2]] for case in stored] == [list(range(1, 13))] * 2
     assert len({(sample["phase"], sample["repetitions"]) for sample in stored[0]}) == 2
+    logged = json_lines(lab.root / "first.log")[0]
+    assert (logged["level"], logged["experiment"], logged["machine"]) == ("INFO", experiment["id"], "first")
 
 
-def test_a_job_waits_for_the_host_and_never_mixes_two_builds(lab):
-    (lab.root / "host.lock").touch()
-    with worker(lab) as process:
-        with (lab.root / "host.lock").open() as other_installation:
+def test_a_job_waits_for_the_broker_and_the_host_and_never_mixes_two_builds(lab):
+    with lab.worker():
+        with (lab.root / "first.lock").open() as other_installation:
             fcntl.flock(other_installation, fcntl.LOCK_EX)
+            lab.redis.process.kill()
+            lab.redis.process.wait()
             experiment = lab.server.submit(SPEC | {"rounds": 1000})
-            wait_for(lambda: any(file.path.endswith("host.lock") for file in psutil.Process(process.pid).open_files()))
-            time.sleep(0.5)
-            assert lab.server.get(f"/experiments/{experiment['id']}")["status"] == "queued"
+            assert (experiment["waiting"]["reason"], lab.server.get("/ready")["broker_online"]) == ("broker", False)
+            lab.redis.restart_if_ended()
+            wait_for(lambda: waiting(lab, experiment)["reason"] == "host")
+            assert [(one["state"], one["waiting"]) for one in lab.server.get("/machines")] == [("blocked", 1)]
         lab.server.wait(experiment, rounds_done=1)
         rebuilt = lab.root / "rebuilt"
         rebuilt.write_bytes(paths.NATIVE_BINARY.read_bytes() + b"\0")
@@ -109,43 +98,56 @@ def test_a_job_waits_for_the_host_and_never_mixes_two_builds(lab):
         assert lab.server.measure(SPEC)["build"]["id"] != ended["build"]["id"]
 
 
+def claim(lab, experiment, machine=None):
+    machine = machine or lab.server.get("/machines")[0]["id"]
+    return Lease.claim(lab.sessions, UUID(experiment["id"]), machine, timedelta(hours=1))
+
+
 def test_a_stale_lease_cannot_write_and_attempts_are_capped(lab):
-    experiment_id = UUID(lab.server.submit(SPEC)["id"])
-    [machine] = lab.server.get("/machines")
-
-    def claim():
-        return Lease.claim(lab.sessions, experiment_id, machine["id"], timedelta(hours=1))
-
-    stale = None
+    experiment, stale = lab.server.submit(SPEC), None
     for _ in range(sweeper.MAX_LOST_ATTEMPTS):
-        lease = wait_for(claim)
-        assert claim() is None
+        lease = wait_for(lambda: claim(lab, experiment))
+        assert claim(lab, experiment) is None
         if stale:
             with pytest.raises(LeaseLostError):
                 stale.write(rounds_done=1)
         with lab.sessions() as session:
-            session.execute(update(Experiment).where(Experiment.id == experiment_id).values(lease_until=func.now()))
+            session.execute(update(Experiment).where(Experiment.id == experiment["id"]).values(lease_until=func.now()))
             session.commit()
             sweeper.expire_leases(session)
         stale = lease
-    ended = lab.server.wait({"id": experiment_id})
+    ended = lab.server.wait(experiment)
     assert (ended["status"], ended["rounds_done"]) == ("failed", 0)
     assert "lost 5 times" in ended["error"]
+
+
+def test_a_begun_experiment_whose_machine_is_gone_goes_to_no_other_and_fails_in_the_end(lab):
+    begun, never_begun = lab.server.submit(SPEC), lab.server.submit(SPEC | {"machine": "first"})
+    lease = claim(lab, begun)
+    assert claim(lab, never_begun) is None, "a machine runs one at a time"
+    lease.hand_back()
+    assert claim(lab, begun, machine="another") is None
+    for patience_s, status in ((3600, "queued"), (0, "failed")):
+        with lab.sessions() as session:
+            sweeper.give_up_on_machines(session, patience_s)
+        assert lab.server.get(f"/experiments/{begun['id']}")["status"] == status
+    assert "never pooled" in lab.server.wait(begun)["error"]
+    assert lab.server.api.post(f"/experiments/{never_begun['id']}/cancel").json()["status"] == "cancelled"
 
 
 def test_a_client_gives_up_when_no_worker_comes(lab):
     run = lab.server.cli("gate", "--algorithm", "rsa", "--calibrate", "--patience", "1")
     assert run.returncode == 2
+    assert "Place 1 in line: no worker is up" in run.stderr
     assert "no worker that can take the job" in run.stderr
     assert lab.server.get("/experiments")["items"][0]["status"] == "cancelled"
 
 
 def test_a_client_rides_out_a_restart_of_the_server(lab):
-    settings = {name: lab.server.environment[f"PKBENCH_{name.upper()}"] for name in ("database_url", "broker_url")}
-    with Instance(lab.root / "second", "--no-worker", **settings) as first:
-        command = [*PKBENCH, "measure", "--server", first.address, "--algorithm", "rsa", "--key-bits=128", "--rounds=1"]
-        client = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
-        assert client.stderr.readline().startswith("Experiment")
-    with worker(lab), Instance(lab.root / "second", "--no-worker", "--port", first.address.split(":")[-1], **settings):
+    command = [*PKBENCH, "measure", "--server", lab.server.address, "--algorithm=rsa", "--key-bits=128", "--rounds=1"]
+    client = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    assert client.stderr.readline().startswith("Experiment")
+    lab.restart_server()
+    with lab.worker():
         output, progress = client.communicate()
     assert (client.returncode, "trying again" in progress, "baseline" in output) == (0, True, True)

@@ -1,17 +1,17 @@
 """What `pkbench worker`, `programs` and `dry-run` become, so that the backend never imports the worker."""
 
 import gc
-import logging
 import sys
 
 from pkbench.errors import UserError
+from pkbench.logs import start_logging
 from pkbench.settings import Settings
 from pkbench.specs.schema import Spec
 
 
 def main(arguments: list[str]) -> int:
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
-    logging.getLogger("pkbench_worker").setLevel(logging.INFO)
+    settings = Settings()
+    start_logging(settings)
     # Importing makes many objects and little garbage, and frequent collections would add a tenth to the start.
     gc.set_threshold(50_000)
     from pkbench_worker import app, inspection
@@ -19,10 +19,10 @@ def main(arguments: list[str]) -> int:
     try:
         match arguments:
             case ["programs"]:
-                return inspection.list_programs(Settings())
+                return inspection.list_programs(settings)
             case ["dry-run", spec]:
-                return inspection.dry_run(Settings(), Spec.model_validate_json(spec))
-        app.work(Settings())
+                return inspection.dry_run(settings, Spec.model_validate_json(spec))
+        app.work(settings)
         return 0
     except UserError as error:
         print(f"pkbench: {error}", file=sys.stderr)

@@ -6,7 +6,7 @@ import sys
 from pkbench.catalogue.schema import as_text
 from pkbench.cli.files import printable
 from pkbench.errors import BadInputError
-from pkbench.experiments.service import new_case
+from pkbench.experiments.submission import new_case
 from pkbench.settings import Settings
 from pkbench.specs.parameters import label
 from pkbench.specs.schema import Spec

@@ -12,8 +12,10 @@ from sqlalchemy import func, update
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
-from pkbench.db import Sessions
+from pkbench.db import Sessions, cause_of
+from pkbench.experiments.line import is_busy, waiting_for
 from pkbench.experiments.models import Experiment, Status
+from pkbench.machines.models import Machine
 
 # Also how soon a cancellation is seen.
 _RENEW_EVERY_S = 0.5
@@ -36,12 +38,13 @@ class Lease:
 
     @classmethod
     def claim(cls, sessions: Sessions, experiment_id: UUID, machine_id: str, length: timedelta) -> Self | None:
-        """None if the experiment is not waiting, or belongs to another machine."""
+        """None if the experiment no longer waits for this machine, or the machine is running another."""
         with sessions.begin() as db:
+            # This also locks the machine's row, so that its workers claim in turn.
+            db.execute(update(Machine).where(Machine.id == machine_id).values(obstacle=None))
             attempt = db.scalar(
                 update(Experiment)
-                .where(Experiment.id == experiment_id, Experiment.status == Status.QUEUED)
-                .where(func.coalesce(Experiment.machine_id, machine_id) == machine_id)
+                .where(Experiment.id == experiment_id, waiting_for(machine_id), ~is_busy(machine_id))
                 .values(
                     status=Status.RUNNING,
                     attempt=Experiment.attempt + 1,
@@ -78,7 +81,7 @@ class Lease:
         self.write(status=status, error=error, lease_until=None, finished_at=func.now(), **changes)
 
     def hand_back(self) -> None:
-        self.write(status=Status.QUEUED, lease_until=None, published_at=None)
+        self.write(status=Status.QUEUED, lease_until=None)
 
     @contextmanager
     def renewed(self) -> Iterator[None]:
@@ -97,4 +100,4 @@ class Lease:
             except LeaseLostError:
                 return
             except DBAPIError as error:
-                log.warning("cannot renew the lease on %s: %s", self.experiment_id, error.orig)
+                log.warning("cannot renew the lease on %s: %s", self.experiment_id, cause_of(error))

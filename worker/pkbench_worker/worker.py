@@ -1,18 +1,23 @@
 """This machine as a member of an installation: it registers, shows that it is alive, and takes jobs."""
 
+import contextlib
 import logging
 import threading
 import time
 from datetime import timedelta
 from uuid import UUID
 
-from sqlalchemy.exc import DBAPIError, OperationalError
+from sqlalchemy import select
+from sqlalchemy.exc import DBAPIError
 
-from pkbench.db import Sessions
+from pkbench.db import Sessions, cause_of, is_outage
 from pkbench.errors import UserError
-from pkbench.experiments.models import Status
+from pkbench.experiments import line
+from pkbench.experiments.models import Experiment, Status
+from pkbench.experiments.planning import can_run
 from pkbench.machines import service as machines
-from pkbench.machines.models import HEARTBEAT
+from pkbench.machines.models import HEARTBEAT, Obstacle
+from pkbench.redaction import redact
 from pkbench.settings import Settings
 from pkbench_worker.hardware import identify
 from pkbench_worker.host_lock import host_lock
@@ -32,17 +37,21 @@ class Worker:
         self._sessions = sessions
         self._toolbox = Toolbox(settings)
         self._refreshing = threading.Lock()
+        # Those in line that need something which this toolbox lacks.
+        self._beyond_us: set[UUID] = set()
         self.machine = identify(settings, self._toolbox.catalogue.cpu_extensions)
 
     def join(self) -> None:
         """Waits for the database and its migration, since they may be starting too."""
+        with host_lock(self._settings.lock_file):
+            pass  # A lock that cannot be opened stops the worker now, and not each job later.
         attempts = 0
         while True:
             try:
                 return self._register(self._toolbox)
             except DBAPIError as error:
                 if (attempts := attempts + 1) % 100 == 0:
-                    log.warning("waiting for the database: %s", str(error.orig).splitlines()[0])
+                    log.warning("waiting for the database: %s", cause_of(error))
                 self.stopping.wait(0.05)
 
     def beat(self) -> None:
@@ -56,50 +65,81 @@ class Worker:
             try:
                 self._current_toolbox()
             except (UserError, OSError, DBAPIError) as error:
-                log.warning("cannot renew the catalogue: %s", error)
+                log.warning("cannot renew the catalogue: %s", cause_of(error))
 
     def report_presence(self, *, online: bool) -> None:
         try:
             with self._sessions.begin() as db:
-                machines.report_presence(db, self.machine.id, online=online)
+                known = machines.report_presence(db, self.machine.id, online=online)
+            if online and not known:  # The database was replaced, as by a restore.
+                self._register(self._toolbox)
         except DBAPIError as error:
-            log.warning("cannot reach the database: %s", error.orig)
+            log.warning("cannot reach the database: %s", cause_of(error))
+        else:
+            self._note_heartbeat()
 
-    def take(self, experiment_id: UUID) -> None:
-        with host_lock(self._settings.lock_file, self.stopping) as held:
-            try:
-                if held and (lease := self._claim(experiment_id)):
-                    log.info("running experiment %s", experiment_id)
-                    with lease.renewed():
-                        self._run(lease)
-            except LeaseLostError:
-                log.warning("experiment %s is no longer this worker's", experiment_id)
-            except OperationalError as error:
-                log.warning("experiment %s will resume when its lease has expired: %s", experiment_id, error.orig)
+    def run_waiting(self) -> None:
+        """Until the line has nothing for this machine. If anything is in the way, the sweeper calls again."""
+        try:
+            while not self.stopping.is_set() and (experiment_id := self._next_in_line()):
+                with host_lock(self._settings.lock_file) as held:
+                    if not held:
+                        with self._sessions.begin() as db:
+                            return machines.report_obstacle(db, [self.machine.id], Obstacle.HOST)
+                    self._take(experiment_id)
+        except DBAPIError as error:
+            log.warning("work goes on when the database is back: %s", cause_of(error))
+
+    def _next_in_line(self) -> UUID | None:
+        """None while another worker of this machine has a job. If that one is dead, its job is the next to run."""
+        own, catalogue = self.machine.id, self._current_toolbox().catalogue
+        waiting = select(Experiment).where(line.waiting_for(own), ~line.is_busy(own)).order_by(*line.ORDER).limit(1)
+        with self._sessions() as db:
+            while experiment := db.scalar(waiting.where(Experiment.id.not_in(self._beyond_us))):
+                if experiment.machine_id == own or can_run(catalogue, experiment):
+                    return experiment.id
+                self._beyond_us = self._beyond_us | {experiment.id}
+        return None
+
+    def _take(self, experiment_id: UUID) -> None:
+        length = timedelta(seconds=self._settings.lease_seconds)
+        if not (lease := Lease.claim(self._sessions, experiment_id, self.machine.id, length)):
+            return
+        about = {"experiment": experiment_id, "machine": self.machine.name}
+        log.info("running experiment %s", experiment_id, extra=about)
+        try:
+            with lease.renewed():
+                self._run(lease)
+            log.info("done with experiment %s", experiment_id, extra=about)
+        except LeaseLostError:
+            log.warning("experiment %s is no longer this worker's", experiment_id, extra=about)
+
+    def _run(self, lease: Lease) -> None:
+        try:
+            Job(lease, self._current_toolbox(), self.stopping).run()
+        except Exception as error:
+            if isinstance(error, LeaseLostError) or is_outage(error):
+                raise
+            # A fault of ours would only happen again, so it ends the experiment instead of queueing it.
+            log.exception("experiment %s failed", lease.experiment_id, extra={"experiment": lease.experiment_id})
+            lease.end(Status.FAILED, f"the worker failed: {type(error).__name__}: {redact(str(error))[:500]}")
 
     def _register(self, toolbox: Toolbox) -> None:
         with self._sessions.begin() as db:
             machines.register(db, self.machine, toolbox.binary.build, toolbox.catalogue)
+        self._note_heartbeat()
         for broken in toolbox.registry.broken:
             log.warning("ignoring a manifest: %s", broken)
+
+    def _note_heartbeat(self) -> None:
+        """For `pkbench worker --check`, which is no reason to stop on a full or read-only disk."""
+        with contextlib.suppress(OSError):
+            self._settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._settings.heartbeat_file.touch()
 
     def _current_toolbox(self) -> Toolbox:
         with self._refreshing:
             if self._toolbox.outdated:
                 self._register(fresh := Toolbox(self._settings))
-                self._toolbox = fresh
+                self._toolbox, self._beyond_us = fresh, set()
             return self._toolbox
-
-    def _claim(self, experiment_id: UUID) -> Lease | None:
-        length = timedelta(seconds=self._settings.lease_seconds)
-        return Lease.claim(self._sessions, experiment_id, self.machine.id, length)
-
-    def _run(self, lease: Lease) -> None:
-        try:
-            Job(lease, self._current_toolbox(), self.stopping).run()
-        except (LeaseLostError, OperationalError):
-            raise
-        except Exception as error:
-            # A fault of ours would only happen again, so it ends the experiment instead of queueing it.
-            log.exception("experiment %s failed", lease.experiment_id)
-            lease.end(Status.FAILED, f"the worker failed: {type(error).__name__}: {str(error)[:500]}")

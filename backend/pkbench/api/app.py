@@ -1,5 +1,5 @@
 import threading
-from collections.abc import AsyncIterator, Collection
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from fastapi import APIRouter, FastAPI
@@ -7,18 +7,21 @@ from fastapi.middleware.gzip import GZipMiddleware
 from fastapi_offline import FastAPIOffline
 
 from pkbench import __version__, limits, paths
-from pkbench.api import health
+from pkbench.access import routes as access
+from pkbench.access.dependencies import MAY_READ
+from pkbench.api import health, monitoring
 from pkbench.api.dashboard import Dashboard
 from pkbench.api.guards import BodyLimit, OwnSiteOnly
+from pkbench.api.headers import SecurityHeaders
 from pkbench.api.problems import handle_errors
 from pkbench.catalogue import routes as catalogue
-from pkbench.db import Sessions
+from pkbench.dependencies import Server
 from pkbench.experiments import routes as experiments
+from pkbench.experiments.progress import Broadcast
 from pkbench.experiments.sweeper import sweep_until
 from pkbench.gates import routes as gates
 from pkbench.machines import routes as machines
 from pkbench.papers import routes as papers
-from pkbench.queue import Queue
 from pkbench.report import routes as report
 from pkbench.results import routes as results
 from pkbench.schema import Problem
@@ -28,6 +31,7 @@ PREFIX = "/api/v1"
 _DESCRIPTION = """
 Submit a spec to `POST /experiments`, follow its `events` or poll it, then read its `results`.
 Every timing is checked before it counts, and every speedup has a named baseline and a 95% interval.
+On loopback no token is needed. Elsewhere each route names the role that it needs.
 
 The kernels are benchmark code. Do not use them to protect secrets.
 """
@@ -52,33 +56,36 @@ def describe_app() -> FastAPI:
             503: {"model": Problem, "description": "The database or a worker is missing"},
         },
     )
-    for domain in (experiments, results, report, gates, transfer, papers, catalogue, machines, health):
-        api.include_router(domain.router)
+    for domain in (experiments, results, report, gates, transfer, papers, catalogue, machines, monitoring):
+        api.include_router(domain.router, dependencies=[MAY_READ])
+    for open_to_all in (access, health):
+        api.include_router(open_to_all.router)
     app.include_router(api)
     return app
 
 
-def create_app(sessions: Sessions, queue: Queue, hosts: Collection[str] = ()) -> FastAPI:
+def create_app(server: Server, host: str) -> FastAPI:
     app = describe_app()
-    app.state.sessions = sessions
-    app.state.queue = queue
-    # Set when the server is asked to end, so that event streams let it.
-    app.state.stopping = threading.Event()
+    app.state.server = server
+    app.state.broadcast = Broadcast(server)
     # As the router's default and not a mount, so that a route's wrong method is still a 405.
     # Browsers keep its files, so they repay harder compression than the API's answers do.
     app.router.default = GZipMiddleware(Dashboard(paths.UI_DIR), compresslevel=6)
     handle_errors(app)
     app.add_middleware(GZipMiddleware, compresslevel=1)
     app.add_middleware(BodyLimit, larger={f"{PREFIX}/import": limits.IMPORT_BYTES})
-    app.add_middleware(OwnSiteOnly, hosts=hosts)
+    app.add_middleware(OwnSiteOnly, hosts=[host, *server.settings.host_names])
+    app.add_middleware(SecurityHeaders)
+    app.add_middleware(monitoring.ObserveRequests)
     return app
 
 
 @asynccontextmanager
 async def _sweeping(app: FastAPI) -> AsyncIterator[None]:
-    state = app.state
-    sweeper = threading.Thread(target=sweep_until, args=(state.stopping, state.sessions, state.queue), daemon=True)
+    server: Server = app.state.server
+    arguments = server.stopping, server.sessions, server.queue, server.settings
+    sweeper = threading.Thread(target=sweep_until, args=arguments, daemon=True)
     sweeper.start()
     yield
-    state.stopping.set()
+    server.stopping.set()
     sweeper.join(timeout=1)

@@ -1,6 +1,7 @@
 """Checks on every request, before any route sees it."""
 
 from collections.abc import Collection, Mapping
+from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from fastapi import HTTPException
@@ -10,25 +11,30 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from pkbench import limits
 from pkbench.api.problems import problem
 
-LOOPBACK_NAMES = frozenset({"localhost", "127.0.0.1", "::1"})
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
 
 
 class OwnSiteOnly:
-    """Keeps other sites' pages away from a server that asks for no login.
+    """Keeps other sites' pages from acting for a visitor, who needs no login on loopback and has a cookie elsewhere.
 
     `Host` stops a name that was made to resolve to loopback, and `Origin` a form or script that posts here.
     """
 
     def __init__(self, app: ASGIApp, hosts: Collection[str]) -> None:
         self._app = app
-        self._hosts = LOOPBACK_NAMES | {host.lower() for host in hosts}
+        self._hosts = {host.lower() for host in hosts}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         app = self._app
         if scope["type"] == "http":
             headers = Headers(scope=scope)
             host, origin = headers.get("host", "").lower(), headers.get("origin")
-            if _name_in(host) not in self._hosts:
+            if not ((name := _name_in(host)) and (name in self._hosts or is_loopback(name))):
                 app = problem(400, "this server does not answer to that Host; add it to PKBENCH_ALLOWED_HOSTS")
             elif origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
                 app = problem(403, "requests from another Origin are refused")

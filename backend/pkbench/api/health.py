@@ -4,7 +4,7 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from pkbench import __version__
-from pkbench.dependencies import Db
+from pkbench.dependencies import Db, ThisServer
 from pkbench.machines.service import count_online
 from pkbench.schema import Schema
 
@@ -14,9 +14,22 @@ router = APIRouter(tags=["installation"])
 class Health(Schema):
     status: Literal["ok"] = "ok"
     version: str = __version__
-    machines_online: int = Field(description="Machines whose worker is up; with none, experiments wait")
+
+
+class Readiness(Schema):
+    status: Literal["ok", "degraded"] = Field(description="Degraded: experiments are accepted, but cannot start")
+    broker_online: bool
+    machines_online: int = Field(description="Machines whose worker is up")
 
 
 @router.get("/health")
-def get_health(db: Db) -> Health:
-    return Health(machines_online=count_online(db))
+async def get_health() -> Health:
+    """Answers as long as the server runs, whatever else is down."""
+    return Health()
+
+
+@router.get("/ready")
+def get_readiness(db: Db, server: ThisServer) -> Readiness:
+    """503, with the cause, unless the database answers."""
+    broker, machines = server.queue.answers(), count_online(db)
+    return Readiness(status="ok" if broker and machines else "degraded", broker_online=broker, machines_online=machines)

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from pkbench import __version__
 from pkbench.errors import UserError
+from pkbench.redaction import redact
 
 # Each command's module and function.
 _COMMANDS = {
@@ -23,7 +24,10 @@ _COMMANDS = {
     "programs": ("programs", "programs"),
     "dry-run": ("programs", "dry_run"),
     "worker": ("serve", "worker"),
-    "migrate": ("serve", "migrate"),
+    "token": ("tokens", "token"),
+    "migrate": ("database", "migrate"),
+    "backup": ("database", "backup"),
+    "restore": ("database", "restore"),
     "doctor": ("doctor", "doctor"),
 }
 # A parser cannot know the catalogue's options, so it hands these commands every flag that is not their own.
@@ -35,8 +39,12 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 def _add_command(name: str) -> None:
     module_name, function = _COMMANDS[name]
     module = importlib.import_module(f"{__name__}.{module_name}")
+    command = getattr(module, function)
+    if isinstance(command, typer.Typer):
+        return app.add_typer(command, name=name)
     settings = {"ignore_unknown_options": name in _TAKE_SPEC_FLAGS}
-    app.command(name, cls=getattr(module, "Command", None), context_settings=settings)(getattr(module, function))
+    app.command(name, cls=getattr(module, "Command", None), context_settings=settings)(command)
+    return None
 
 
 def _print_version(asked: bool) -> None:
@@ -76,5 +84,5 @@ def main() -> None:
 
 
 def _fail(message: str) -> None:
-    print(f"pkbench: {message}", file=sys.stderr)
+    print(f"pkbench: {redact(message)}", file=sys.stderr)
     sys.exit(2)

@@ -29,9 +29,15 @@ class Client:
         self.patience_s = patience_s
         if not self.address.startswith(("http://", "https://")):
             raise BadInputError("must start with http:// or https://", "--server")
+        token = (Settings().token or "").strip()
+        if not (token.isascii() and token.isprintable()):
+            raise BadInputError("holds characters that no token has", "PKBENCH_TOKEN")
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
         try:
             # A proxy from the environment cannot reach our loopback.
-            self._http = httpx.Client(base_url=f"{self.address}/api/v1", timeout=120, trust_env=not local)
+            self._http = httpx.Client(
+                base_url=f"{self.address}/api/v1", headers=headers, timeout=120, trust_env=not local
+            )
         except httpx.InvalidURL as error:
             raise BadInputError(str(error), "--server") from None
 
@@ -79,16 +85,19 @@ def connected(server: str | None, *, needs_worker: bool = True, patience_s: floa
     folder = DataDir(settings.data_dir)
     with ExitStack() as own_instance:
         with folder.clients(alone=False):
-            address = folder.address()
-            started_here = False
-            if address is None:
+            running, started_here = folder.running(), False
+            if running:
+                address = running.address
+            else:
                 from pkbench.embedded.instance import running_instance
 
                 try:
-                    instance = running_instance(settings, "127.0.0.1", 0, with_worker=needs_worker)
+                    # No proxy leads to a port that is picked at random, so it needs no login.
+                    unshared = settings.model_copy(update={"allowed_hosts": "", "public_url": None})
+                    instance = running_instance(unshared, "127.0.0.1", 0, with_worker=needs_worker)
                     address, started_here = own_instance.enter_context(instance).address, True
                 except AlreadyRunningError as other:
-                    address = other.address
+                    address = other.running.address
             yield Client(address, local=True, patience_s=patience_s)
         if started_here:
             # Other commands may have joined this instance meanwhile; let them finish.

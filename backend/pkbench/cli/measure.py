@@ -1,18 +1,22 @@
 """`pkbench measure`: submit a spec, follow it, and print its results."""
 
+import csv
 import enum
+import io
 import sys
 from typing import Annotated, Any
 
+import httpx
 import typer
+from pydantic_core import to_json
 from typer.core import TyperCommand
 
 from pkbench.catalogue.describe import describe
 from pkbench.catalogue.schema import as_text
-from pkbench.cli.client import Server, connected
+from pkbench.cli.client import Client, Server, connected
 from pkbench.cli.progress import Key, Patience, follow, submit
 from pkbench.cli.spec_flags import SpecWords, build_spec
-from pkbench.cli.table import print_results
+from pkbench.cli.table import print_comparison, print_results
 from pkbench.errors import UserError
 from pkbench.settings import Settings
 from pkbench.units import format_duration
@@ -72,18 +76,44 @@ def measure(
         if estimate:
             _print_preview(client.json("POST", "/experiments/preview", json=spec.model_dump()))
             return
-        experiment = follow(client, submit(client, "/experiments", spec, idempotency_key))
-        results, query = f"/experiments/{experiment['id']}/results", {"reference": reference}
-        if output_format is Format.TABLE:
-            print_results(client, experiment, reference)
-        elif output_format is Format.CSV:
-            sys.stdout.buffer.write(client.request("GET", f"{results}.csv", params=query).content)
-        else:
-            sys.stdout.buffer.write(client.request("GET", results, params=query).content + b"\n")
-        sys.stdout.flush()
-    if experiment["status"] != "finished":
+        group = follow(client, submit(client, "/experiments", spec, idempotency_key))
+        _print_group(client, group, output_format, reference)
+    unfinished = [experiment for experiment in group if experiment["status"] != "finished"]
+    for experiment in unfinished:
         print(f"pkbench: the experiment {experiment['status']}: {experiment['error'] or 'on request'}", file=sys.stderr)
-        raise typer.Exit(1)
+    raise typer.Exit(1 if unfinished else 0)
+
+
+def _print_group(client: Client, group: list[dict[str, Any]], output_format: Format, reference: str) -> None:
+    """Several machines' rows make one CSV or JSON table, in which the column `machine` tells them apart."""
+
+    def fetch(name: str) -> list[httpx.Response]:
+        paths = (f"/experiments/{experiment['id']}/{name}" for experiment in group)
+        return [client.request("GET", path, params={"reference": reference}) for path in paths]
+
+    if output_format is Format.JSON:
+        sys.stdout.buffer.write(to_json([row for table in fetch("results") for row in table.json()]) + b"\n")
+    elif output_format is Format.CSV:
+        sys.stdout.buffer.write(_joined([table.text for table in fetch("results.csv")]).encode())
+    else:
+        for experiment in group:
+            print_results(client, experiment, reference)
+        if len(group) > 1:
+            print_comparison(client, group)
+    sys.stdout.flush()
+
+
+def _joined(tables: list[str]) -> str:
+    """Two machines may know different options, and so have different columns."""
+    if len(tables) == 1:
+        return tables[0]
+    readers = [csv.DictReader(io.StringIO(table, newline="")) for table in tables]
+    joined = io.StringIO()
+    writer = csv.DictWriter(joined, list(dict.fromkeys(name for reader in readers for name in reader.fieldnames or [])))
+    writer.writeheader()
+    for reader in readers:
+        writer.writerows(reader)
+    return joined.getvalue()
 
 
 def _print_preview(preview: dict[str, Any]) -> None:

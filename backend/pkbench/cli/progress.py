@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn, TimeRemainingColumn
 
 from pkbench.cli.client import Client
+from pkbench.cli.files import printable
 from pkbench.errors import UnavailableError, UserError
 from pkbench.specs.schema import Spec
 from pkbench.units import format_duration
@@ -29,24 +30,32 @@ def submit(client: Client, route: str, spec: Spec, key: str | None, query: dict[
     return client.json("POST", route, json=spec.model_dump(), headers=headers, params=query)
 
 
-def follow(client: Client, experiment: dict[str, Any]) -> dict[str, Any]:
-    """Returns it as it ended. It is cancelled on Ctrl-C, and when no worker comes."""
+def follow(client: Client, submitted: dict[str, Any]) -> list[dict[str, Any]]:
+    """Returns it, or its whole group, as ended. They are cancelled on Ctrl-C, and when no worker comes."""
     console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
-    size = f"{experiment['case_count']} case{'s' * (experiment['case_count'] != 1)}"
-    console.print(f"Experiment {experiment['id']}: {size}, about {format_duration(experiment['estimate_s'] or 0)}")
-    for entry in experiment["left_out"]:
-        console.print(f"Left out ({entry['count']}): {entry['reason']}")
+    group = [client.json("GET", f"/experiments/{member['id']}") for member in submitted["group"]] or [submitted]
     try:
-        return _watch(client, experiment, console)
+        return [_watch(client, experiment, console) for experiment in group]
     except (KeyboardInterrupt, UnavailableError):
         with contextlib.suppress(UserError):
-            client.request_once("POST", f"/experiments/{experiment['id']}/cancel")
+            for experiment in group:
+                client.request_once("POST", f"/experiments/{experiment['id']}/cancel")
             console.print("Cancelled; what was measured is stored.")
         raise
 
 
+def _introduce(experiment: dict[str, Any], console: Console) -> None:
+    size = f"{experiment['case_count']} case{'s' * (experiment['case_count'] != 1)}"
+    where = printable(f" on {experiment['machine']['name']}") if experiment["group"] else ""
+    estimate = format_duration(experiment["estimate_s"] or 0)
+    console.print(f"Experiment {experiment['id']}: {size}{where}, about {estimate}")
+    for entry in experiment["left_out"]:
+        console.print(printable(f"Left out ({entry['count']}): {entry['reason']}"))
+
+
 def _watch(client: Client, experiment: dict[str, Any], console: Console) -> dict[str, Any]:
-    columns = TextColumn("{task.description}"), BarColumn(), TaskProgressColumn()
+    _introduce(experiment, console)
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
     times = TimeElapsedColumn(), TimeRemainingColumn()
     with Progress(*columns, *times, console=console, auto_refresh=False, disable=not console.is_terminal) as bar:
         task, shown, printed_at, workerless_s = bar.add_task(""), "", 0.0, 0.0
@@ -72,8 +81,8 @@ def _watch(client: Client, experiment: dict[str, Any], console: Console) -> dict
 
 
 def _state(experiment: dict[str, Any]) -> str:
-    if experiment["status"] == "queued":
-        return "Waiting its turn" if experiment["worker_online"] else "Waiting: no worker is up"
+    if waiting := experiment["waiting"]:
+        return printable(f"Place {waiting['place']} in line: {waiting['explanation']}")
     if experiment["status"] == "running":
         return f"Round {min(experiment['rounds_done'] + 1, experiment['rounds'])} of {experiment['rounds']}"
     return str(experiment["status"]).capitalize()

@@ -31,7 +31,7 @@ def build_spec(words: list[str], preset: str | None, *, full: bool) -> Spec:
     fields: dict[str, Any] = {}
     options: dict[str, Any] = {}
     for name, text in flags.items():
-        listed = name in Sweep.model_fields or name not in Spec.model_fields or name == "tags"
+        listed = name in Sweep.model_fields or name not in Spec.model_fields or name in ("tags", "machine")
         value = [item.strip() for item in text.split(",")] if listed and "," in text else text
         (fields if name in Spec.model_fields else options)[name] = value
     document = _without(base.model_dump(), flags)

@@ -22,8 +22,7 @@ def print_results(client: Client, experiment: dict[str, Any], reference: str) ->
     rows: list[Row] = client.json("GET", f"/experiments/{experiment['id']}/results", params={"reference": reference})
     names = ["algorithm", *COMMON_AXES, *experiment["option_names"]]
     columns = varying({name: row[name] for name in names} for row in rows)
-    # Wide enough that nothing is ever cut; a narrow terminal wraps instead.
-    console = Console(markup=False, highlight=False, emoji=False, width=500)
+    console = _console()
 
     console.print(printable(experiment["name"]), style="bold")
     named = ["algorithm", *COMMON_AXES, *experiment["spec"].get("options", {})]
@@ -45,10 +44,31 @@ def print_results(client: Client, experiment: dict[str, Any], reference: str) ->
         console.print(printable(note), soft_wrap=True)
 
 
+def print_comparison(client: Client, group: list[dict[str, Any]]) -> None:
+    """Each machine against the first."""
+    first, console = group[0], _console()
+    for other in group[1:]:
+        names = [printable(experiment["machine"]["name"]) for experiment in (first, other)]
+        table = _plain_table("case", "phase", *names, "ratio", "95% interval")
+        for row in client.json("GET", "/comparison", params={"experiment": [first["id"], other["id"]]})["rows"]:
+            times, cell = [format_ns(cell["median_ns"]) for cell in row["cells"]], row["cells"][1]
+            interval = _span(cell["ratio_low"], cell["ratio_high"])
+            table.add_row(printable(row["label"]), row["phase"], *times, _number(cell["ratio"]), interval)
+        console.print(f"\nTime on {names[1]} over time on {names[0]}, unpaired", style="bold")
+        console.print(table)
+
+
+def _console() -> Console:
+    # Wide enough that nothing is ever cut; a narrow terminal wraps instead.
+    return Console(markup=False, highlight=False, emoji=False, width=500)
+
+
+def _plain_table(*titles: str) -> Table:
+    return Table(*titles, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+
+
 def _table(rows: list[Row], columns: list[str]) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for name in columns:
-        table.add_column(_SHORT_TITLES.get(name, name))
+    table = _plain_table(*(_SHORT_TITLES.get(name, name) for name in columns))
     for title in ("median", "throughput", "speedup", "95% interval", "efficiency"):
         table.add_column(title, justify="right")
     table.add_column("checked")
@@ -59,7 +79,7 @@ def _table(rows: list[Row], columns: list[str]) -> Table:
             format_ns(row["median_ns"]) if row["median_ns"] else "",
             format_rate(row["throughput_per_s"]) if row["throughput_per_s"] else "",
             "baseline" if row["baseline_case"] == row["case"] and row["rounds"] else _number(row["speedup"]),
-            _interval(row),
+            "" if row["baseline_case"] == row["case"] else _span(row["speedup_low"], row["speedup_high"]),
             f"{row['efficiency']:.0%}" if row["efficiency"] else "",
             "FAILED" if row["error"] else "yes" if row["verified"] else "no",
             " ".join(row["flags"]),
@@ -71,7 +91,5 @@ def _number(value: float | None) -> str:
     return "" if value is None else three_digits(value)
 
 
-def _interval(row: Row) -> str:
-    if row["speedup_low"] is None or row["baseline_case"] == row["case"]:
-        return ""
-    return f"{three_digits(row['speedup_low'])} to {three_digits(row['speedup_high'])}"
+def _span(low: float | None, high: float | None) -> str:
+    return "" if low is None else f"{_number(low)} to {_number(high)}"

@@ -2,6 +2,7 @@
 
 import fcntl
 import hashlib
+import json
 import os
 import shutil
 import stat
@@ -9,23 +10,35 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from pkbench.errors import BadInputError, UnavailableError
 
 _HANDOVER_S = 120
 
 
+class Announcement(NamedTuple):
+    """How to reach a running instance."""
+
+    address: str
+    # For links that other people follow.
+    shared_address: str
+    # Of its private servers.
+    database_url: str | None
+    broker_url: str | None
+
+
 class AlreadyRunningError(BadInputError):
-    def __init__(self, folder: Path, address: str) -> None:
-        super().__init__(f"pkbench is already running at {address}, with the data in {folder}")
-        self.address = address
+    def __init__(self, folder: Path, running: Announcement) -> None:
+        super().__init__(f"pkbench is already running at {running.address}, with the data in {folder}")
+        self.running = running
 
 
 class DataDir:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.postgres = path / "postgres"
+        self.join = path / "join"
         self.logs = path / "logs"
         try:
             path.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -39,29 +52,29 @@ class DataDir:
         with (self.path / "instance.lock").open("a") as lock:
             deadline = time.monotonic() + _HANDOVER_S
             while not _try_lock(lock, fcntl.LOCK_EX):
-                if address := self.address():
-                    raise AlreadyRunningError(self.path, address)
+                if running := self.running():
+                    raise AlreadyRunningError(self.path, running)
                 if time.monotonic() > deadline:
                     raise UnavailableError(f"another pkbench holds {self.path} and neither starts nor stops")
                 time.sleep(0.05)
             yield lock.fileno()
 
     @contextmanager
-    def announced(self, address: str) -> Iterator[None]:
-        """The address counts only while its file is locked, so a killed instance leaves no stale one."""
+    def announced(self, announcement: Announcement) -> Iterator[None]:
+        """It counts only while its file is locked, so a killed instance leaves no stale one."""
         draft = self.path / "address.new"
+        draft.touch(mode=0o600)
         with draft.open("w") as file:
             fcntl.flock(file, fcntl.LOCK_EX)
-            file.write(address)
+            json.dump(announcement, file)
             file.flush()
             draft.replace(self.path / "address")
             yield
 
-    def address(self) -> str | None:
-        """Of the instance that is running here, if one is."""
+    def running(self) -> Announcement | None:
         try:
             with (self.path / "address").open() as file:
-                return None if _try_lock(file, fcntl.LOCK_SH) else file.read()
+                return None if _try_lock(file, fcntl.LOCK_SH) else Announcement(*json.load(file))
         except FileNotFoundError:
             return None
 
@@ -72,15 +85,11 @@ class DataDir:
             fcntl.flock(lock, fcntl.LOCK_EX if alone else fcntl.LOCK_SH)
             yield
 
-    @property
-    def sockets_path(self) -> Path:
-        """Not inside the data folder, since a socket's path is limited to 107 bytes."""
-        name = hashlib.sha256(bytes(self.path.resolve())).hexdigest()[:16]
-        return Path(f"/tmp/pkbench-{os.geteuid()}-{name}")
-
     @contextmanager
     def sockets(self) -> Iterator[Path]:
-        folder = self.sockets_path
+        """Not inside the data folder, since a socket's path is limited to 107 bytes."""
+        name = hashlib.sha256(bytes(self.path.resolve())).hexdigest()[:16]
+        folder = Path(f"/tmp/pkbench-{os.geteuid()}-{name}")
         folder.mkdir(mode=0o700, exist_ok=True)
         facts = folder.lstat()
         if facts.st_uid != os.geteuid() or facts.st_mode != stat.S_IFDIR | 0o700:

@@ -1,4 +1,4 @@
-"""A private PostgreSQL, reachable only through a socket in a folder of mode 0700."""
+"""A private PostgreSQL, reachable through a socket in a folder of mode 0700."""
 
 import os
 import pwd
@@ -7,43 +7,61 @@ import shutil
 import signal
 import subprocess
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pkbench import processes
-from pkbench.embedded.servers import find_program, wait_until_ready
+from pkbench.embedded.servers import find_program
+from pkbench.embedded.sharing import Door
+from pkbench.embedded.supervised import Supervised
 from pkbench.errors import UnavailableError
 
 _USER = "pkbench"
-_SETTINGS = {"listen_addresses": "", "shared_buffers": "64MB", "jit": "off", "timezone": "UTC"}
+_PORT = 5432
+_SETTINGS: dict[str, object] = {"listen_addresses": "", "shared_buffers": "64MB", "jit": "off", "timezone": "UTC"}
 
 
-def postgres_url(sockets: Path) -> str:
-    return f"postgresql://{_USER}@/postgres?host={sockets}&port=5432"
+def postgres_url(sockets: Path, door: Door | None = None) -> str:
+    return f"postgresql://{_USER}@/postgres?host={sockets}&port={door.port if door else _PORT}"
+
+
+def postgres_program(name: str) -> Path:
+    """The one beside the server, so that their versions agree, or else any."""
+    with suppress(UnavailableError):
+        if (beside := find_program("initdb").resolve().with_name(name)).exists():
+            return beside
+    return find_program(name)
 
 
 @contextmanager
-def running_postgres(data: Path, sockets: Path, log: Path, keep_open: int) -> Iterator[str]:
-    """Yields its URL. The server holds the descriptor `keep_open` until it has ended."""
-    # Debian keeps the server's programs off PATH.
-    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
-    programs = find_program("initdb", debian).resolve().parent
+def running_postgres(
+    data: Path, sockets: Path, log: Path, keep_open: int, door: Door | None = None
+) -> Iterator[Supervised]:
+    """The server holds the descriptor `keep_open` until it has ended."""
     if data.exists():
-        _check_version(programs, data)
+        _check_version(data)
     else:
-        _create(programs, data)
+        _create(data)
 
-    settings = _SETTINGS | {"unix_socket_directories": f'"{sockets}"'}
-    command = [str(programs / "postgres"), "-D", str(data), "-p", "5432", *(f"--{k}={v}" for k, v in settings.items())]
-    with log.open("wb") as output:
-        server = processes.spawn(
-            _unprivileged(command), signal.SIGINT, stdout=output, stderr=output, pass_fds=[keep_open], cwd="/"
-        )
-    try:
-        wait_until_ready("PostgreSQL", server, log, lambda: _ready(data, server.pid))
-        yield postgres_url(sockets)
-    finally:
-        processes.stop(server, grace_s=30, first=signal.SIGINT)
+    settings = _SETTINGS | {"unix_socket_directories": f'"{sockets}"', "port": _PORT}
+    if door:
+        (access := sockets / "pg_hba.conf").write_text("local all all trust\nhost all all all scram-sha-256\n")
+        settings |= {"listen_addresses": door.host, "port": door.port, "hba_file": access}
+    flags = (f"--{name}={value}" for name, value in settings.items())
+    command = _unprivileged([str(postgres_program("postgres")), "-D", str(data), *flags])
+    ending = {"stop_by": signal.SIGINT, "if_orphaned": signal.SIGINT}
+    with Supervised("PostgreSQL", command, log, **ending, grace_s=30, pass_fds=[keep_open], cwd="/") as server:
+        server.wait_until(lambda: _ready(data, server.process.pid))
+        if door:
+            _set_password(postgres_url(sockets, door), door.password)
+        yield server
+
+
+def _set_password(url: str, password: str) -> None:
+    import psycopg  # Slow to load, and most starts have no use for it yet.
+
+    with psycopg.connect(url) as connection:
+        connection.pgconn.change_password(_USER.encode(), password.encode())
 
 
 def _ready(data: Path, pid: int) -> bool:
@@ -54,7 +72,7 @@ def _ready(data: Path, pid: int) -> bool:
     return len(lines) >= 8 and lines[0] == str(pid) and lines[7].strip() == "ready"
 
 
-def _create(programs: Path, data: Path) -> None:
+def _create(data: Path) -> None:
     # Under another name until it is whole, so that an interrupted first start leaves nothing half made.
     draft = data.with_name(f"{data.name}.new")
     shutil.rmtree(draft, ignore_errors=True)
@@ -63,7 +81,7 @@ def _create(programs: Path, data: Path) -> None:
         nobody = pwd.getpwnam("nobody")
         os.chown(draft, nobody.pw_uid, nobody.pw_gid)
     options = ["--auth=trust", f"--username={_USER}", "--encoding=UTF8", "--locale=C.UTF-8"]
-    command = _unprivileged([str(programs / "initdb"), "-D", str(draft), *options])
+    command = _unprivileged([str(postgres_program("initdb")), "-D", str(draft), *options])
     initdb = processes.spawn(command, signal.SIGINT, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, cwd="/")
     _, complaint = initdb.communicate()
     if initdb.returncode != 0:
@@ -71,12 +89,12 @@ def _create(programs: Path, data: Path) -> None:
     draft.rename(data)
 
 
-def _check_version(programs: Path, data: Path) -> None:
+def _check_version(data: Path) -> None:
     version_file = data / "PG_VERSION"
     if not version_file.is_file():
         raise UnavailableError(f"{data} is not a PostgreSQL data folder; move it away or set PKBENCH_DATA_DIR")
     stored = version_file.read_text().strip()
-    banner = subprocess.run([programs / "postgres", "--version"], capture_output=True, text=True).stdout
+    banner = subprocess.run([postgres_program("postgres"), "--version"], capture_output=True, text=True).stdout
     installed = re.search(r"\d+", banner)
     if installed and installed[0] != stored:
         raise UnavailableError(

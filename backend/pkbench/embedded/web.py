@@ -37,6 +37,6 @@ def running_web_server(app: FastAPI, listener: socket.socket) -> Iterator[None]:
         gc.freeze()
         yield
     finally:
-        app.state.stopping.set()
+        app.state.server.stopping.set()
         server.should_exit = True
         thread.join(timeout=5)

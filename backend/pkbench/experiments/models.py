@@ -3,7 +3,7 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID, uuid4
 
-from sqlalchemy import BigInteger, Computed, Enum, ForeignKey, Identity, Index, UniqueConstraint, func, select, text
+from sqlalchemy import BigInteger, Computed, ForeignKey, Identity, Index, UniqueConstraint, func, select, text
 from sqlalchemy.orm import Mapped, column_property, mapped_column, object_session, relationship
 
 from pkbench.db import Base
@@ -31,6 +31,7 @@ class Experiment(Base):
         Index(None, "status", "created_at", "id"),
         Index(None, "machine_id", "created_at", "id"),
         Index(None, "preset", "created_at", postgresql_where=text("preset IS NOT NULL")),
+        Index(None, "group_id", postgresql_where=text("group_id IS NOT NULL")),
         Index(None, "tags", postgresql_using="gin"),
         Index(None, "algorithms", postgresql_using="gin"),
         Index(None, "search_text", postgresql_using="gin", postgresql_ops={"search_text": "gin_trgm_ops"}),
@@ -42,6 +43,10 @@ class Experiment(Base):
     tags: Mapped[list[str]] = mapped_column(default=list)
     search_text: Mapped[str] = mapped_column(Computed("name || ' ' || notes", persisted=True), deferred=True)
     idempotency_key: Mapped[str | None] = mapped_column(unique=True)
+    # The name of the token, if the server asked for one.
+    submitted_by: Mapped[str | None]
+    # Shared by the experiments that one spec made on several machines.
+    group_id: Mapped[UUID | None]
 
     # What was asked for. The spec is null for timings that were measured by other means.
     spec: Mapped[dict[str, Any] | None]
@@ -66,10 +71,7 @@ class Experiment(Base):
     machine_id: Mapped[str | None] = mapped_column(ForeignKey(Machine.id))
     build_id: Mapped[str | None] = mapped_column(ForeignKey(Build.id))
 
-    status: Mapped[Status] = mapped_column(
-        Enum(Status, native_enum=False, length=16, values_callable=lambda members: [m.value for m in members]),
-        default=Status.QUEUED,
-    )
+    status: Mapped[Status] = mapped_column(default=Status.QUEUED)
     error: Mapped[str | None]
     rounds_done: Mapped[int] = mapped_column(default=0)
     runs_done: Mapped[int] = mapped_column(default=0)
@@ -80,7 +82,6 @@ class Experiment(Base):
     cancel_requested: Mapped[bool] = mapped_column(default=False)
 
     created_at: Mapped[datetime] = mapped_column(server_default=func.now())
-    published_at: Mapped[datetime | None]
     started_at: Mapped[datetime | None]
     finished_at: Mapped[datetime | None]
     imported_at: Mapped[datetime | None]
@@ -96,6 +97,9 @@ class Experiment(Base):
     machine: Mapped[Machine | None] = relationship(lazy="joined")
     build: Mapped[Build | None] = relationship(lazy="joined")
     cases: Mapped[list["Case"]] = relationship(order_by="Case.number", cascade="all, delete", passive_deletes=True)
+
+    def end(self, status: Status, error: str | None = None) -> None:
+        self.status, self.error, self.finished_at = status, error, func.now()
 
     @property
     def is_gate(self) -> bool:

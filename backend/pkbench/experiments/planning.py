@@ -1,5 +1,6 @@
-"""Chooses the machine for a spec, and estimates its cases there."""
+"""Chooses the machines for a spec, and estimates its cases there."""
 
+import itertools
 from dataclasses import dataclass
 
 from sqlalchemy import Text, func, literal, select
@@ -12,11 +13,14 @@ from pkbench.experiments.models import Case, Experiment
 from pkbench.machines.models import Machine
 from pkbench.machines.service import require_catalogues
 from pkbench.specs.estimate import estimate_run_s
-from pkbench.specs.schema import Spec, unknown
-from pkbench.specs.sweep import Plan, expand
+from pkbench.specs.schema import Spec, as_list, unknown
+from pkbench.specs.sweep import LeftOut, Plan, expand
 
 # How many of a case's latest runs, on any machine, to search for one on this machine.
 _RECENT_RUNS = 20
+_ALL_MACHINES = "all"
+
+type Known = list[tuple[Machine, Catalogue]]
 
 
 @dataclass
@@ -25,18 +29,37 @@ class Placement:
     machine: Machine
     catalogue: Catalogue
     # False if every machine that is up can run the same cases, so that the first one free should.
-    pinned: bool
+    pinned: bool = True
 
 
-def place(db: Session, spec: Spec) -> Placement:
-    candidates = _candidates(db, spec)
+def place(db: Session, spec: Spec) -> list[Placement]:
+    """One for each experiment that the spec makes."""
+    known = require_catalogues(db)
+    if spec.machine is None:
+        return [_best_of(known, spec)]
+    if spec.machine == _ALL_MACHINES:
+        return _on_all(known, spec)
+    named = (_on_named(known, name, spec) for name in as_list(spec.machine))
+    return list({placement.machine.id: placement for placement in named}.values())
+
+
+def can_run(catalogue: Catalogue, experiment: Experiment) -> bool:
+    """For a machine that was not asked when the experiment was planned: whether it would plan the same."""
+    try:
+        plan = expand(Spec.parse(experiment.spec), catalogue)
+    except BadInputError:
+        return False
+    return [entry.model_dump() for entry in plan.left_out.values()] == experiment.left_out
+
+
+def _best_of(candidates: Known, spec: Spec) -> Placement:
     placements: list[Placement] = []
     refusals: list[BadInputError] = []
     for machine, catalogue in candidates:
         if placements and not machine.online:
             break
         try:
-            placements.append(Placement(expand(spec, catalogue), machine, catalogue, pinned=True))
+            placements.append(Placement(expand(spec, catalogue), machine, catalogue))
         except BadInputError as refusal:
             refusals.append(refusal)
     if not placements:
@@ -47,14 +70,28 @@ def place(db: Session, spec: Spec) -> Placement:
     return best
 
 
-def _candidates(db: Session, spec: Spec) -> list[tuple[Machine, Catalogue]]:
-    known = require_catalogues(db)
-    if spec.machine is None:
-        return known
-    named = [(machine, catalogue) for machine, catalogue in known if spec.machine in (machine.id, machine.name)]
+def _on_named(known: Known, name: str, spec: Spec) -> Placement:
+    named = [(machine, catalogue) for machine, catalogue in known if name in (machine.id, machine.name)]
     if not named:
-        raise BadInputError(unknown("machine", spec.machine, [machine.name for machine, _ in known]), "machine")
-    return named
+        names = dict.fromkeys([*(machine.name for machine, _ in known), _ALL_MACHINES])
+        raise BadInputError(unknown("machine", name, names), "machine")
+    return _best_of(named, spec)
+
+
+def _on_all(known: Known, spec: Spec) -> list[Placement]:
+    placements: list[Placement] = []
+    refusals: dict[str, BadInputError] = {}
+    for machine, catalogue in sorted(known, key=lambda entry: (entry[0].name, entry[0].id)):
+        try:
+            placements += [Placement(expand(spec, catalogue), machine, catalogue)] if machine.online else []
+        except BadInputError as refusal:
+            refusals[machine.name] = refusal
+    if not placements:
+        raise next(iter(refusals.values()), BadInputError("no worker is up; name a machine to wait for it", "machine"))
+    for placement, (name, why) in itertools.product(placements, refusals.items()):
+        skipped = LeftOut(reason=f"{name} cannot run it: {why}", count=len(placement.plan.cases), example=name)
+        placement.plan.left_out[skipped.reason] = skipped
+    return placements
 
 
 def estimate_runs_s(db: Session, placement: Placement) -> dict[str, float]:

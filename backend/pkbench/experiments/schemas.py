@@ -1,3 +1,4 @@
+import enum
 import shlex
 from datetime import datetime
 from uuid import UUID
@@ -21,10 +22,35 @@ class Progress(Schema):
     runs_done: int
 
 
+class WaitingFor(enum.StrEnum):
+    WORKER = "worker"
+    TURN = "turn"
+    HOST = "host"
+    BROKER = "broker"
+    START = "start"
+
+
+class Waiting(Schema):
+    place: int = Field(description="1 is next. Another machine may take some of those ahead")
+    reason: WaitingFor
+    explanation: str
+
+
+class LiveProgress(Progress):
+    waiting: Waiting | None = Field(None, description="Null unless it is queued")
+
+
+class GroupMember(Schema):
+    id: UUID
+    status: Status
+    machine: str = Field(description="Its name")
+
+
 class ExperimentSummary(Progress):
     id: UUID
     name: str
     tags: list[str]
+    submitted_by: str | None = Field(description="The name of the token")
     algorithms: list[str]
     preset: str | None
     commit: str | None
@@ -40,7 +66,7 @@ class ExperimentSummary(Progress):
     imported_at: datetime | None
 
 
-class ExperimentOut(ExperimentSummary):
+class ExperimentOut(ExperimentSummary, LiveProgress):
     notes: str
     spec: Spec | None = Field(description="Submit it again to rerun. Null for timings imported from CSV")
     option_names: list[str] = Field(description="The option fields of its results")
@@ -49,6 +75,7 @@ class ExperimentOut(ExperimentSummary):
     estimate_s: float | None
     build: BuildOut | None = Field(description="Of the native binary; null if only registered programs ran")
     worker_online: bool = Field(description="Whether a worker that could run it is up")
+    group: list[GroupMember] = Field([], description="If its spec asked for several machines: the experiment on each")
 
 
 class ExperimentPage(Schema):
@@ -74,6 +101,7 @@ class Preview(Schema):
     warnings: list[str]
     estimate_s: float = Field(description="Rough, until the same cases have run on this machine")
     machine: Hardware = Field(description="The machine that the estimate is for")
+    also_on: list[str] = Field(description="The names of the other machines, if the spec asks for several")
     worker_online: bool
 
 

@@ -1,74 +1,74 @@
-"""Recovers jobs whose worker or message was lost. It runs beside the web server, outside Celery."""
+"""Recovers jobs whose worker, message or machine was lost. It runs beside the web server, outside Celery."""
 
 import logging
 import threading
+import time
 from datetime import timedelta
 
-from sqlalchemy import func, select
-from sqlalchemy.exc import DBAPIError
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy import ColumnElement, func, select
+from sqlalchemy.orm import Session
 
-from pkbench.db import Sessions
+from pkbench.db import Sessions, cause_of
+from pkbench.experiments.line import call_free_machines
 from pkbench.experiments.models import Experiment, Status
 from pkbench.machines.models import Machine
 from pkbench.queue import Queue
+from pkbench.settings import Settings
+from pkbench.units import format_duration
 
 MAX_LOST_ATTEMPTS = 5
 _INTERVAL_S = 5
-_REPUBLISH_AFTER = timedelta(seconds=5)
-_REPUBLISH_AT_ONCE = 20
 _ANY_OPEN = select(select(Experiment.id).where(Experiment.status.in_([Status.QUEUED, Status.RUNNING])).exists())
 
 log = logging.getLogger(__name__)
 
 
-def sweep_until(stopping: threading.Event, sessions: Sessions, queue: Queue) -> None:
+def sweep_until(stopping: threading.Event, sessions: Sessions, queue: Queue, settings: Settings) -> None:
+    machine_gone_s = settings.machine_gone_seconds
     queue.load()
+    watching_since = time.monotonic()
     while not stopping.is_set():
         try:
             with sessions() as db:
                 if db.scalar(_ANY_OPEN):
                     expire_leases(db)
-                    republish(db, queue)
-        except DBAPIError as error:
-            log.warning("cannot look for lost jobs: %s", error.orig)
-        stopping.wait(_INTERVAL_S)
+                    # A machine is not gone just because the whole installation was off.
+                    if time.monotonic() > watching_since + machine_gone_s:
+                        give_up_on_machines(db, machine_gone_s)
+                    call_free_machines(db, queue)
+        except Exception as error:
+            # Whatever it was, every lost job would stay lost if this thread ended.
+            log.warning("cannot look for lost jobs: %s", cause_of(error))
+            watching_since = time.monotonic()
+        stopping.wait(min(_INTERVAL_S, settings.lease_seconds / 4))
+
+
+def _locked(db: Session, *conditions: ColumnElement[bool]) -> list[Experiment]:
+    return list(db.scalars(select(Experiment).where(*conditions).with_for_update(of=Experiment, skip_locked=True)))
 
 
 def expire_leases(db: Session) -> None:
-    expired = select(Experiment).where(Experiment.status == Status.RUNNING, Experiment.lease_until < func.now())
-    for experiment in db.scalars(expired.with_for_update(of=Experiment, skip_locked=True)):
+    for experiment in _locked(db, Experiment.status == Status.RUNNING, Experiment.lease_until < func.now()):
+        log.warning("the worker of experiment %s is lost", experiment.id, extra={"experiment": experiment.id})
         experiment.lost_attempts += 1
-        experiment.lease_until = experiment.published_at = None
+        experiment.lease_until = None
         if experiment.cancel_requested:
-            experiment.status = Status.CANCELLED
+            experiment.end(Status.CANCELLED)
         elif experiment.lost_attempts >= MAX_LOST_ATTEMPTS:
-            experiment.status = Status.FAILED
-            experiment.error = f"its worker was lost {MAX_LOST_ATTEMPTS} times; the finished rounds are kept"
+            experiment.end(Status.FAILED, f"its worker was lost {MAX_LOST_ATTEMPTS} times; its samples are kept")
         else:
             experiment.status = Status.QUEUED
-        if experiment.status.ended:
-            experiment.finished_at = func.now()
     db.commit()
 
 
-def republish(db: Session, queue: Queue) -> None:
-    """A job that waits although a machine is idle has lost its message. A second message does no harm."""
-    running = aliased(Experiment)
-    busy = select(running.id).where(running.status == Status.RUNNING, running.machine_id == Machine.id)
-    idle = db.scalars(select(Machine.id).where(Machine.online, ~busy.exists())).all()
-    if not idle:
-        return
-    waiting = db.scalars(
-        select(Experiment)
-        .where(Experiment.status == Status.QUEUED, Experiment.machine_id.is_(None) | Experiment.machine_id.in_(idle))
-        .where(Experiment.published_at.is_(None) | (Experiment.published_at < func.now() - _REPUBLISH_AFTER))
-        .order_by(Experiment.created_at)
-        .limit(_REPUBLISH_AT_ONCE)
-        .with_for_update(of=Experiment, skip_locked=True)
-    ).all()
-    for experiment in waiting:
-        experiment.published_at = func.now()
+def give_up_on_machines(db: Session, gone_s: float) -> None:
+    """An experiment that has begun can only go on where it began."""
+    gone = select(Machine.id).where(~Machine.online, Machine.seen_at < func.now() - timedelta(seconds=gone_s))
+    interrupted = (Experiment.status == Status.QUEUED) & Experiment.started_at.is_not(None)
+    for experiment in _locked(db, interrupted, Experiment.machine_id.in_(gone)):
+        experiment.end(
+            Status.FAILED,
+            f"its machine has been gone for {format_duration(gone_s)}, and samples of two machines are never pooled; "
+            "its samples are kept, so run it again for a whole result",
+        )
     db.commit()
-    for experiment in waiting:
-        queue.send(experiment.id, experiment.machine_id)

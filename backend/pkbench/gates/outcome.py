@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 from pkbench.catalogue.schema import REVISION, SIDE
 from pkbench.errors import NotFoundError
 from pkbench.experiments.models import Experiment, Status
-from pkbench.experiments.schemas import ExperimentOut
+from pkbench.experiments.progress import describe
 from pkbench.gates import decision
 from pkbench.gates.decision import GateVerdict
 from pkbench.gates.evidence import Evidence, gather
@@ -50,7 +50,7 @@ def outcome_of(db: Session, experiment: Experiment) -> GateOut:
     return GateOut(
         **settings.model_dump(),
         id=experiment.id,
-        experiment=ExperimentOut.model_validate(experiment),
+        experiment=describe(db, experiment),
         verdict=ending,
         exit_code=EXIT_CODES[ending] if ending else None,
         sentence=_sentence(ending, experiment, rows, recommended or settings.margin, rounds),

@@ -2,8 +2,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from pkbench.dependencies import Db, JobQueue
-from pkbench.experiments.routes import TAKES_SPEC, IdempotencyKey, SpecBody, Stored
+from pkbench.access.dependencies import Submitter
+from pkbench.dependencies import Db, ThisServer
+from pkbench.experiments.dependencies import TAKES_SPEC, IdempotencyKey, SpecBody, Stored
 from pkbench.gates import summaries
 from pkbench.gates.outcome import outcome_of
 from pkbench.gates.schemas import GateOut, GateSettings
@@ -33,16 +34,17 @@ class XmlResponse(Response):
 
 @router.post("/gates", status_code=202, openapi_extra=TAKES_SPEC)
 def start_gate(
+    caller: Submitter,
     spec: SpecBody,
     query: Annotated[GateQuery, Query()],
     db: Db,
-    queue: JobQueue,
+    server: ThisServer,
     idempotency_key: IdempotencyKey = None,
 ) -> GateOut:
     """Interleaves two revisions of a spec in one job, until the timings decide. Poll it until `verdict` is set."""
     settings = GateSettings.model_validate(query.model_dump(exclude=_OF_THE_SPEC))
     spec = spec.model_copy(update=query.model_dump(include=_OF_THE_SPEC, exclude_none=True))
-    return outcome_of(db, submit_gate(db, queue, spec, settings, idempotency_key))
+    return outcome_of(db, submit_gate(db, server.queue, caller, spec, settings, idempotency_key))
 
 
 @router.get("/gates/{experiment_id}")

@@ -7,9 +7,10 @@ from typing import Any
 from sqlalchemy.orm import Session
 
 from pkbench import limits
+from pkbench.access.callers import Caller
 from pkbench.catalogue.schema import REVISION, SIDE
 from pkbench.errors import BadInputError, NotFoundError
-from pkbench.experiments import service
+from pkbench.experiments import service, submission
 from pkbench.experiments.models import Experiment
 from pkbench.gates.decision import LOOKS
 from pkbench.gates.evidence import either_side, shared_axes
@@ -21,7 +22,9 @@ from pkbench.specs.schema import Spec
 from pkbench.specs.sweep import Plan, PlannedCase
 
 
-def submit_gate(db: Session, queue: Queue, spec: Spec, settings: GateSettings, key: str | None) -> Experiment:
+def submit_gate(
+    db: Session, queue: Queue, caller: Caller, spec: Spec, settings: GateSettings, key: str | None
+) -> Experiment:
     if any(REVISION in axes for axes in spec.all_axes()):
         raise BadInputError("a gate takes its revisions from base and head", f"options.{REVISION}")
     # Finding a key is no part of a change, and too erratic to gate on.
@@ -33,8 +36,8 @@ def submit_gate(db: Session, queue: Queue, spec: Spec, settings: GateSettings, k
         arrange = functools.partial(_beside_stored, settings=settings, stored=stored)
     else:
         arrange = functools.partial(_both_sides, settings=settings)
-    gate = service.GatePlan(settings.model_dump(mode="json"), arrange)
-    return service.submit(db, queue, spec.model_copy(update=changes), key, gate)
+    gate = submission.GatePlan(settings.model_dump(mode="json"), arrange)
+    return submission.submit(db, queue, caller, spec.model_copy(update=changes), key, gate)
 
 
 def _stored_base(db: Session, settings: GateSettings) -> Measured:

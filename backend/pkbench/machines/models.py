@@ -1,12 +1,20 @@
+import enum
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import ForeignKey, func
+from sqlalchemy import ForeignKey, case, func
 from sqlalchemy.orm import Mapped, column_property, mapped_column, relationship
 
 from pkbench.db import Base
 
 HEARTBEAT = timedelta(seconds=5)
+
+
+class Obstacle(enum.StrEnum):
+    """What keeps a machine that is up and free from starting an experiment."""
+
+    HOST = "host"
+    BROKER = "broker"
 
 
 class Build(Base):
@@ -42,5 +50,9 @@ class Machine(Base):
     # A worker pushes this ahead with each heartbeat. Only the database's clock is ever compared with it.
     online_until: Mapped[datetime | None] = mapped_column()
     online: Mapped[bool] = column_property(func.coalesce(online_until > func.now(), False))
+    # Whoever meets an obstacle reports it again for as long as it lasts.
+    obstacle: Mapped[Obstacle | None] = mapped_column()
+    obstacle_until: Mapped[datetime | None] = mapped_column()
+    held_up_by: Mapped[Obstacle | None] = column_property(case((obstacle_until > func.now(), obstacle)))
 
     build: Mapped[Build | None] = relationship(lazy="joined")

@@ -1,8 +1,10 @@
 from fastapi import APIRouter
 
 from pkbench.dependencies import Db
+from pkbench.experiments.line import Line
 from pkbench.machines import service
-from pkbench.machines.schemas import MachineOut
+from pkbench.machines.models import Machine, Obstacle
+from pkbench.machines.schemas import MachineOut, MachineState
 
 router = APIRouter(tags=["installation"])
 
@@ -10,4 +12,20 @@ router = APIRouter(tags=["installation"])
 @router.get("/machines")
 def list_machines(db: Db) -> list[MachineOut]:
     """Every machine that has measured something here or been imported, those with a worker first."""
-    return [MachineOut.model_validate(machine) for machine in service.list_machines(db)]
+    line = Line(db)
+    return [_describe(machine, line) for machine in service.list_machines(db)]
+
+
+def _describe(machine: Machine, line: Line) -> MachineOut:
+    running = line.running.get(machine.id)
+    if machine.seen_at is None:
+        state = MachineState.IMPORTED
+    elif not machine.online:
+        state = MachineState.OFFLINE
+    elif running:
+        state = MachineState.RUNNING
+    else:
+        state = MachineState.BLOCKED if machine.held_up_by is Obstacle.HOST else MachineState.IDLE
+    waiting = 0 if state is MachineState.IMPORTED else len(line.waiting_for(machine.id))
+    facts = {name: getattr(machine, name) for name in MachineOut.model_fields if hasattr(machine, name)}
+    return MachineOut.model_validate(facts | {"state": state, "running": running, "waiting": waiting})

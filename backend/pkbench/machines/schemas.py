@@ -1,4 +1,6 @@
+import enum
 from datetime import datetime
+from uuid import UUID
 
 from pydantic import Field
 
@@ -27,7 +29,18 @@ class Hardware(Schema):
     mpi_hosts: list[MpiHost] = Field([], description="From the worker's host file; empty if ranks stay on its host")
 
 
+class MachineState(enum.StrEnum):
+    IDLE = "idle"
+    RUNNING = "running"
+    BLOCKED = "blocked"
+    OFFLINE = "offline"
+    IMPORTED = "imported"
+
+
 class MachineOut(Hardware):
+    state: MachineState = Field(description="Blocked: another installation is measuring on its host")
+    running: UUID | None = Field(description="The experiment that it is running")
+    waiting: int = Field(description="Experiments that wait for it, or for any machine")
     online: bool
     seen_at: datetime | None
     build: BuildOut | None

@@ -1,10 +1,12 @@
+from collections.abc import Collection
+
 from sqlalchemy import func, select, update
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session, undefer
 
 from pkbench.catalogue.schema import Catalogue
 from pkbench.errors import UnavailableError
-from pkbench.machines.models import HEARTBEAT, Build, Machine
+from pkbench.machines.models import HEARTBEAT, Build, Machine, Obstacle
 from pkbench.machines.schemas import BuildOut, Hardware
 
 
@@ -40,6 +42,13 @@ def register(db: Session, hardware: Hardware, build: BuildOut, catalogue: Catalo
     report_presence(db, hardware.id, online=True)
 
 
-def report_presence(db: Session, machine_id: str, *, online: bool) -> None:
+def report_presence(db: Session, machine_id: str, *, online: bool) -> bool:
+    """False if the machine is not registered."""
     until = func.now() + 3 * HEARTBEAT if online else None
-    db.execute(update(Machine).where(Machine.id == machine_id).values(seen_at=func.now(), online_until=until))
+    seen = update(Machine).where(Machine.id == machine_id).values(seen_at=func.now(), online_until=until)
+    return db.scalar(seen.returning(Machine.id)) is not None
+
+
+def report_obstacle(db: Session, machine_ids: Collection[str], obstacle: Obstacle) -> None:
+    lasting = {"obstacle": obstacle, "obstacle_until": func.now() + 2 * HEARTBEAT}
+    db.execute(update(Machine).where(Machine.id.in_(machine_ids)).values(lasting))

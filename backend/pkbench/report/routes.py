@@ -6,7 +6,7 @@ from fastapi import APIRouter, Response
 
 from pkbench.dependencies import Db
 from pkbench.downloads import attachment
-from pkbench.experiments.routes import Stored
+from pkbench.experiments.dependencies import Stored
 from pkbench.papers.presets import all_presets
 from pkbench.report.document import report_tex
 from pkbench.results import tables

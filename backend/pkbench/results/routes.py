@@ -4,10 +4,10 @@ from uuid import UUID
 
 from fastapi import APIRouter, Path, Query
 
-from pkbench.dependencies import Db, SessionFactory
+from pkbench.dependencies import Db, ThisServer
 from pkbench.downloads import CsvResponse, attachment
 from pkbench.experiments import service
-from pkbench.experiments.routes import Stored
+from pkbench.experiments.dependencies import Stored
 from pkbench.results import cases, tables
 from pkbench.results.comparison import compare
 from pkbench.results.findings import findings
@@ -43,11 +43,11 @@ def get_results_csv(experiment: Stored, db: Db, reference: Reference = OWN, phas
 
 
 @router.get("/experiments/{experiment_id}/samples.csv", response_class=CsvResponse)
-def get_samples_csv(experiment: Stored, sessions: SessionFactory) -> CsvResponse:
+def get_samples_csv(experiment: Stored, server: ThisServer) -> CsvResponse:
     """Every timing, in the order of the runs."""
 
     def stream() -> Iterator[str]:
-        with sessions() as db:
+        with server.sessions() as db:
             yield from tables.samples_csv(db, service.get(db, experiment.id))
 
     return CsvResponse(stream(), headers=attachment(experiment.name, "samples.csv"))

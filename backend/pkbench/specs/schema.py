@@ -190,7 +190,9 @@ class Spec(Sweep):
     timeout_seconds: Annotated[int, _whole(1, limits.TIMEOUT_SECONDS)] | None = Field(
         None, description="For one run of one case; by default 20 times its estimate, and at least 600"
     )
-    machine: Name | None = Field(None, description="The name or id of the machine to run on")
+    machine: Name | Annotated[list[Name], Field(min_length=1, max_length=limits.MACHINES)] | None = Field(
+        None, description="A name or id, a list of them, or `all` that are up; by default the first that is free"
+    )
     preset: Name | None = Field(None, description="The preset that this spec comes from, for its citation")
     commit: Name | None = Field(None, description="The commit that a CI job measures")
     branch: Name | None = Field(None, description="A newer commit on it supersedes a waiting experiment of this name")

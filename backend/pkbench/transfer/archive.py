@@ -12,6 +12,7 @@ from sqlalchemy.exc import DataError
 from sqlalchemy.orm import Session, undefer
 
 from pkbench import __version__
+from pkbench.db import cause_of
 from pkbench.errors import BadInputError, ConflictError
 from pkbench.experiments import service
 from pkbench.experiments.models import Case, Experiment, Sample, Status
@@ -86,9 +87,7 @@ def store(db: Session, records: Iterable[ExperimentRecord]) -> Imported:
             listed.append(Named(id=record.id, name=record.name))
         db.commit()
     except DataError as error:
-        raise BadInputError(
-            f"the file holds a value that cannot be stored: {str(error.orig).splitlines()[0]}"
-        ) from None
+        raise BadInputError(f"the file holds a value that cannot be stored: {cause_of(error)}") from None
     return outcome
 
 

@@ -5,8 +5,9 @@ from uuid import UUID
 from fastapi import APIRouter, Depends, Query, Request
 from fastapi.responses import StreamingResponse
 
+from pkbench.access.dependencies import MAY_ADMINISTER
 from pkbench.catalogue.merge import merge_algorithms
-from pkbench.dependencies import Db, SessionFactory
+from pkbench.dependencies import Db, ThisServer
 from pkbench.documents import decode_text
 from pkbench.downloads import attachment
 from pkbench.machines.service import known_catalogues
@@ -32,21 +33,21 @@ async def _body(request: Request) -> bytes:
 @router.get("/export", response_class=ExportResponse)
 def export_experiments(
     db: Db,
-    sessions: SessionFactory,
+    server: ThisServer,
     experiment: Annotated[list[UUID], Query(default_factory=list, description="By default all that have ended")],
 ) -> ExportResponse:
     """Whole experiments, with machines, builds, cases and samples, in a file that `POST /import` reads."""
     chosen = archive.choose(db, experiment)
 
     def stream() -> Iterator[str]:
-        with sessions() as own_db:
+        with server.sessions() as own_db:
             yield from archive.write_export(own_db, [one.id for one in chosen])
 
     name = chosen[0].name if len(chosen) == 1 else "experiments"
     return ExportResponse(stream(), headers=attachment(name, "pkbench.json"))
 
 
-@router.post("/import", openapi_extra=_TAKES_FILE)
+@router.post("/import", dependencies=[MAY_ADMINISTER], openapi_extra=_TAKES_FILE)
 def import_experiments(
     body: Annotated[bytes, Depends(_body)],
     db: Db,

@@ -1,0 +1,32 @@
+"""Who a request comes from, and what that allows."""
+
+from dataclasses import dataclass
+
+from pkbench.access.models import Role
+from pkbench.errors import ForbiddenError, UnauthorizedError
+
+
+@dataclass(frozen=True)
+class Caller:
+    # None if it may do nothing but sign in.
+    role: Role | None
+    # The token's, if it showed one.
+    name: str | None = None
+    waiting_limit: int | None = None
+
+    def require(self, role: Role) -> None:
+        if self.role and self.role.includes(role):
+            return
+        if self.name is None:
+            raise UnauthorizedError(
+                f"this needs a token with the role {role}: sign in, set PKBENCH_TOKEN, or send it as a bearer token"
+            )
+        raise ForbiddenError(f"this needs the role {role}, and the token {self.name!r} has {self.role}")
+
+    def require_owner(self, owner: str | None) -> None:
+        if self.role is not Role.ADMIN and owner != self.name:
+            raise ForbiddenError("only the token that submitted this experiment, or an admin, may change it")
+
+
+# Whoever reaches a server that listens only on loopback.
+LOCAL_USER = Caller(Role.ADMIN)

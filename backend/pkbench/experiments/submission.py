@@ -1,0 +1,149 @@
+"""From a spec to experiments that wait in line."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+from uuid import uuid4
+
+from sqlalchemy import func, select, true, update
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import Session
+
+from pkbench.access.callers import Caller
+from pkbench.access.models import Token
+from pkbench.errors import BadInputError, ConflictError, TooManyError
+from pkbench.experiments.line import call_free_machines
+from pkbench.experiments.models import Case, Experiment, Status
+from pkbench.experiments.planning import Placement, estimate_runs_s, place
+from pkbench.experiments.schemas import Preview
+from pkbench.machines.schemas import Hardware
+from pkbench.queue import Queue
+from pkbench.specs.schema import Spec
+from pkbench.specs.sweep import Plan, PlannedCase
+
+_LEAST_TIMEOUT_S = 600
+_TIMEOUT_IN_ESTIMATES = 20
+
+
+class GatePlan(NamedTuple):
+    """What makes an experiment a gate: its stored settings, and how it rearranges the spec's cases."""
+
+    settings: dict[str, Any]
+    arrange: Callable[[Plan], Plan]
+
+
+def preview(db: Session, spec: Spec) -> Preview:
+    first, *others = place(db, spec)
+    cases = first.plan.cases.values()
+    return Preview(
+        case_count=len(cases),
+        added_baselines=sum(case.added for case in cases),
+        runs_total=len(cases) * spec.rounds,
+        left_out=list(first.plan.left_out.values()),
+        warnings=list(dict.fromkeys(warning for case in cases for warning in case.warnings)),
+        estimate_s=sum(estimate_runs_s(db, first).values()) * spec.rounds,
+        machine=Hardware.model_validate(first.machine),
+        also_on=[other.machine.name for other in others],
+        worker_online=first.machine.online,
+    )
+
+
+def submit(
+    db: Session, queue: Queue, caller: Caller, spec: Spec, key: str | None = None, gate: GatePlan | None = None
+) -> Experiment:
+    """Returns the first of the group, if the spec asks for several machines."""
+    settings = gate.settings if gate else None
+    if earlier := _submitted_before(db, spec, settings, key):
+        return earlier
+    placements = place(db, spec)
+    if gate:
+        if len(placements) > 1:
+            raise BadInputError("a gate runs on one machine", "machine")
+        placements[0].plan = gate.arrange(placements[0].plan)
+    shared = {"submitted_by": caller.name, "gate": settings, "group_id": uuid4() if len(placements) > 1 else None}
+    experiments = [_plan_experiment(db, spec, placement, **shared) for placement in placements]
+    experiments[0].idempotency_key = key
+    try:
+        _store(db, caller, experiments)
+    except IntegrityError:
+        db.rollback()
+        if earlier := _submitted_before(db, spec, settings, key):
+            return earlier
+        raise
+    call_free_machines(db, queue)
+    return experiments[0]
+
+
+def _submitted_before(db: Session, spec: Spec, gate: dict[str, Any] | None, key: str | None) -> Experiment | None:
+    earlier = db.scalar(select(Experiment).where(Experiment.idempotency_key == key)) if key else None
+    if earlier is not None and (earlier.spec, earlier.gate) != (spec.model_dump(), gate):
+        raise ConflictError(f"this Idempotency-Key belongs to experiment {earlier.id}, which has another spec")
+    return earlier
+
+
+def _store(db: Session, caller: Caller, experiments: list[Experiment]) -> None:
+    if caller.name:
+        # One token's submissions take turns, so that they cannot all pass its limit at once.
+        db.execute(select(Token.id).where(Token.name == caller.name).with_for_update())
+    _supersede(db, experiments[0])
+    db.add_all(experiments)
+    db.flush()
+    if limit := caller.waiting_limit:
+        own = (Experiment.submitted_by == caller.name) & (Experiment.status == Status.QUEUED)
+        if db.execute(select(func.count()).where(own)).scalar_one() > limit:
+            raise TooManyError(f"a token may have {limit} experiments waiting; wait for one to start, or cancel one")
+    db.commit()
+
+
+def _supersede(db: Session, newer: Experiment) -> None:
+    """Nobody wants the verdict on an older push. A run that has begun is left to finish."""
+    if newer.branch is None:
+        return
+    waiting = (Experiment.status == Status.QUEUED) & Experiment.started_at.is_(None)
+    same_job = (Experiment.branch == newer.branch) & (Experiment.name == newer.name)
+    own = Experiment.submitted_by.is_not_distinct_from(newer.submitted_by)
+    older = Experiment.commit.is_distinct_from(newer.commit) if newer.commit else true()
+    reason = f"superseded by experiment {newer.id}, a newer push to {newer.branch}"
+    ended = {"status": Status.CANCELLED, "error": reason, "finished_at": func.now()}
+    db.execute(update(Experiment).where(waiting, same_job, own, older).values(ended))
+
+
+def _plan_experiment(db: Session, spec: Spec, placement: Placement, **columns: Any) -> Experiment:
+    runs_s = estimate_runs_s(db, placement)
+    cases = [new_case(case, runs_s[key]) for key, case in placement.plan.cases.items()]
+    algorithms = list(dict.fromkeys(case.algorithm for case in cases))
+    option_names = [*placement.catalogue.option_names(algorithms), *(name for case in cases for name in case.options)]
+    return Experiment(
+        id=uuid4(),
+        name=spec.name if spec.name and spec.name.strip() else ", ".join(algorithms),
+        notes=spec.notes or "",
+        tags=list(dict.fromkeys(spec.tags or [])),
+        spec=spec.model_dump(),
+        preset=spec.preset,
+        commit=spec.commit,
+        branch=spec.branch,
+        ci_url=spec.ci_url,
+        algorithms=algorithms,
+        option_names=list(dict.fromkeys(option_names)),
+        left_out=[entry.model_dump() for entry in placement.plan.left_out.values()],
+        case_count=len(cases),
+        rounds=spec.rounds,
+        estimate_s=sum(runs_s.values()) * spec.rounds,
+        machine_id=placement.machine.id if placement.pinned else None,
+        cases=cases,
+        **columns,
+    )
+
+
+def new_case(planned: PlannedCase, estimate_s: float = 0) -> Case:
+    return Case(
+        **planned.parameters.model_dump(),
+        number=planned.number,
+        key=planned.key,
+        work_key=planned.work_key,
+        work_scale=planned.work_scale,
+        baseline_number=planned.baseline_number,
+        added=planned.added,
+        phases=planned.phases,
+        warnings=planned.warnings,
+        timeout_s=planned.timeout_s or max(_LEAST_TIMEOUT_S, _TIMEOUT_IN_ESTIMATES * estimate_s),
+    )
