@@ -1,10 +1,15 @@
 add_to_core(catalogue peers.cpp)
 add_to_core(peers openssl_curves.cpp openssl_rsa.cpp openssl_x25519.cpp x25519.cpp)
 
+option(PKBENCH_STATIC_PEERS "Link an optional library statically if it can be" OFF)
+
 # An optional library: its sources are built only if it is found, and peers.cpp is told.
 function(add_peer name header library)
   option(PKBENCH_${name} "Measure ${library} if it is found" ON)
   find_path(${name}_INCLUDE_DIR ${header} PATH_SUFFIXES aggregator)
+  if(PKBENCH_STATIC_PEERS)
+    set(CMAKE_FIND_LIBRARY_SUFFIXES .a .so)
+  endif()
   find_library(${name}_LIBRARY ${library})
   if(PKBENCH_${name} AND ${name}_INCLUDE_DIR AND ${name}_LIBRARY)
     add_to_core(peers ${ARGN})

@@ -1,7 +1,14 @@
 // The AVX-512 instructions that the kernels use. plain.hpp says what each one does.
 #pragma once
 
+// GCC 12 warns hundreds of times about the registers that its own header leaves undefined on purpose.
+#pragma GCC diagnostic push
+#if __GNUC__ == 12
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
 #include <immintrin.h>
+#pragma GCC diagnostic pop
 
 #include "lanes/support/number.hpp"
 
