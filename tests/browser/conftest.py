@@ -29,10 +29,11 @@ def context(browser, instance):
 
 @pytest.fixture
 def page(context, instance):
-    """Fails any test in which the page throws, or asks another host for anything."""
+    """Fails any test in which the page throws, breaks its security policy, or asks another host for anything."""
     errors, requests = [], []
     with context.new_page() as opened:
         opened.on("pageerror", lambda error: errors.append(error.message))
+        opened.on("console", lambda line: "Content Security Policy" in line.text and errors.append(line.text))
         opened.on("request", lambda request: requests.append(request.url))
         yield opened
     assert errors == []

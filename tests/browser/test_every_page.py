@@ -23,6 +23,7 @@ PAGES = {
     "/papers": "text=cases, about",
     "/papers/anagreh": ".chart-point",
     "/libraries": "section",
+    "/machines": "text=Usable cores",
 }
 
 
@@ -30,15 +31,15 @@ PAGES = {
 def test_a_page_is_accessible_in_both_themes_and_fits_a_phone(page, address, measured, scaling):
     page.goto(address.format(real=measured["id"], made_up=scaling["id"]))
     page.wait_for_selector(PAGES[address])
-    page.add_script_tag(path=AXE)
+    page.evaluate(AXE.read_text())
     assert page.evaluate(SERIOUS_FINDINGS, {}) == []
 
     page.emulate_media(color_scheme="dark")
     page.set_viewport_size({"width": 400, "height": 800})
     page.wait_for_selector("html[data-mantine-color-scheme=dark]")
-    page.wait_for_function("document.documentElement.scrollWidth <= 400")
+    page.wait_for_function("() => document.documentElement.scrollWidth <= 400")
     # Colours that are still fading from one theme to the other have any contrast.
-    page.wait_for_function("document.getAnimations().length === 0")
+    page.wait_for_function("() => document.getAnimations().length === 0")
     changed = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]
     assert page.evaluate(SERIOUS_FINDINGS, {"runOnly": changed}) == []
 

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from typing import Any
 from uuid import UUID
 
-from sqlalchemy import ColumnElement, SQLColumnExpression, func, select
-from sqlalchemy.orm import Session, aliased, lazyload
+from sqlalchemy import ColumnElement, Row, SQLColumnExpression, func, select
+from sqlalchemy.orm import Session, aliased
 
 from pkbench.experiments.models import Experiment, Status
 from pkbench.experiments.schemas import Waiting, WaitingFor
@@ -50,8 +50,8 @@ class Line:
     """The line at one moment."""
 
     def __init__(self, db: Session) -> None:
-        machines = db.scalars(select(Machine).where(Machine.seen_at.is_not(None)).options(lazyload(Machine.build)))
-        self._machines = {machine.id: machine for machine in machines}
+        facts = select(Machine.id, Machine.name, Machine.online, Machine.held_up_by)
+        self._machines = db.execute(facts.where(Machine.seen_at.is_not(None))).all()
         open_ones = db.execute(
             select(Experiment.id, Experiment.machine_id, Experiment.status)
             .where(Experiment.status.in_([Status.QUEUED, Status.RUNNING]))
@@ -75,14 +75,14 @@ class Line:
         return explained
 
     def _explain(self, only_on: str | None, ahead: Counter[str | None]) -> Waiting:
-        able = [machine for machine in self._machines.values() if only_on in (None, machine.id)]
+        able = [machine for machine in self._machines if only_on in (None, machine.id)]
         soonest = min(able, key=lambda m: (not m.online, ahead[m.id], m.id in self.running), default=None)
         place = 1 + ahead[None] + (ahead[soonest.id] if soonest else 0)
         reason, name = self._reason(soonest, place), soonest.name if soonest else ""
         explanation = _EXPLANATIONS[reason].format(machine=name, on=f" on {name}" if only_on else "")
         return Waiting(place=place, reason=reason, explanation=explanation)
 
-    def _reason(self, machine: Machine | None, place: int) -> WaitingFor:
+    def _reason(self, machine: Row[Any, Any, Any, Any] | None, place: int) -> WaitingFor:
         if machine is None or not machine.online:
             return WaitingFor.WORKER
         if machine.id in self.running:

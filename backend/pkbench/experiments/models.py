@@ -4,6 +4,7 @@ from typing import Any
 from uuid import UUID, uuid4
 
 from sqlalchemy import BigInteger, Computed, ForeignKey, Identity, Index, UniqueConstraint, func, select, text
+from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import Mapped, column_property, mapped_column, object_session, relationship
 
 from pkbench.db import Base
@@ -105,7 +106,7 @@ class Experiment(Base):
     def is_gate(self) -> bool:
         return self.gate is not None
 
-    @property
+    @hybrid_property
     def runs_total(self) -> int:
         return self.case_count * self.rounds
 

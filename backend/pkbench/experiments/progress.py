@@ -84,9 +84,9 @@ class Broadcast:
             try:
                 found = await run_in_threadpool(self._read, {listener.experiment_id for listener in listeners})
             except Exception as error:
-                log.warning("event streams wait for the database: %s", cause_of(error))
-                await asyncio.sleep(2)
-                continue
+                # This ends the streams, and a client that connects again is told the cause.
+                log.warning("cannot read the progress: %s", cause_of(error))
+                found = {}
             for listener in listeners:
                 progress = found.get(listener.experiment_id)
                 if progress is None or progress != listener.latest:

@@ -7,11 +7,11 @@ import { capitalised } from "@/shared/units";
 const WHILE_WELL_MS = 10_000;
 const WHILE_UNWELL_MS = 2000;
 
-/** Says so when the server or every worker is missing, and reloads the page's data when they are back. */
+/** Says so when the server, its broker or every worker is missing, and reloads the page's data when they are back. */
 export function ConnectionNotice() {
   const client = useQueryClient();
   const { data: trouble } = useQuery({
-    queryKey: ["health"],
+    queryKey: ["ready"],
     queryFn: findTrouble,
     refetchInterval: ({ state }) => (state.data ? WHILE_UNWELL_MS : WHILE_WELL_MS),
     refetchOnWindowFocus: true,
@@ -30,8 +30,10 @@ export function ConnectionNotice() {
 
 async function findTrouble() {
   try {
-    const health = await body(api.GET("/api/v1/health", { signal: AbortSignal.timeout(WHILE_WELL_MS) }));
-    if (health.machines_online > 0) return null;
+    const ready = await body(api.GET("/api/v1/ready", { signal: AbortSignal.timeout(WHILE_WELL_MS) }));
+    if (!ready.broker_online)
+      return { colour: "yellow", title: "Redis is down", advice: "Experiments are stored, and start when it is back." };
+    if (ready.machines_online > 0) return null;
     return {
       colour: "yellow",
       title: "No worker is up",

@@ -14,6 +14,7 @@ const PAGES = {
   papers: () => import("./pages/PapersPage"),
   paper: () => import("./pages/PaperPage"),
   libraries: () => import("./pages/LibrariesPage"),
+  machines: () => import("./pages/MachinesPage"),
 };
 
 const LONGEST_WAIT_MS = 200;
@@ -30,6 +31,7 @@ export function PageRoutes() {
       <Route path="papers" element={<Page name="papers" />} />
       <Route path="papers/:name" element={<Page name="paper" />} />
       <Route path="libraries" element={<Page name="libraries" />} />
+      <Route path="machines" element={<Page name="machines" />} />
       <Route
         path="*"
         element={<PageTitle title="No such page">Check the address, or choose a page above.</PageTitle>}

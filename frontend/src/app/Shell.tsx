@@ -1,6 +1,8 @@
-import { Anchor, Button, Text, useComputedColorScheme, useMantineColorScheme } from "@mantine/core";
+import { Anchor, Button, Group, Text, useComputedColorScheme, useMantineColorScheme } from "@mantine/core";
 import { useEffect } from "react";
 import { Link, NavLink, useLocation } from "react-router";
+import { Account } from "@/features/access/Account";
+import { Door } from "@/features/access/Door";
 import { ConnectionNotice } from "./ConnectionNotice";
 import { CrashNotice } from "./CrashNotice";
 import { PageRoutes } from "./PageRoutes";
@@ -24,15 +26,21 @@ export function Shell() {
             <NavLink to="/experiments">Experiments</NavLink>
             <NavLink to="/papers">Papers</NavLink>
             <NavLink to="/libraries">Libraries</NavLink>
+            <NavLink to="/machines">Machines</NavLink>
           </nav>
-          <ThemeSwitch />
+          <Group gap="xs" wrap="nowrap">
+            <Account />
+            <ThemeSwitch />
+          </Group>
         </div>
       </header>
       <main id="content" className="page-width" tabIndex={-1}>
         <ConnectionNotice />
 
         <CrashNotice key={pathname}>
-          <PageRoutes />
+          <Door>
+            <PageRoutes />
+          </Door>
         </CrashNotice>
       </main>
       <Text

@@ -2,16 +2,23 @@ import "@mantine/core/styles.css";
 import "@/shared/ui/ui.css";
 import "./app.css";
 import { MantineProvider } from "@mantine/core";
-import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
+import { QueryCache, QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { BrowserRouter } from "react-router";
 import { Refusal } from "@/shared/api/client";
+import { sessionQuery } from "@/shared/api/session";
 import { prefetchFirstPage } from "./PageRoutes";
 import { Shell } from "./Shell";
 import { readableColours, theme } from "./theme";
 
 const client = new QueryClient({
+  queryCache: new QueryCache({
+    // The token was revoked, or its cookie has expired.
+    onError: (error) => {
+      if (error instanceof Refusal && error.status === 401) void client.invalidateQueries(sessionQuery);
+    },
+  }),
   defaultOptions: {
     // A server on loopback is there even when the browser thinks it is offline. A refusal would only be repeated.
     queries: {

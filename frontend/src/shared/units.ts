@@ -61,3 +61,14 @@ export const counted = (count: number, one: string, many = `${one}s`) =>
   `${formatCount(count)} ${count === 1 ? one : many}`;
 
 export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+
+export const formatHosts = (hosts: { name: string; slots: number }[]) =>
+  hosts.map(({ name, slots }) => `${name} (${counted(slots, "slot")})`).join(", ");
+
+export const formatBuild = ({ id, compiler, flags }: { id: string; compiler: string; flags: string }) =>
+  `${id}: ${compiler}, ${flags}`;
+
+export const formatLibraries = ({ libraries }: { libraries: Record<string, string> }) =>
+  Object.entries(libraries)
+    .map((library) => library.join(" "))
+    .join(", ");

@@ -1,5 +1,6 @@
 import { Button, type ButtonProps, Group, Stack, Text } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
+import { useRights } from "@/shared/api/session";
 import type { ExperimentSummary } from "@/shared/api/types";
 import { Dialog } from "@/shared/ui/Dialog";
 import { Problem } from "@/shared/ui/Loaded";
@@ -13,13 +14,19 @@ interface Props extends ButtonProps {
 
 export function DeleteButton({ experiments, onDeleted, ...button }: Props) {
   const [asking, { open, close }] = useDisclosure();
+  const { mayChange } = useRights();
   const deletion = useDelete(() => {
     close();
     onDeleted();
   });
   return (
     <>
-      <Button variant="default" disabled={experiments.length === 0} onClick={open} {...button}>
+      <Button
+        variant="default"
+        disabled={experiments.length === 0 || !experiments.every(mayChange)}
+        onClick={open}
+        {...button}
+      >
         Delete
       </Button>
       {asking && (

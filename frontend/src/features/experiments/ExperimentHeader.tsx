@@ -2,18 +2,21 @@ import { Button, Group, Text } from "@mantine/core";
 import { Link, useNavigate } from "react-router";
 import { API } from "@/shared/api/client";
 import { useSubmit } from "@/shared/api/experiments";
+import { useRights } from "@/shared/api/session";
 import { type Experiment, hasEnded } from "@/shared/api/types";
 import { experimentLink, experimentsQuery } from "@/shared/results/links";
 import { Problem } from "@/shared/ui/Loaded";
 import { PageTitle } from "@/shared/ui/PageTitle";
 import { StatusBadge } from "@/shared/ui/StatusBadge";
 import { capitalised, counted, formatDate } from "@/shared/units";
+import { OtherMachines } from "./OtherMachines";
 import { Tags } from "./Tags";
 
 export function ExperimentHeader({ experiment }: { experiment: Experiment }) {
   const { id, name, spec, status, machine, error } = experiment;
   const navigate = useNavigate();
   const again = useSubmit((next) => void navigate(experimentLink(next.id)));
+  const { maySubmit } = useRights();
   const facts = [
     counted(experiment.case_count, "case"),
     counted(experiment.rounds, "round"),
@@ -27,7 +30,7 @@ export function ExperimentHeader({ experiment }: { experiment: Experiment }) {
           The gate&apos;s verdict
         </Button>
       )}
-      {spec && !experiment.is_gate && (
+      {spec && maySubmit && !experiment.is_gate && (
         <>
           <Button disabled={again.isPending} onClick={() => again.mutate({ ...spec, name })}>
             Run again
@@ -63,6 +66,7 @@ export function ExperimentHeader({ experiment }: { experiment: Experiment }) {
           </Text>
         )}
       </PageTitle>
+      <OtherMachines experiment={experiment} />
       <Problem error={again.error} />
     </>
   );

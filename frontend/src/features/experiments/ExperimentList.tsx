@@ -1,6 +1,7 @@
 import { Anchor, Button, Checkbox, Group, VisuallyHidden } from "@mantine/core";
 import { useState } from "react";
 import { Link, useSearchParams } from "react-router";
+import { useRights } from "@/shared/api/session";
 import type { ExperimentSummary } from "@/shared/api/types";
 import { experimentLink } from "@/shared/results/links";
 import { type Column, DataTable } from "@/shared/ui/DataTable";
@@ -23,6 +24,7 @@ export function ExperimentList() {
   const [picked, setPicked] = useState<ExperimentSummary[]>([]);
   const selected = picked.map((one) => list.data?.find(({ id }) => id === one.id) ?? one);
   const [editing, setEditing] = useState<string | null>(null);
+  const { mayChange } = useRights();
 
   const columns: Column<ExperimentSummary>[] = [
     {
@@ -52,11 +54,17 @@ export function ExperimentList() {
     {
       title: <VisuallyHidden>Actions</VisuallyHidden>,
       numeric: true,
-      cell: ({ id, name }) => (
-        <Button size="compact-xs" variant="default" aria-label={`Edit ${name}`} onClick={() => setEditing(id)}>
-          Edit
-        </Button>
-      ),
+      cell: (one) =>
+        mayChange(one) && (
+          <Button
+            size="compact-xs"
+            variant="default"
+            aria-label={`Edit ${one.name}`}
+            onClick={() => setEditing(one.id)}
+          >
+            Edit
+          </Button>
+        ),
     },
   ];
 
@@ -97,7 +105,7 @@ export function ExperimentList() {
 }
 
 function Name({ experiment }: { experiment: ExperimentSummary }) {
-  const { id, name, algorithms, case_count, rounds } = experiment;
+  const { id, name, algorithms, case_count, rounds, submitted_by } = experiment;
   return (
     <div style={{ minWidth: "12rem", overflowWrap: "anywhere" }}>
       <Group gap={6}>
@@ -107,7 +115,14 @@ function Name({ experiment }: { experiment: ExperimentSummary }) {
         <Tags experiment={experiment} />
       </Group>
       <div className="aside">
-        {[algorithms.join(", "), counted(case_count, "case"), counted(rounds, "round")].join(" · ")}
+        {[
+          algorithms.join(", "),
+          counted(case_count, "case"),
+          counted(rounds, "round"),
+          submitted_by && `by ${submitted_by}`,
+        ]
+          .filter(Boolean)
+          .join(" · ")}
       </div>
     </div>
   );

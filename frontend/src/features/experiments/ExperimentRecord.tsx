@@ -3,11 +3,12 @@ import { useDisclosure } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
 import { Link, useNavigate } from "react-router";
 import { presetsQuery } from "@/shared/api/installation";
+import { useRights } from "@/shared/api/session";
 import type { Experiment } from "@/shared/api/types";
 import { Facts } from "@/shared/ui/Facts";
 import { LeftOutList } from "@/shared/ui/LeftOutList";
 import { Section } from "@/shared/ui/Section";
-import { counted, formatDate, formatDuration } from "@/shared/units";
+import { counted, formatBuild, formatDate, formatDuration, formatHosts, formatLibraries } from "@/shared/units";
 import { DeleteButton } from "./DeleteButton";
 import { EditDialog } from "./EditDialog";
 
@@ -18,7 +19,7 @@ export function ExperimentRecord({ experiment }: { experiment: Experiment }) {
   const [editing, { open, close }] = useDisclosure();
   const presets = useQuery({ ...presetsQuery, enabled: experiment.preset !== null }).data;
   const preset = presets?.find(({ name, paper }) => paper && name === experiment.preset);
-  const actions = (
+  const actions = useRights().mayChange(experiment) && (
     <Group gap="xs">
       <Button size="xs" variant="default" onClick={open}>
         Edit name, tags and notes
@@ -36,6 +37,7 @@ export function ExperimentRecord({ experiment }: { experiment: Experiment }) {
               Beside the published numbers: {preset.title}
             </Anchor>
           ),
+          "Submitted by": experiment.submitted_by,
           Commit: experiment.commit,
           Branch: experiment.branch,
           "CI job": experiment.ci_url && (
@@ -46,13 +48,10 @@ export function ExperimentRecord({ experiment }: { experiment: Experiment }) {
           Machine:
             machine &&
             `${machine.name}: ${machine.cpu_model}, ${counted(machine.usable_cores, "usable core")}, ${machine.system}`,
+          "MPI hosts": machine && formatHosts(machine.mpi_hosts),
           "CPU extensions": machine?.cpu_extensions.join(", "),
-          Build: build && `${build.id}: ${build.compiler}, ${build.flags}`,
-          Libraries:
-            build &&
-            Object.entries(build.libraries)
-              .map((library) => library.join(" "))
-              .join(", "),
+          Build: build && formatBuild(build),
+          Libraries: build && formatLibraries(build),
           Seed: experiment.spec?.seed?.toString(),
           Created: formatDate(experiment.created_at),
           Took: started_at && finished_at && formatDuration((Date.parse(finished_at) - Date.parse(started_at)) / 1000),

@@ -1,9 +1,9 @@
 import { Group, NativeSelect, TextInput } from "@mantine/core";
 import { useDebouncedCallback } from "@mantine/hooks";
 import { useState } from "react";
-import { useCatalogue, usePresets } from "@/shared/api/installation";
+import { useCatalogue, useMachines, usePresets } from "@/shared/api/installation";
 import { useUrlState } from "@/shared/useUrlState";
-import { useMachines, useTags } from "./requests";
+import { useTags } from "./requests";
 
 export const FILTERS = ["q", "status", "algorithm", "tag", "machine", "preset"];
 const STATUSES = ["queued", "running", "finished", "failed", "cancelled"];

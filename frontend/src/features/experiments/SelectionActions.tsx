@@ -2,10 +2,8 @@ import { Button, Group, Text } from "@mantine/core";
 import { useNavigate } from "react-router";
 import { API } from "@/shared/api/client";
 import { type ExperimentSummary, hasEnded } from "@/shared/api/types";
-import { experimentsQuery } from "@/shared/results/links";
+import { compareLink, experimentsQuery, MOST_COMPARED } from "@/shared/results/links";
 import { DeleteButton } from "./DeleteButton";
-
-const MOST_COMPARED = 8;
 
 export function SelectionActions({ selected, clear }: { selected: ExperimentSummary[]; clear: () => void }) {
   const navigate = useNavigate();
@@ -16,7 +14,7 @@ export function SelectionActions({ selected, clear }: { selected: ExperimentSumm
       <Button
         size="xs"
         disabled={selected.length < 2 || selected.length > MOST_COMPARED}
-        onClick={() => void navigate(`/compare?${query}`)}
+        onClick={() => void navigate(compareLink(selected))}
       >
         Compare
       </Button>

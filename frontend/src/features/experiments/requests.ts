@@ -28,9 +28,6 @@ export const useExperimentList = (search: Record<string, string>) =>
 export const useTags = () =>
   useQuery({ queryKey: [...LISTS_KEY, "tags"], queryFn: () => body(api.GET("/api/v1/tags")) });
 
-export const useMachines = () =>
-  useQuery({ queryKey: [...LISTS_KEY, "machines"], queryFn: () => body(api.GET("/api/v1/machines")) });
-
 export function useChange(id: string, onChanged: () => void) {
   const client = useQueryClient();
   return useMutation({

@@ -4,6 +4,7 @@ import { useState } from "react";
 import { useNavigate } from "react-router";
 import { Refusal } from "@/shared/api/client";
 import { usePreview, useSubmit } from "@/shared/api/experiments";
+import { useRights } from "@/shared/api/session";
 import type { Catalogue, Spec } from "@/shared/api/types";
 import { experimentLink } from "@/shared/results/links";
 import { Problem } from "@/shared/ui/Loaded";
@@ -30,6 +31,7 @@ export function ExperimentForm({ catalogue, initial }: { catalogue: Catalogue; i
   const preview = usePreview(useDebouncedValue(spec, PREVIEW_DELAY_MS)[0]);
   const submit = useSubmit(({ id }) => void navigate(experimentLink(id)));
   const error = (submit.variables === spec ? submit.error : null) ?? preview.error;
+  const { maySubmit } = useRights();
   const algorithm = algorithmOf(spec, catalogue);
 
   function type(text: string) {
@@ -66,11 +68,16 @@ export function ExperimentForm({ catalogue, initial }: { catalogue: Catalogue; i
         <Problem error={error} />
         <Button
           size="lg"
-          disabled={syntaxError !== undefined || submit.isPending || submit.isSuccess}
+          disabled={syntaxError !== undefined || submit.isPending || submit.isSuccess || !maySubmit}
           onClick={() => submit.mutate(spec)}
         >
           Run
         </Button>
+        {!maySubmit && (
+          <Text size="sm" c="dimmed">
+            You may read here. Running needs a token with the role submit.
+          </Text>
+        )}
       </Section>
       <Section>
         <SpecAsText spec={spec} yaml={typed ?? toYaml(spec)} error={syntaxError} onType={type} />

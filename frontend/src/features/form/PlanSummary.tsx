@@ -5,7 +5,7 @@ import { counted, formatDuration } from "@/shared/units";
 
 /** What a spec will cost, before it is submitted. */
 export function PlanSummary({ preview }: { preview: Preview }) {
-  const { case_count, added_baselines, runs_total, estimate_s, machine } = preview;
+  const { case_count, added_baselines, runs_total, estimate_s, machine, also_on } = preview;
   return (
     <>
       <div role="status">
@@ -14,6 +14,7 @@ export function PlanSummary({ preview }: { preview: Preview }) {
         </Text>
         <Text size="sm" c="dimmed">
           {counted(runs_total, "run")} on {machine.name}, which has {counted(machine.usable_cores, "usable core")}.
+          {also_on.length > 0 && ` The same on ${also_on.join(", ")}.`}
           {added_baselines > 0 && ` Includes ${counted(added_baselines, "serial baseline")} that the speedups need.`}
         </Text>
       </div>

@@ -1,4 +1,5 @@
 import { Tabs, Textarea } from "@mantine/core";
+import { useSession } from "@/shared/api/session";
 import type { Spec } from "@/shared/api/types";
 import { CodeBlock, Copy } from "@/shared/ui/CodeBlock";
 import { toCommand, toCurl } from "./specText";
@@ -11,6 +12,7 @@ interface Props {
 }
 
 export function SpecAsText({ spec, yaml, error, onType }: Props) {
+  const needsToken = useSession()?.login_required;
   return (
     <Tabs defaultValue="yaml" keepMounted={false}>
       <Tabs.List mb="sm" aria-label="The spec as text">
@@ -34,7 +36,7 @@ export function SpecAsText({ spec, yaml, error, onType }: Props) {
         <CodeBlock label="pkbench command" code={toCommand(spec)} />
       </Tabs.Panel>
       <Tabs.Panel value="curl">
-        <CodeBlock label="curl command" code={toCurl(spec, window.location.origin)} />
+        <CodeBlock label="curl command" code={toCurl(spec, window.location.origin, needsToken)} />
       </Tabs.Panel>
     </Tabs>
   );

@@ -4,6 +4,7 @@ import type { Refusal } from "@/shared/api/client";
 import type { Algorithm, Axis, Catalogue, Spec } from "@/shared/api/types";
 import { capitalised } from "@/shared/units";
 import { AxisField } from "./AxisField";
+import { MachineField } from "./MachineField";
 import { commonAxes, fieldOf, isOption, numberIfWhole, valuesOn, withAlgorithm, withFields, withValues } from "./spec";
 
 const MOST_SIDE_BY_SIDE = 4;
@@ -78,6 +79,7 @@ export function SpecFields({ catalogue, algorithm, spec, refusal, onChange }: Pr
         {commonAxes(algorithm).map(axisField)}
         {textField("rounds", "Rounds", "Each runs every case once, in random order. Intervals need six.")}
       </div>
+      <MachineField spec={spec} error={errorAt("machine")} onChange={onChange} />
       {textField("name", "Name", "")}
       <details
         open={

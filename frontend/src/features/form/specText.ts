@@ -29,7 +29,9 @@ export function toCommand(spec: Spec): string {
     ({ name, values }) =>
       name !== "preset" &&
       /^\w+$/.test(name) &&
-      values.every((value) => typeof value !== "object" && !(name === "tags" && String(value).includes(","))),
+      values.every(
+        (value) => typeof value !== "object" && !(["tags", "machine"].includes(name) && String(value).includes(",")),
+      ),
   );
   if (!fits) return `pkbench measure - <<'END_OF_SPEC'\n${toYaml(spec)}END_OF_SPEC`;
   const words = flags.map(({ name, values }) => {
@@ -39,9 +41,10 @@ export function toCommand(spec: Spec): string {
   return ["pkbench measure", ...words].join(" \\\n  ");
 }
 
-export function toCurl(spec: Spec, origin: string): string {
+export function toCurl(spec: Spec, origin: string, needsToken = false): string {
   const words = [
     `curl ${quoted(`${origin}${API}/experiments`)}`,
+    ...(needsToken ? ['-H "Authorization: Bearer $PKBENCH_TOKEN"'] : []),
     "-H 'Content-Type: application/json'",
     `-d ${quoted(JSON.stringify(spec))}`,
   ];

@@ -19,7 +19,9 @@ export const resultsQuery = (experiments: NonEmpty<Experiment>, query: { referen
   queryOptions({
     queryKey: [...measuredKey(experiments[0].id), "results", query, experiments.map(({ id, name }) => [id, name])],
     queryFn: async ({ signal }) => {
-      const tables = experiments.map(async ({ id, name, option_names }, index) => {
+      const apart = new Set(experiments.map(({ machine }) => machine?.id)).size > 1;
+      const tables = experiments.map(async ({ id, name: own, machine, option_names }, index) => {
+        const name = apart && machine ? `${own} on ${machine.name}` : own;
         const params = { path: pathOf(id), query };
         const rows = await body(api.GET("/api/v1/experiments/{experiment_id}/results", { params, signal }));
         return rows.map((row): Row => ({

@@ -1,6 +1,7 @@
 /** What this installation offers. It changes seldom, so it is asked for seldom. */
 import { queryOptions, useQuery } from "@tanstack/react-query";
 import { api, body } from "./client";
+import { LISTS_KEY } from "./experiments";
 
 const staleTime = 60_000;
 
@@ -22,3 +23,6 @@ export const usePresets = () => useQuery(presetsQuery);
 
 export const useFlags = () =>
   useQuery({ queryKey: ["flags"], queryFn: () => body(api.GET("/api/v1/flags")), staleTime });
+
+export const useMachines = (refetchInterval?: number) =>
+  useQuery({ queryKey: [...LISTS_KEY, "machines"], queryFn: () => body(api.GET("/api/v1/machines")), refetchInterval });

@@ -20,6 +20,8 @@ export interface paths {
         /**
          * Submit Experiment
          * @description Queues a spec, in JSON or YAML. Repeated with the same `Idempotency-Key`, it returns the first experiment.
+         *
+         *     A spec for several machines makes an experiment on each. This returns one, and its `group` lists them all.
          */
         post: operations["submit_experiment"];
         delete?: never;
@@ -495,6 +497,51 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/metrics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Metrics
+         * @description In Prometheus's text format.
+         */
+        get: operations["get_metrics"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/session": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Session
+         * @description What the caller may do.
+         */
+        get: operations["get_session"];
+        put?: never;
+        /**
+         * Sign In
+         * @description Keeps a token in a cookie that scripts cannot read, and that other sites cannot make the browser send.
+         */
+        post: operations["sign_in"];
+        /** Sign Out */
+        delete: operations["sign_out"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/health": {
         parameters: {
             query?: never;
@@ -502,8 +549,31 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Health */
+        /**
+         * Get Health
+         * @description Answers as long as the server runs, whatever else is down.
+         */
         get: operations["get_health"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/ready": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Readiness
+         * @description 503, with the cause, unless the database answers.
+         */
+        get: operations["get_readiness"];
         put?: never;
         post?: never;
         delete?: never;
@@ -841,6 +911,11 @@ export interface components {
              */
             bits_exponent: number;
         };
+        /** Credentials */
+        Credentials: {
+            /** Token */
+            token: string;
+        };
         /** @enum {string} */
         DecimalMark: "point" | "comma";
         /** Difference */
@@ -892,6 +967,8 @@ export interface components {
             runs_total: number;
             /** Runs Done */
             runs_done: number;
+            /** @description Null unless it is queued */
+            waiting: components["schemas"]["Waiting"] | null;
             /**
              * Id
              * Format: uuid
@@ -901,6 +978,11 @@ export interface components {
             name: string;
             /** Tags */
             tags: string[];
+            /**
+             * Submitted By
+             * @description The name of the token
+             */
+            submitted_by: string | null;
             /** Algorithms */
             algorithms: string[];
             /** Preset */
@@ -960,6 +1042,12 @@ export interface components {
              * @description Whether a worker that could run it is up
              */
             worker_online: boolean;
+            /**
+             * Group
+             * @description If its spec asked for several machines: the experiment on each
+             * @default []
+             */
+            group: components["schemas"]["GroupMember"][];
         };
         /** ExperimentPage */
         ExperimentPage: {
@@ -998,6 +1086,11 @@ export interface components {
             name: string;
             /** Tags */
             tags: string[];
+            /**
+             * Submitted By
+             * @description The name of the token
+             */
+            submitted_by: string | null;
             /** Algorithms */
             algorithms: string[];
             /** Preset */
@@ -1196,6 +1289,20 @@ export interface components {
          * @enum {string}
          */
         GateVerdict: "regression" | "inconclusive" | "pass";
+        /** GroupMember */
+        GroupMember: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            status: components["schemas"]["Status"];
+            /**
+             * Machine
+             * @description Its name
+             */
+            machine: string;
+        };
         /** Hardware */
         Hardware: {
             /** Id */
@@ -1237,11 +1344,6 @@ export interface components {
              * @default 0.1.0
              */
             version: string;
-            /**
-             * Machines Online
-             * @description Machines whose worker is up; with none, experiments wait
-             */
-            machines_online: number;
         };
         /** HistoryPoint */
         HistoryPoint: {
@@ -1414,6 +1516,27 @@ export interface components {
              */
             processes: number;
         };
+        /** LiveProgress */
+        LiveProgress: {
+            status: components["schemas"]["Status"];
+            /** Error */
+            error: string | null;
+            /** Cancel Requested */
+            cancel_requested: boolean;
+            /** Rounds */
+            rounds: number;
+            /** Rounds Done */
+            rounds_done: number;
+            /**
+             * Runs Total
+             * @description Cases times rounds
+             */
+            runs_total: number;
+            /** Runs Done */
+            runs_done: number;
+            /** @description Null unless it is queued */
+            waiting: components["schemas"]["Waiting"] | null;
+        };
         /** MachineOut */
         MachineOut: {
             /** Id */
@@ -1441,12 +1564,29 @@ export interface components {
              * @default []
              */
             mpi_hosts: components["schemas"]["MpiHost"][];
+            /** @description Blocked: another installation is measuring on its host */
+            state: components["schemas"]["MachineState"];
+            /**
+             * Running
+             * @description The experiment that it is running
+             */
+            running: string | null;
+            /**
+             * Waiting
+             * @description Experiments that wait for it, or for any machine
+             */
+            waiting: number;
             /** Online */
             online: boolean;
             /** Seen At */
             seen_at: string | null;
             build: components["schemas"]["BuildOut"] | null;
         };
+        /**
+         * MachineState
+         * @enum {string}
+         */
+        MachineState: "idle" | "running" | "blocked" | "offline" | "imported";
         /** @enum {string} */
         Metric: "time" | "speedup" | "efficiency";
         /** MpiHost */
@@ -1542,6 +1682,11 @@ export interface components {
             estimate_s: number;
             /** @description The machine that the estimate is for */
             machine: components["schemas"]["Hardware"];
+            /**
+             * Also On
+             * @description The names of the other machines, if the spec asks for several
+             */
+            also_on: string[];
             /** Worker Online */
             worker_online: boolean;
         };
@@ -1555,25 +1700,6 @@ export interface components {
             /** Field */
             field: string | null;
         };
-        /** Progress */
-        Progress: {
-            status: components["schemas"]["Status"];
-            /** Error */
-            error: string | null;
-            /** Cancel Requested */
-            cancel_requested: boolean;
-            /** Rounds */
-            rounds: number;
-            /** Rounds Done */
-            rounds_done: number;
-            /**
-             * Runs Total
-             * @description Cases times rounds
-             */
-            runs_total: number;
-            /** Runs Done */
-            runs_done: number;
-        };
         /** Rank */
         Rank: {
             /** Host */
@@ -1582,6 +1708,22 @@ export interface components {
             threads: number;
             /** Cpus */
             cpus: number[];
+        };
+        /** Readiness */
+        Readiness: {
+            /**
+             * Status
+             * @description Degraded: experiments are accepted, but cannot start
+             * @enum {string}
+             */
+            status: "ok" | "degraded";
+            /** Broker Online */
+            broker_online: boolean;
+            /**
+             * Machines Online
+             * @description Machines whose worker is up
+             */
+            machines_online: number;
         };
         /** Reproduction */
         Reproduction: {
@@ -1746,6 +1888,12 @@ export interface components {
         } & {
             [key: string]: components["schemas"]["Value"] | null;
         };
+        /**
+         * Role
+         * @description Each includes those before it.
+         * @enum {string}
+         */
+        Role: "read" | "submit" | "admin";
         /** Rule */
         Rule: {
             when: components["schemas"]["Condition"];
@@ -1787,6 +1935,20 @@ export interface components {
             digest: string | null;
             /** Measured At */
             measured_at: string | null;
+        };
+        /** SessionOut */
+        SessionOut: {
+            /**
+             * Login Required
+             * @description False on loopback, where everyone is an admin
+             */
+            login_required: boolean;
+            role: components["schemas"]["Role"] | null;
+            /**
+             * Name
+             * @description The token's
+             */
+            name: string | null;
         };
         /**
          * Spec
@@ -1857,9 +2019,9 @@ export interface components {
             timeout_seconds?: number | null;
             /**
              * Machine
-             * @description The name or id of the machine to run on
+             * @description A name or id, a list of them, or `all` that are up; by default the first that is free
              */
-            machine?: string | null;
+            machine?: string | string[] | null;
             /**
              * Preset
              * @description The preset that this spec comes from, for its citation
@@ -1923,6 +2085,22 @@ export interface components {
          * @enum {string}
          */
         Verdict: "misprinted" | "above-hardware" | "needs-more-cores" | "not-run" | "consistent" | "differs";
+        /** Waiting */
+        Waiting: {
+            /**
+             * Place
+             * @description 1 is next. Another machine may take some of those ahead
+             */
+            place: number;
+            reason: components["schemas"]["WaitingFor"];
+            /** Explanation */
+            explanation: string;
+        };
+        /**
+         * WaitingFor
+         * @enum {string}
+         */
+        WaitingFor: "worker" | "turn" | "host" | "broker" | "start";
     };
     responses: never;
     parameters: never;
@@ -3115,6 +3293,160 @@ export interface operations {
             };
         };
     };
+    get_metrics: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain; version=0.0.4; charset=utf-8": string;
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain; version=0.0.4; charset=utf-8": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain; version=0.0.4; charset=utf-8": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SessionOut"];
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    sign_in: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Credentials"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SessionOut"];
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    sign_out: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_health: {
         parameters: {
             query?: never;
@@ -3131,6 +3463,44 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Health"];
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_readiness: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Readiness"];
                 };
             };
             /** @description The database or a worker is missing */

@@ -6,3 +6,8 @@ export function experimentLink(id: string, caseNumber?: number, phase?: string):
 }
 
 export const experimentsQuery = (ids: string[]) => new URLSearchParams(ids.map((id) => ["experiment", id])).toString();
+
+export const MOST_COMPARED = 8;
+
+export const compareLink = (experiments: { id: string }[]) =>
+  `/compare?${experimentsQuery(experiments.slice(0, MOST_COMPARED).map(({ id }) => id))}`;

@@ -2,6 +2,7 @@ import { Anchor, Button, Stack, Text } from "@mantine/core";
 import { Link } from "react-router";
 import { explain } from "@/shared/api/client";
 import { usePreview, useSubmit } from "@/shared/api/experiments";
+import { useRights } from "@/shared/api/session";
 import type { Experiment, Preset } from "@/shared/api/types";
 import { counted, formatDuration } from "@/shared/units";
 
@@ -17,10 +18,15 @@ export function RunPreset({ preset, full = false, label, onSubmitted }: Props) {
   const spec = (full && preset.full_spec) || preset.spec;
   const preview = usePreview(spec);
   const submit = useSubmit(onSubmitted);
+  const { maySubmit } = useRights();
   const error = submit.error ?? preview.error;
   return (
     <Stack gap={4} maw="22rem">
-      <Button variant={full ? "default" : "filled"} disabled={submit.isPending} onClick={() => submit.mutate(spec)}>
+      <Button
+        variant={full ? "default" : "filled"}
+        disabled={submit.isPending || !maySubmit}
+        onClick={() => submit.mutate(spec)}
+      >
         {label}
       </Button>
       <Text size="xs" ta="center" c={error ? "var(--mantine-color-error)" : "dimmed"}>

@@ -1,5 +1,6 @@
 import { Button, Group, Progress, Text } from "@mantine/core";
 import { useCancel } from "@/shared/api/experiments";
+import { useRights } from "@/shared/api/session";
 import { type Experiment, hasEnded } from "@/shared/api/types";
 import { formatCount, formatDuration } from "@/shared/units";
 import { Problem } from "./Loaded";
@@ -8,6 +9,7 @@ import { Section } from "./Section";
 /** How far an experiment has come, until it ends. Nothing here moves: an animation would take CPU time from it. */
 export function RunProgress({ experiment }: { experiment: Experiment }) {
   const cancel = useCancel(experiment.id);
+  const mayChange = useRights().mayChange(experiment);
   if (hasEnded(experiment.status)) return null;
   return (
     <Section>
@@ -22,18 +24,20 @@ export function RunProgress({ experiment }: { experiment: Experiment }) {
             aria-label="Progress"
           />
         </div>
-        <Button variant="default" disabled={experiment.cancel_requested} onClick={() => cancel.mutate()}>
-          Cancel
-        </Button>
+        {mayChange && (
+          <Button variant="default" disabled={experiment.cancel_requested} onClick={() => cancel.mutate()}>
+            Cancel
+          </Button>
+        )}
       </Group>
       <Problem error={cancel.error} />
     </Section>
   );
 }
 
-function describe({ status, cancel_requested, rounds, rounds_done, runs_done, runs_total, estimate_s }: Experiment) {
+function describe({ waiting, cancel_requested, rounds, rounds_done, runs_done, runs_total, estimate_s }: Experiment) {
   if (cancel_requested) return "Stopping. Finished rounds are kept.";
-  if (status === "queued") return "Waiting for a worker. A machine runs one experiment at a time.";
+  if (waiting) return `${waiting.place === 1 ? "Next" : `Place ${waiting.place}`} in line: ${waiting.explanation}.`;
   const left = estimate_s ? ` · about ${formatDuration(estimate_s * (1 - runs_done / runs_total))} left` : "";
   const round = Math.min(rounds_done + 1, rounds);
   return `Round ${round} of ${rounds} · ${formatCount(runs_done)} of ${formatCount(runs_total)} runs${left}`;

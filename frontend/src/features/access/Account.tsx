@@ -1,0 +1,27 @@
+import { Button, Text } from "@mantine/core";
+import { Link } from "react-router";
+import { useSession } from "@/shared/api/session";
+import { SIGN_IN_PATH } from "./Door";
+import { useSignOut } from "./requests";
+
+/** Who is signed in, on a server that asks. */
+export function Account() {
+  const [session, signOut] = [useSession(), useSignOut()];
+  if (!session?.login_required || !session.role) return null;
+  if (!session.name)
+    return (
+      <Button size="xs" variant="default" component={Link} to={SIGN_IN_PATH}>
+        Sign in
+      </Button>
+    );
+  return (
+    <>
+      <Text size="sm" c="dimmed" maw="12rem" truncate visibleFrom="xs">
+        {session.name} ({session.role})
+      </Text>
+      <Button size="xs" variant="default" onClick={() => signOut.mutate()}>
+        Sign out
+      </Button>
+    </>
+  );
+}

@@ -1,0 +1,54 @@
+import { Button, Code, Stack, Text, TextInput } from "@mantine/core";
+import { type SubmitEvent, type ReactNode, useEffect } from "react";
+import { Navigate, useLocation, useNavigate } from "react-router";
+import { useSession } from "@/shared/api/session";
+import { Loading, Problem } from "@/shared/ui/Loaded";
+import { PageTitle } from "@/shared/ui/PageTitle";
+import { Section } from "@/shared/ui/Section";
+import { useSignIn } from "./requests";
+
+export const SIGN_IN_PATH = "/sign-in";
+
+/** Asks for a token in place of any page that needs one. A link to any page may bring one after its #. */
+export function Door({ children }: { children: ReactNode }) {
+  const [{ pathname, search, hash }, navigate] = [useLocation(), useNavigate()];
+  const [session, { mutate: signIn, isPending, error }] = [useSession(), useSignIn()];
+  const linked = /^#(pkb_.*)/.exec(hash)?.[1];
+  useEffect(() => {
+    if (!linked) return;
+    signIn(linked);
+    // Out of the history, and off the screen of a lecture hall.
+    void navigate({ pathname, search }, { replace: true });
+  }, [linked, signIn, navigate, pathname, search]);
+
+  const asked = pathname === SIGN_IN_PATH;
+  if (linked || isPending || (asked && !session)) return <Loading />;
+  if (session?.role === null || (asked && session?.login_required && (error || !session.name)))
+    return <SignInForm error={error} onSubmit={signIn} />;
+  if (asked) return <Navigate replace to={session?.role === "read" ? "/experiments" : "/"} />;
+  return children;
+}
+
+function SignInForm({ error, onSubmit }: { error: Error | null; onSubmit: (token: string) => void }) {
+  function submit(event: SubmitEvent<HTMLFormElement>) {
+    event.preventDefault();
+    onSubmit(new FormData(event.currentTarget).get("token") as string);
+  }
+  return (
+    <Stack w="100%" maw="30rem" mx="auto" mt="xl">
+      <PageTitle title="Sign in" />
+      <Section>
+        <form onSubmit={submit}>
+          <Stack>
+            <TextInput label="Token" name="token" type="password" placeholder="pkb_…" required withAsterisk={false} />
+            <Problem error={error} />
+            <Button type="submit">Sign in</Button>
+          </Stack>
+        </form>
+        <Text size="sm" c="dimmed">
+          Whoever runs this server makes one with <Code>pkbench token create</Code>.
+        </Text>
+      </Section>
+    </Stack>
+  );
+}

@@ -1,0 +1,51 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.actions import button
+
+TINY = {"algorithm": "rsa", "key_bits": 128, "message_length": 5, "threads": 2, "rounds": 1, "keygen": False}
+
+
+@pytest.fixture
+def visitor(browser, shared):
+    with browser.new_context(base_url=shared.address) as context:
+        yield context.new_page()
+
+
+def test_a_visitor_signs_in_on_the_page_they_asked_for_and_runs_on_all_machines(visitor, shared):
+    earlier = shared.measure(TINY)
+    visitor.goto(f"/?from={earlier['id']}")
+    visitor.get_by_label("Token").fill("pkb_wrong")
+    button(visitor, "Sign in").click()
+    expect(visitor.get_by_role("alert")).to_contain_text("unknown or has been revoked")
+    visitor.get_by_label("Token").fill(shared.tokens["submit"])
+    button(visitor, "Sign in").click()
+
+    visitor.get_by_label("Machine").select_option("all")
+    expect(visitor.get_by_text("The same on second")).to_be_visible()
+    assert visitor.evaluate("document.cookie + JSON.stringify([localStorage, sessionStorage])").count("pkb_") == 0
+    button(visitor, "Run").click()
+    visitor.get_by_role("link", name="Compare them").click()
+    expect(visitor.get_by_text("B: rsa on second").first).to_be_visible()
+    expect(visitor.get_by_role("table", name="Ratios")).to_be_visible()
+
+    button(visitor, "Sign out").click()
+    expect(visitor.get_by_label("Token")).to_be_visible()
+
+
+def test_a_link_signs_a_reader_in_who_sees_the_line_and_is_offered_no_changes(visitor, shared):
+    blocker, behind = (shared.submit(TINY | {"rounds": 1000, "machine": "first"}) for _ in range(2))
+    visitor.goto(f"/sign-in#{shared.tokens['read']}")
+    expect(visitor).to_have_url(re.compile(r"/experiments$"))
+    expect(visitor.get_by_role("table")).to_contain_text("by admin")
+    expect(visitor.get_by_role("button", name=re.compile("Import|Edit"))).to_have_count(0)
+
+    visitor.get_by_role("link", name="Machines").click()
+    visitor.get_by_role("link", name="1 waiting").click()
+    visitor.get_by_role("link", name="rsa", exact=True).click()
+    expect(visitor.get_by_text("Next in line: first is running another experiment")).to_be_visible()
+    expect(visitor.get_by_role("button", name=re.compile("Cancel|Delete"))).to_have_count(0)
+    for experiment in (behind, blocker):
+        shared.api.delete(f"/experiments/{experiment['id']}")
