@@ -8,15 +8,22 @@ from pathlib import Path
 from tests.lab import Lab
 
 SPEC = {"algorithm": "rsa", "key_bits": 128, "message_length": 5, "threads": 2, "rounds": 1}
+# Routes that only read are given what is there, since a random id never is.
 _CONFIGURATION = """
-[parameters]
-"path.name" = "anagreh"
-
-# Those that only read get an experiment that is there, since a random id never is.
 [[operations]]
 include-method = "GET"
-include-path-regex = "^/api/v1/experiments/"
-parameters = {{ "path.experiment_id" = "{experiment}" }}
+[operations.parameters]
+"path.experiment_id" = "{gate}"
+"path.name" = "anagreh"
+"path.number" = 2
+
+[[operations]]
+include-path = "/api/v1/comparison"
+parameters = {{ "query.experiment" = ["{gate}", "{experiment}"] }}
+
+[[operations]]
+include-path-regex = "/history$"
+parameters = {{ "query.phase" = "encrypt" }}
 """
 _LEFT_OUT = (
     # The schema cannot say which algorithms and values the catalogue allows.
@@ -33,7 +40,10 @@ def check_contract(root: Path, *options: str) -> subprocess.CompletedProcess[str
         # No worker stays, so that the specs that it makes up are never run.
         with lab.worker():
             experiment = lab.server.measure(SPEC)
-        (root / "schemathesis.toml").write_text(_CONFIGURATION.format(experiment=experiment["id"]))
+            gate = lab.server.api.post("/gates?calibrate=true", json=SPEC).json()
+            lab.server.wait(gate, rounds_done=2)
+        lab.server.api.post(f"/experiments/{gate['id']}/cancel")
+        (root / "schemathesis.toml").write_text(_CONFIGURATION.format(experiment=experiment["id"], gate=gate["id"]))
         command = ["schemathesis", "run", f"{lab.server.address}/openapi.json", f"--header=Authorization: {bearer}"]
         settings = ["--seed=1", f"--exclude-checks={','.join(_LEFT_OUT)}", "--generation-database=none", *options]
         return subprocess.run([*command, *settings], cwd=root, stdout=subprocess.PIPE, text=True)

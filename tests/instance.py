@@ -64,8 +64,7 @@ class Instance:
                 command, signal.SIGTERM, env=self.environment, stdout=subprocess.PIPE, stderr=stderr
             )
         assert self.process.stdout
-        with self.process.stdout as output:
-            self.greeting = os.read(output.fileno(), 2**16).decode()
+        self.greeting = os.read(self.process.stdout.fileno(), 2**16).decode()
         ready = re.search(r"http://\S+", self.greeting)
         assert ready, self.log.read_text()
         self.address = ready[0]
@@ -77,6 +76,7 @@ class Instance:
     def __exit__(self, *_: object) -> None:
         self.api.close()
         processes.stop(self.process, grace_s=30)
+        self.process.communicate()
 
     @property
     def database_url(self) -> str:

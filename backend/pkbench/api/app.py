@@ -13,7 +13,7 @@ from pkbench.api import health, monitoring
 from pkbench.api.dashboard import Dashboard
 from pkbench.api.guards import BodyLimit, OwnSiteOnly
 from pkbench.api.headers import SecurityHeaders
-from pkbench.api.problems import handle_errors
+from pkbench.api.problems import PROBLEMS, handle_errors
 from pkbench.catalogue import routes as catalogue
 from pkbench.dependencies import Server
 from pkbench.experiments import routes as experiments
@@ -24,7 +24,6 @@ from pkbench.machines import routes as machines
 from pkbench.papers import routes as papers
 from pkbench.report import routes as report
 from pkbench.results import routes as results
-from pkbench.schema import Problem
 from pkbench.transfer import routes as transfer
 
 PREFIX = "/api/v1"
@@ -49,13 +48,7 @@ def describe_app() -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
         lifespan=_sweeping,
     )
-    api = APIRouter(
-        prefix=PREFIX,
-        responses={
-            "4XX": {"model": Problem, "description": "Refused; `detail` says why"},
-            503: {"model": Problem, "description": "The database or a worker is missing"},
-        },
-    )
+    api = APIRouter(prefix=PREFIX, responses=PROBLEMS)
     for domain in (experiments, results, report, gates, transfer, papers, catalogue, machines, monitoring):
         api.include_router(domain.router, dependencies=[MAY_READ])
     for open_to_all in (access, health):

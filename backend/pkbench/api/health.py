@@ -6,7 +6,7 @@ from pydantic import Field
 from pkbench import __version__
 from pkbench.dependencies import Db, ThisServer
 from pkbench.machines.service import count_online
-from pkbench.schema import Schema
+from pkbench.schema import Problem, Schema
 
 router = APIRouter(tags=["installation"])
 
@@ -28,7 +28,7 @@ async def get_health() -> Health:
     return Health()
 
 
-@router.get("/ready")
+@router.get("/ready", responses={503: {"model": Problem}})
 def get_readiness(db: Db, server: ThisServer) -> Readiness:
     """503, with the cause, unless the database answers."""
     broker, machines = server.queue.answers(), count_online(db)

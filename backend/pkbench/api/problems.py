@@ -1,17 +1,26 @@
 """Every error leaves the API in one shape: `detail` for a person, and `field` where one is to blame."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from starlette.exceptions import HTTPException
+from starlette.routing import compile_path
 
 from pkbench.db import cause_of, is_outage
 from pkbench.errors import BadInputError, UserError
 from pkbench.redaction import redact
 from pkbench.schema import Problem
+
+# By reference, since FastAPI would give a model the media type of each route's good answer, such as CSV.
+_AS_JSON = {"content": {"application/json": {"schema": {"$ref": "#/components/schemas/Problem"}}}}
+PROBLEMS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"description": "Refused; `detail` says why", **_AS_JSON},
+    503: {"description": "The database or a worker is missing", **_AS_JSON},
+}
 
 
 def problem(status: int, detail: str, field: str | None = None, headers: Mapping[str, str] | None = None) -> Response:
@@ -35,8 +44,12 @@ def handle_errors(app: FastAPI) -> None:
         return problem(422, f"{field}: {error['msg']}", field)
 
     @app.exception_handler(HTTPException)
-    async def http_error(_: Request, error: HTTPException) -> Response:
-        return problem(error.status_code, error.detail, headers=error.headers)
+    async def http_error(request: Request, error: HTTPException) -> Response:
+        headers = error.headers
+        if error.status_code == 405 and headers:
+            # Starlette names only the methods of the first route with this path.
+            headers = {"Allow": ", ".join(_methods_for(request)) or headers["Allow"]}
+        return problem(error.status_code, error.detail, headers=headers)
 
     @app.exception_handler(DBAPIError)
     @app.exception_handler(PoolTimeoutError)
@@ -48,3 +61,9 @@ def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(Exception)
     async def own_fault(_: Request, error: Exception) -> Response:
         return problem(500, f"pkbench failed with {type(error).__name__}; the server's log has the details")
+
+
+def _methods_for(request: Request) -> list[str]:
+    routes = request.app.openapi()["paths"]
+    matching = (template for template in routes if compile_path(template)[0].match(request.url.path))
+    return [method.upper() for method in routes.get(next(matching, None), [])]

@@ -2,7 +2,7 @@ from collections.abc import AsyncIterable
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, HTTPException, Query, Request, Response
 from fastapi.sse import EventSourceResponse
 
 from pkbench.access.dependencies import Submitter
@@ -37,6 +37,11 @@ def submit_experiment(
 def preview_experiment(spec: SpecBody, db: Db) -> Preview:
     """Checks a spec, counts its cases and estimates their time. Stores nothing."""
     return submission.preview(db, spec)
+
+
+@router.api_route("/experiments/preview", methods=["GET", "PATCH", "DELETE"], include_in_schema=False)
+def refuse_preview_as_an_id() -> None:
+    raise HTTPException(405, headers={"Allow": "POST"})
 
 
 @router.get("/experiments")

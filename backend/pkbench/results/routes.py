@@ -26,7 +26,7 @@ Reference = Annotated[
         examples=["own", "fastest", "textbook"],
     ),
 ]
-Phase = Annotated[Name | None, Query(description="Only this phase")]
+Phase = Annotated[Name | None, Query(min_length=1, description="Only this phase")]
 CaseNumber = Annotated[int, Path(ge=1, lt=2**31)]
 
 

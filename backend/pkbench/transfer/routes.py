@@ -13,6 +13,7 @@ from pkbench.downloads import attachment
 from pkbench.machines.service import known_catalogues
 from pkbench.specs.schema import Name
 from pkbench.transfer import archive
+from pkbench.transfer.format import ExportFile
 from pkbench.transfer.sheets import DecimalMark
 from pkbench.transfer.timings import Unit, read_timings
 
@@ -22,20 +23,16 @@ _ANY_FILE = {"schema": {"type": "string", "format": "binary"}}
 _TAKES_FILE = {"requestBody": {"required": True, "content": {"application/octet-stream": _ANY_FILE}}}
 
 
-class ExportResponse(StreamingResponse):
-    media_type = "application/json"
-
-
 async def _body(request: Request) -> bytes:
     return await request.body()
 
 
-@router.get("/export", response_class=ExportResponse)
+@router.get("/export", response_model=ExportFile)
 def export_experiments(
     db: Db,
     server: ThisServer,
     experiment: Annotated[list[UUID], Query(default_factory=list, description="By default all that have ended")],
-) -> ExportResponse:
+) -> StreamingResponse:
     """Whole experiments, with machines, builds, cases and samples, in a file that `POST /import` reads."""
     chosen = archive.choose(db, experiment)
 
@@ -44,7 +41,7 @@ def export_experiments(
             yield from archive.write_export(own_db, [one.id for one in chosen])
 
     name = chosen[0].name if len(chosen) == 1 else "experiments"
-    return ExportResponse(stream(), headers=attachment(name, "pkbench.json"))
+    return StreamingResponse(stream(), media_type="application/json", headers=attachment(name, "pkbench.json"))
 
 
 @router.post("/import", dependencies=[MAY_ADMINISTER], openapi_extra=_TAKES_FILE)

@@ -713,6 +713,19 @@ export interface components {
             /** Id */
             id: string;
         };
+        /** BuildRecord */
+        BuildRecord: {
+            /** Compiler */
+            compiler: string;
+            /** Flags */
+            flags: string;
+            /** Libraries */
+            libraries: {
+                [key: string]: string;
+            };
+            /** Id */
+            id: string;
+        };
         /** CaseDetail */
         CaseDetail: {
             /** Algorithm */
@@ -775,6 +788,74 @@ export interface components {
              * @description In the order of their runs
              */
             samples: components["schemas"]["SampleOut"][];
+        };
+        /** CaseRecord */
+        CaseRecord: {
+            /** Number */
+            number: number;
+            /** Key */
+            key: string;
+            /** Work Key */
+            work_key: string;
+            /** Algorithm */
+            algorithm: string;
+            /** Implementation */
+            implementation?: string | null;
+            /** Curve */
+            curve?: string | null;
+            /** Key Bits */
+            key_bits?: number | null;
+            /** Message Length */
+            message_length?: number | null;
+            /** Processes */
+            processes: number;
+            /** Threads */
+            threads: number;
+            /** Options */
+            options: {
+                [key: string]: components["schemas"]["Value"];
+            };
+            /** Phases */
+            phases: string[];
+            /** Baseline Number */
+            baseline_number: number | null;
+            /**
+             * Added
+             * @default false
+             */
+            added?: boolean;
+            /**
+             * Warnings
+             * @default []
+             */
+            warnings?: string[];
+            /** Timeout S */
+            timeout_s?: number | null;
+            /**
+             * Work Scale
+             * @default 1
+             */
+            work_scale?: number;
+            /** Version */
+            version?: string | null;
+            /** Kernel */
+            kernel?: string | null;
+            /** Library */
+            library?: string | null;
+            /** Work */
+            work?: string | null;
+            /** Cores Allowed */
+            cores_allowed?: number | null;
+            launch?: components["schemas"]["Launch"] | null;
+            /** Run S */
+            run_s?: number | null;
+            /** Error */
+            error?: string | null;
+            /**
+             * Samples
+             * @default []
+             */
+            samples?: components["schemas"]["SampleRecord"][];
         };
         /** CatalogueOut */
         CatalogueOut: {
@@ -1059,6 +1140,78 @@ export interface components {
              */
             next_cursor: string | null;
         };
+        /** ExperimentRecord */
+        ExperimentRecord: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Notes
+             * @default
+             */
+            notes?: string;
+            /**
+             * Tags
+             * @default []
+             */
+            tags?: string[];
+            /** Spec */
+            spec?: {
+                [key: string]: unknown;
+            } | null;
+            /** Preset */
+            preset?: string | null;
+            /** Algorithms */
+            algorithms: string[];
+            /** Option Names */
+            option_names: string[];
+            /**
+             * Left Out
+             * @default []
+             */
+            left_out?: components["schemas"]["LeftOut"][];
+            /** Rounds */
+            rounds: number;
+            /** Estimate S */
+            estimate_s?: number | null;
+            /** Paired */
+            paired: boolean;
+            /** Commit */
+            commit?: string | null;
+            /** Branch */
+            branch?: string | null;
+            /** Ci Url */
+            ci_url?: string | null;
+            gate?: components["schemas"]["GateSettings"] | null;
+            machine?: components["schemas"]["MachineRecord"] | null;
+            build?: components["schemas"]["BuildRecord"] | null;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "finished" | "failed" | "cancelled";
+            /** Error */
+            error?: string | null;
+            /** Rounds Done */
+            rounds_done: number;
+            /** Runs Done */
+            runs_done: number;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Started At */
+            started_at?: string | null;
+            /** Finished At */
+            finished_at?: string | null;
+            /** Cases */
+            cases: components["schemas"]["CaseRecord"][];
+        };
         /** ExperimentSummary */
         ExperimentSummary: {
             status: components["schemas"]["Status"];
@@ -1125,6 +1278,18 @@ export interface components {
             finished_at: string | null;
             /** Imported At */
             imported_at: string | null;
+        };
+        /** ExportFile */
+        ExportFile: {
+            /**
+             * Format
+             * @constant
+             */
+            format: "pkbench-export";
+            /** Version */
+            version: number;
+            /** Experiments */
+            experiments: components["schemas"]["ExperimentRecord"][];
         };
         /** FigureOut */
         FigureOut: {
@@ -1282,6 +1447,36 @@ export interface components {
              * @description Of the first case or build that failed
              */
             log: string | null;
+        };
+        /** GateSettings */
+        GateSettings: {
+            /**
+             * Base
+             * @description The revision to compare with
+             */
+            base: string | null;
+            /**
+             * Head
+             * @description The revision under test
+             */
+            head: string | null;
+            /**
+             * Base Experiment
+             * @description Instead of `base`: a stored experiment, unpaired
+             */
+            base_experiment: string | null;
+            /**
+             * Margin
+             * @description The slowdown to tolerate, as a fraction: 0.05 is 5%
+             * @default 0.05
+             */
+            margin: number;
+            /**
+             * Calibrate
+             * @description Run one revision against itself, and recommend a margin
+             * @default false
+             */
+            calibrate: boolean;
         };
         /**
          * GateVerdict
@@ -1581,6 +1776,31 @@ export interface components {
             /** Seen At */
             seen_at: string | null;
             build: components["schemas"]["BuildOut"] | null;
+        };
+        /** MachineRecord */
+        MachineRecord: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Cpu Model */
+            cpu_model: string;
+            /** Usable Cores */
+            usable_cores: number;
+            /** Physical Cores */
+            physical_cores: number | null;
+            /** Memory Mib */
+            memory_mib: number | null;
+            /** System */
+            system: string;
+            /** Cpu Extensions */
+            cpu_extensions: string[];
+            /**
+             * Mpi Hosts
+             * @description From the worker's host file; empty if ranks stay on its host
+             * @default []
+             */
+            mpi_hosts: components["schemas"]["MpiHost"][];
         };
         /**
          * MachineState
@@ -1935,6 +2155,35 @@ export interface components {
             digest: string | null;
             /** Measured At */
             measured_at: string | null;
+        };
+        /** SampleRecord */
+        SampleRecord: {
+            /** Round */
+            round: number;
+            /** Phase */
+            phase: string;
+            /** Wall Ns */
+            wall_ns: number;
+            /** Verified */
+            verified: boolean;
+            /** Position */
+            position?: number | null;
+            /** Measured At */
+            measured_at?: string | null;
+            /** Cpu Ns */
+            cpu_ns?: number | null;
+            /** Slowest Thread Ns */
+            slowest_thread_ns?: number | null;
+            /** Rank Imbalance */
+            rank_imbalance?: number | null;
+            /** Startup Ns */
+            startup_ns?: number | null;
+            /** Repetitions */
+            repetitions?: number | null;
+            /** Other Load */
+            other_load?: number | null;
+            /** Digest */
+            digest?: string | null;
         };
         /** SessionOut */
         SessionOut: {
@@ -2473,7 +2722,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/event-stream": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
                 };
             };
             /** @description Refused; `detail` says why */
@@ -2482,7 +2731,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/event-stream": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
                 };
             };
         };
@@ -2563,7 +2812,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/csv": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
                 };
             };
             /** @description Refused; `detail` says why */
@@ -2572,7 +2821,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/csv": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
                 };
             };
         };
@@ -2603,7 +2852,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/csv": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
                 };
             };
             /** @description Refused; `detail` says why */
@@ -2612,7 +2861,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/csv": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
                 };
             };
         };
@@ -2815,7 +3064,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/zip": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
                 };
             };
             /** @description Refused; `detail` says why */
@@ -2824,7 +3073,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/zip": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
                 };
             };
         };
@@ -2954,7 +3203,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/markdown": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
                 };
             };
             /** @description Refused; `detail` says why */
@@ -2963,7 +3212,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/markdown": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
                 };
             };
         };
@@ -2994,7 +3243,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/xml": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
                 };
             };
             /** @description Refused; `detail` says why */
@@ -3003,7 +3252,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/xml": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
                 };
             };
         };
@@ -3026,7 +3275,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": string;
+                    "application/json": components["schemas"]["ExportFile"];
                 };
             };
             /** @description The database or a worker is missing */
@@ -3317,7 +3566,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/plain; version=0.0.4; charset=utf-8": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
                 };
             };
             /** @description Refused; `detail` says why */
@@ -3326,7 +3575,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/plain; version=0.0.4; charset=utf-8": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
                 };
             };
         };
@@ -3503,7 +3752,7 @@ export interface operations {
                     "application/json": components["schemas"]["Readiness"];
                 };
             };
-            /** @description The database or a worker is missing */
+            /** @description Service Unavailable */
             503: {
                 headers: {
                     [name: string]: unknown;
