@@ -12,7 +12,8 @@ build_cmake() {
   shift
   if [[ $(cat "$folder/.options" 2>/dev/null) != "options $*" ]]; then
     say "configuring build/$name"
-    quietly cmake -S "$PKBENCH_ROOT/native" -B "$folder" -G Ninja \
+    # The linker's list of dependencies splits a path at a space, and the binary would be linked again every time.
+    quietly cmake -S "$PKBENCH_ROOT/native" -B "$folder" -G Ninja -DCMAKE_LINK_DEPENDS_USE_LINKER=OFF \
       -DCMAKE_CXX_COMPILER="$PKBENCH_TOOLCHAIN/bin/g++" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
       -DCMAKE_PREFIX_PATH="$PKBENCH_TOOLCHAIN;$PKBENCH_ROOT/build/venv" "$@" || return
     echo "options $*" >"$folder/.options"

@@ -7,6 +7,10 @@ from starlette.responses import Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
+from pkbench import paths
+
+_REMEDY = "`pkbench doctor` says how to build it" if paths.INSTALLED else "./run builds it"
+
 
 class Dashboard(StaticFiles):
     """The dashboard routes its own pages, so every address that is no file gets index.html."""
@@ -22,7 +26,7 @@ class Dashboard(StaticFiles):
         if path.split("/")[0] == "api":
             raise HTTPException(404, "there is no such route; /docs lists them")
         if not self._index.is_file():
-            raise HTTPException(404, "the dashboard is not built; `pkbench doctor` says how to build it")
+            raise HTTPException(404, f"the dashboard is not built; {_REMEDY}")
         # Vite names each asset after its contents.
         immutable = path.startswith("assets/")
         try:

@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 
 from pkbench.errors import UnavailableError
@@ -14,9 +14,9 @@ DEBIAN_POSTGRES = Path("/usr/lib/postgresql")
 _START_TIMEOUT_S = 120
 
 
-def find_program(name: str, also_in: Iterable[Path] = ()) -> Path:
+def find_program(name: str) -> Path:
     debian = sorted(DEBIAN_POSTGRES.glob("*/bin"), reverse=True)
-    found = shutil.which(name, path=os.pathsep.join([*os.get_exec_path(), *map(str, [*also_in, *debian])]))
+    found = shutil.which(name, path=os.pathsep.join([*os.get_exec_path(), *map(str, debian)]))
     if found is None:
         raise UnavailableError(f"{name} is not installed; `pkbench doctor` says how to install it")
     return Path(found)
