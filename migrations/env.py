@@ -2,7 +2,7 @@
 
 from alembic import context
 
-from pkbench.tables import METADATA
+from pkbench.metadata import METADATA
 
 context.configure(connection=context.config.attributes["connection"], target_metadata=METADATA)
 context.run_migrations()

@@ -9,7 +9,7 @@ build_native
 build_ui
 (($# == 0)) || exec pytest "$@"
 
-check_python() { ruff check && ruff format --check && mypy; }
+check_python() { ruff check && ruff format --check && lint-imports --no-cache && mypy; }
 check_frontend() { npm --prefix frontend run check; }
 test_native() { scripts/test-native.sh; }
 test_kernels() { scripts/test-kernels.sh; }

@@ -20,11 +20,8 @@ def machine_queue(machine_id: str) -> str:
 def celery_app(broker_url: str) -> Celery:
     app = Celery("pkbench", broker=broker_url, set_as_current=False)
     app.conf.update(
-        # Leases do the redelivery. Celery's own would start a long job twice, and a crashing one for ever.
-        task_acks_late=False,
-        # A prefetched job would be stranded behind a long one.
-        worker_disable_prefetch=True,
-        worker_prefetch_multiplier=1,
+        # With any limit, one acknowledgement lost in a restart of Redis stops the worker from fetching for good.
+        worker_prefetch_multiplier=0,
         worker_enable_remote_control=False,
         worker_hijack_root_logger=False,
         worker_redirect_stdouts=False,
@@ -32,8 +29,14 @@ def celery_app(broker_url: str) -> Celery:
         task_publish_retry=False,
         broker_connection_max_retries=None,
         broker_connection_retry_on_startup=True,
-        # Without a timeout, publishing to a frozen Redis hangs. An idle worker's blocking read must end before it.
-        broker_transport_options={"socket_timeout": 5, "socket_connect_timeout": 5, "polling_interval": 4},
+        broker_transport_options={
+            # A lost call is made again by the sweeper, and a lost job by its lease.
+            "ack_emulation": False,
+            # Without a timeout, publishing to a frozen Redis hangs. An idle worker's blocking read must end before it.
+            "socket_timeout": 5,
+            "socket_connect_timeout": 5,
+            "polling_interval": 4,
+        },
     )
     return app
 

@@ -14,7 +14,7 @@ from sqlalchemy import func, update
 from pkbench import paths
 from pkbench.experiments import sweeper
 from pkbench.experiments.models import Experiment
-from pkbench.tables import METADATA
+from pkbench.metadata import METADATA
 from pkbench_worker.lease import Lease, LeaseLostError
 from tests.instance import PKBENCH, wait_for
 from tests.lab import Lab, json_lines

@@ -9,18 +9,16 @@ from fastapi_offline import FastAPIOffline
 from pkbench import __version__, limits, paths
 from pkbench.access import routes as access
 from pkbench.access.dependencies import MAY_READ
-from pkbench.api import health, monitoring
+from pkbench.api import catalogue, health, machines, monitoring
 from pkbench.api.dashboard import Dashboard
 from pkbench.api.guards import BodyLimit, OwnSiteOnly
 from pkbench.api.headers import SecurityHeaders
 from pkbench.api.problems import PROBLEMS, handle_errors
-from pkbench.catalogue import routes as catalogue
 from pkbench.dependencies import Server
 from pkbench.experiments import routes as experiments
 from pkbench.experiments.progress import Broadcast
 from pkbench.experiments.sweeper import sweep_until
 from pkbench.gates import routes as gates
-from pkbench.machines import routes as machines
 from pkbench.papers import routes as papers
 from pkbench.report import routes as report
 from pkbench.results import routes as results

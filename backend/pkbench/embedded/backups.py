@@ -10,7 +10,7 @@ from sqlalchemy import Engine, MetaData, inspect, select, table, text
 from pkbench import db
 from pkbench.embedded.postgres import postgres_program
 from pkbench.errors import BadInputError, ConflictError, UnavailableError
-from pkbench.tables import METADATA
+from pkbench.metadata import METADATA
 
 _VERSION_TABLE = "alembic_version"
 # What people made. Workers fill the other tables by themselves.

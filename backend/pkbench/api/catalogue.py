@@ -1,3 +1,5 @@
+"""The catalogue of all machines together, with the limits and flags that go with it."""
+
 from fastapi import APIRouter
 from pydantic import Field
 

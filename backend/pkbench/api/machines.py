@@ -1,3 +1,5 @@
+"""Machines, with what the line of experiments says about each."""
+
 from fastapi import APIRouter
 
 from pkbench.dependencies import Db
@@ -25,7 +27,7 @@ def _describe(machine: Machine, line: Line) -> MachineOut:
     elif running:
         state = MachineState.RUNNING
     else:
-        state = MachineState.BLOCKED if machine.held_up_by is Obstacle.HOST else MachineState.IDLE
+        state = MachineState.BLOCKED if machine.held_up_by == Obstacle.HOST else MachineState.IDLE
     waiting = 0 if state is MachineState.IMPORTED else len(line.waiting_for(machine.id))
     facts = {name: getattr(machine, name) for name in MachineOut.model_fields if hasattr(machine, name)}
     return MachineOut.model_validate(facts | {"state": state, "running": running, "waiting": waiting})
