@@ -8,6 +8,8 @@ cd "$PKBENCH_ROOT"
 
 find native tests -name '*.[ch]pp' -print0 | xargs -0 clang-format --dry-run --Werror
 build_cmake sanitized -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-g1 -DPKBENCH_TESTS=ON -DPKBENCH_SANITIZE=ON
+build_native
+python -m tests.native.fuzz.seeds build/sanitized
 
 # ThreadSanitizer cannot start where the kernel randomises addresses widely.
 fixed_addresses=(setarch --addr-no-randomize)

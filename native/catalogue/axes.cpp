@@ -2,7 +2,6 @@
 
 #include "catalogue/algorithms.hpp"
 #include "curve/curve.hpp"
-#include "parallel/world.hpp"
 
 namespace pkbench {
 namespace {
@@ -119,7 +118,6 @@ void add_length_and_worker_axes(Algorithm& algorithm, std::string length_help, s
                             .max = kMaxThreads,
                             .suggested = {1, 2, 4, 8},
                             .parallel = true});
-  if (mpi_version().empty()) algorithm.rules.push_back({{}, {is("processes", {1})}, "This build has no MPI"});
 }
 
 void add_encoding_axis(Algorithm& algorithm, std::string block_help) {

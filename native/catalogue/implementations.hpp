@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "catalogue/catalogue.hpp"
 #include "schemes/elgamal.hpp"
 #include "schemes/multiply.hpp"
@@ -26,9 +28,12 @@ struct Implementation {
   Offer<RsaFactory> rsa{};
 };
 
+// Defined in implementations/, above all the code that it lists.
 const std::vector<Implementation>& implementations();
 
 // The one that a checked case names.
-const Implementation& implementation_of(const Case& chosen);
+inline const Implementation& implementation_of(const Case& chosen) {
+  return *std::ranges::find(implementations(), chosen.text("implementation"), &Implementation::name);
+}
 
 }  // namespace pkbench

@@ -1,5 +1,6 @@
 // Runs the caller's own inputs through an implementation, for known-answer tests. The caller compares.
 #include "cli/commands.hpp"
+#include "cli/events.hpp"
 #include "harness/harness.hpp"
 #include "schemes/oaep.hpp"
 #include "support/errors.hpp"

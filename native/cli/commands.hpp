@@ -5,6 +5,8 @@
 
 namespace pkbench {
 
+inline constexpr int64_t kMaxRepetitions = 100'000'000;
+
 void describe_command(const Input& request);
 void key_command(const Input& request);
 void answer_command(const Input& request);

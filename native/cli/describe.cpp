@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "cli/events.hpp"
 #include "harness/machine.hpp"
 
 namespace pkbench {
@@ -79,8 +80,8 @@ Json describe(const Benchmark& benchmark) {
 }
 
 Json describe(const Curve& curve) {
-  Json json = key_to_json({{"p", curve.p}, {"gx", curve.gx}, {"gy", curve.gy}, {"n", curve.n}, {"h", curve.h}});
-  json.update(key_to_json(curve.is_montgomery() ? Key{{"A", curve.A}, {"B", 1}} : Key{{"a", curve.a}, {"b", curve.b}}));
+  Json json = to_hex(Key{{"p", curve.p}, {"gx", curve.gx}, {"gy", curve.gy}, {"n", curve.n}, {"h", curve.h}});
+  json.update(to_hex(curve.is_montgomery() ? Key{{"A", curve.A}, {"B", 1}} : Key{{"a", curve.a}, {"b", curve.b}}));
   json.update(
       {{"name", curve.name}, {"form", curve.is_montgomery() ? "montgomery" : "weierstrass"}, {"bits", curve.bits()}});
   return json;

@@ -3,7 +3,7 @@
 #include <csignal>
 #include <iostream>
 
-#include "cli/commands.hpp"
+#include "cli/serve.hpp"
 #include "harness/clock.hpp"
 #include "support/errors.hpp"
 
@@ -12,24 +12,14 @@ namespace {
 
 constexpr int kFailed = 1, kBadRequest = 2;
 
-void serve(World& world, int64_t started_ns) {
-  const Json json = parse_request(world.broadcast(world.is_root() ? read_standard_input() : ""));
-  const Input request(json, "");
-  const std::string command = request["command"].text();
-  if (command == "run") {
-    run_command(request, world, started_ns);
-  } else if (world.size() > 1) {
-    request["command"].refuse("only run takes several ranks");
-  } else if (command == "describe") {
-    describe_command(request);
-  } else if (command == "key") {
-    key_command(request);
-  } else if (command == "answer") {
-    answer_command(request);
-  } else {
-    request["command"].refuse("must be describe, key, run or answer");
+// Stops reading once it has too much for a request.
+std::string read_standard_input() {
+  std::string text;
+  char block[1 << 16];
+  while (text.size() <= kMaxRequestBytes && std::cin.read(block, sizeof block).gcount() > 0) {
+    text.append(block, std::cin.gcount());
   }
-  if (world.is_root()) emit("done");
+  return text;
 }
 
 int main(const std::vector<std::string>& arguments) {
@@ -41,7 +31,7 @@ int main(const std::vector<std::string>& arguments) {
     } else if (!arguments.empty()) {
       throw BadRequest("usage: pkbench-native [--mpi] < request.json");
     }
-    serve(*world, started_ns);
+    serve(world->broadcast(world->is_root() ? read_standard_input() : ""), *world, started_ns);
     return 0;
   } catch (const std::exception& error) {
     std::cerr << "pkbench-native: " + std::string(error.what()) + "\n";

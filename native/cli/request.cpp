@@ -1,26 +1,40 @@
 #include "cli/request.hpp"
 
-#include <iostream>
-
+#include "cli/serve.hpp"
 #include "support/errors.hpp"
 
 namespace pkbench {
 namespace {
 
-constexpr size_t kMaxRequestBytes = 16 << 20, kMaxHexDigits = 16384;
+constexpr size_t kMaxHexDigits = 16384, kMaxNameLength = 100;
 constexpr int kMaxDepth = 8;
 constexpr uint64_t kDefaultSeed = 1;
-constexpr std::string_view kHexDigits = "0123456789abcdef";
 
 const std::vector<std::string> kTopLevelAxes = {"implementation", "curve",     "key_bits",
                                                 "message_length", "processes", "threads"};
 
 std::string hex_digits(const Input& input) {
   const std::string digits = input.text();
-  if (digits.size() > kMaxHexDigits || digits.find_first_not_of(kHexDigits) != std::string::npos) {
+  if (digits.size() > kMaxHexDigits || digits.find_first_not_of("0123456789abcdef") != std::string::npos) {
     input.refuse("must be at most " + std::to_string(kMaxHexDigits) + " lowercase hex digits");
   }
   return digits;
+}
+
+// The parser's own hook for this takes quadratic time on a long list of objects.
+bool is_too_deep(std::string_view text) {
+  int depth = 0;
+  bool in_string = false;
+  for (size_t i = 0; i < text.size() && depth <= kMaxDepth; ++i) {
+    if (text[i] == '\\') {
+      ++i;
+    } else if (text[i] == '"') {
+      in_string = !in_string;
+    } else if (!in_string) {
+      depth += (text[i] == '[' || text[i] == '{') - (text[i] == ']' || text[i] == '}');
+    }
+  }
+  return depth > kMaxDepth;
 }
 
 }  // namespace
@@ -38,7 +52,10 @@ Input Input::operator[](const std::string& field) const {
 std::vector<std::string> Input::fields() const {
   if (given() && !json_.is_object()) refuse("must be an object");
   std::vector<std::string> names;
-  for (const auto& entry : json_.items()) names.push_back(entry.key());
+  for (const auto& entry : json_.items()) {
+    if (entry.key().size() > kMaxNameLength) refuse("has a field whose name is too long");
+    names.push_back(entry.key());
+  }
   return names;
 }
 
@@ -86,22 +103,11 @@ Buffer Input::hex_bytes() const {
   return digits.empty() ? Buffer() : to_bytes(hex_integer(), digits.size() / 2);
 }
 
-std::string read_standard_input() {
-  std::string text;
-  char block[1 << 16];
-  while (text.size() <= kMaxRequestBytes && std::cin.read(block, sizeof block).gcount() > 0) {
-    text.append(block, std::cin.gcount());
-  }
-  return text;
-}
-
 Json parse_request(const std::string& text) {
   if (text.size() > kMaxRequestBytes) throw BadRequest("request: must be at most 16 MiB");
+  if (is_too_deep(text)) throw BadRequest("request: is nested too deeply");
   try {
-    return Json::parse(text, [](int depth, Json::parse_event_t, Json&) {
-      if (depth > kMaxDepth) throw BadRequest("request: is nested too deeply");
-      return true;
-    });
+    return Json::parse(text);
   } catch (const Json::exception& error) {
     throw BadRequest("request: is not JSON: " + std::string(error.what()).substr(0, 200));
   }
@@ -139,23 +145,6 @@ Key read_key(const Input& key) {
   Key numbers;
   for (const std::string& name : key.fields()) numbers[name] = key[name].hex_integer();
   return numbers;
-}
-
-std::string to_hex(Bytes bytes) {
-  std::string digits;
-  for (const uint8_t byte : bytes) digits += {kHexDigits[byte / 16], kHexDigits[byte % 16]};
-  return digits;
-}
-
-Json key_to_json(const Key& key) {
-  Json json = Json::object();
-  for (const auto& [name, number] : key) json[name] = number.get_str(16);
-  return json;
-}
-
-void emit(const std::string& event, Json fields) {
-  fields["event"] = event;
-  std::cout << fields.dump(-1, ' ', false, Json::error_handler_t::replace) << std::endl;
 }
 
 }  // namespace pkbench

@@ -33,7 +33,6 @@ class Input {
   std::string name_;
 };
 
-std::string read_standard_input();
 Json parse_request(const std::string& text);
 
 const Benchmark& read_benchmark(const Input& request);
@@ -41,9 +40,5 @@ const Benchmark& read_benchmark(const Input& request);
 Case read_case(const Input& request, std::vector<std::string> other_fields);
 uint64_t read_seed(const Input& seed);
 Key read_key(const Input& key);
-
-std::string to_hex(Bytes bytes);
-Json key_to_json(const Key& key);
-void emit(const std::string& event, Json fields = Json::object());
 
 }  // namespace pkbench

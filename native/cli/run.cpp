@@ -1,6 +1,7 @@
 #include <numeric>
 
 #include "cli/commands.hpp"
+#include "cli/events.hpp"
 #include "harness/clock.hpp"
 #include "harness/digest.hpp"
 #include "harness/harness.hpp"
@@ -8,8 +9,6 @@
 
 namespace pkbench {
 namespace {
-
-constexpr int64_t kMaxRepetitions = 100'000'000;
 
 std::vector<int64_t> read_indexes(const Input& list, size_t count) {
   std::vector<int64_t> indexes;
@@ -89,7 +88,7 @@ Json outcome_of(const Phase& phase, Bytes output, const std::vector<int64_t>& sh
 }
 
 Json outcome_of(const Key& key) {
-  const Json numbers = key_to_json(key);
+  const Json numbers = to_hex(key);
   const std::string text = numbers.dump();
   const Phase whole{.name = "keygen", .kernel = {0, text.size(), {}}};
   return {{"digest", to_hex(digest_of(whole, Buffer(text.begin(), text.end())))},
@@ -101,7 +100,7 @@ Json outcome_of(const Key& key) {
 
 void key_command(const Input& request) {
   const Case chosen = read_case(request, {"seed"});
-  emit("key", {{"key", key_to_json(read_benchmark(request).make_key(chosen, read_seed(request["seed"])))}});
+  emit("key", {{"key", to_hex(read_benchmark(request).make_key(chosen, read_seed(request["seed"])))}});
 }
 
 void run_command(const Input& request, World& world, int64_t started_ns) {

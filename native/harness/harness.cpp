@@ -19,6 +19,11 @@ struct RankTimes {
   double cpu_ns, slowest_thread_ns, working_ns;
 };
 
+// As does any algorithm without the axis.
+bool splits_message(const Case& chosen) {
+  return !chosen.values.contains("split") || chosen.text("split") == "message";
+}
+
 // agree(n) makes the root's choice everybody's.
 template <class Time, class Agree>
 Timing calibrated(std::optional<int64_t> repetitions, Time time, Agree agree) {
@@ -36,12 +41,12 @@ Timing calibrated(std::optional<int64_t> repetitions, Time time, Agree agree) {
 std::unique_ptr<Team> make_team(const Case& chosen, const Placement& placement) {
   placement.bind(0);
   if (placement.threads() == 1) return serial_team(placement);
-  if (chosen.text("split") == "message") return openmp_team(placement);
+  if (splits_message(chosen)) return openmp_team(placement);
   return chosen.text("thread_start") == "new" ? new_threads_team(placement) : waiting_team(placement);
 }
 
 Harness::Harness(World& world, Team& team, const Case& chosen)
-    : world_(world), team_(team), parts_(chosen.text("split") == "message" ? team.size() : 1) {
+    : world_(world), team_(team), parts_(splits_message(chosen) ? team.size() : 1) {
   thread_ns_.resize(parts_ * kTimerStride);
   world.set_crowded(team.placement().crowded());
 }

@@ -2,6 +2,8 @@
 
 #include <system_error>
 
+#include "support/errors.hpp"
+
 namespace pkbench {
 
 Placement::Placement(std::vector<int> cpus, int threads, int rank, int ranks)
@@ -24,9 +26,7 @@ cpu_set_t Placement::cpus_of(int thread) const {
 
 void Placement::bind(int thread) const {
   const cpu_set_t set = cpus_of(thread);
-  if (sched_setaffinity(0, sizeof set, &set) != 0) {
-    throw std::system_error(errno, std::generic_category(), "cpus: a thread cannot be bound to those given");
-  }
+  if (sched_setaffinity(0, sizeof set, &set) != 0) throw BadRequest("hosts.cpus: must be CPUs that this host allows");
 }
 
 std::vector<int> allowed_cpus() {

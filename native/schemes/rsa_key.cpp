@@ -25,6 +25,7 @@ RsaKey::RsaKey(mpz_class modulus, mpz_class public_exponent, mpz_class private_e
   if (p < 3 || q < 3 || p * q != n || n % 2 == 0 || gcd(p, q) != 1) {
     throw BadRequest("key: n must be the product of two different odd primes p and q");
   }
+  if (e < 3 || e >= n || d >= n) throw BadRequest("key: e must be at least 3, and e and d below n");
   if (e * d % lcm(p - 1, q - 1) != 1) throw BadRequest("key: e times d must be 1 modulo p - 1 and q - 1");
   dp = d % (p - 1);
   dq = d % (q - 1);

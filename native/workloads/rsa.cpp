@@ -111,7 +111,12 @@ class RsaWorkload final : public Workload {
 }  // namespace
 
 RsaKey to_rsa_key(const Key& key) {
-  return RsaKey(key_part(key, "n"), key_part(key, "e"), key_part(key, "d"), key_part(key, "p"), key_part(key, "q"));
+  RsaKey rsa(key_part(key, "n"), key_part(key, "e"), key_part(key, "d"), key_part(key, "p"), key_part(key, "q"));
+  // Not in the constructor, which timed key generation calls too.
+  if (!mpz_probab_prime_p(rsa.p.get_mpz_t(), 1) || !mpz_probab_prime_p(rsa.q.get_mpz_t(), 1)) {
+    throw BadRequest("key: p and q must be prime");
+  }
+  return rsa;
 }
 
 std::unique_ptr<RsaEngine> make_rsa_engine(const RsaKey& key, const Options& options) {

@@ -1,5 +1,5 @@
-// The list for these tests: the configurable engines alone. The batch kernels and the peers have tests of their own,
-// and would take minutes to compile with sanitisers.
+// The list for these tests: the configurable engines under each of our names. The batch kernels and the peers have
+// tests of their own, and would take minutes to compile with sanitisers.
 #include "catalogue/implementations.hpp"
 
 #include "configurable/engines.hpp"
@@ -8,13 +8,10 @@ namespace pkbench {
 
 const std::vector<Implementation>& implementations() {
   static const std::vector<Implementation> all = {
+      {"tuned", "", "", false, {configurable_multiply}, {configurable_elgamal}, {portable_rsa}},
       {"textbook", "", "", true, {configurable_multiply}, {configurable_elgamal}, {textbook_rsa}},
       {"portable", "", "", true, {configurable_multiply}, {configurable_elgamal}, {portable_rsa}}};
   return all;
-}
-
-const Implementation& implementation_of(const Case& chosen) {
-  return *std::ranges::find(implementations(), chosen.text("implementation"), &Implementation::name);
 }
 
 }  // namespace pkbench

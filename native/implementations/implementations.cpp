@@ -3,8 +3,6 @@
 // another library in peers/peers.cpp. The catalogue, the harness, the checks and `pkbench verify` pick it up from here.
 #include "catalogue/implementations.hpp"
 
-#include <algorithm>
-
 #include "configurable/engines.hpp"
 #include "lanes/engines.hpp"
 #include "lanes/forms.hpp"
@@ -77,10 +75,6 @@ const std::vector<Implementation>& implementations() {
     return list;
   }();
   return all;
-}
-
-const Implementation& implementation_of(const Case& chosen) {
-  return *std::ranges::find(implementations(), chosen.text("implementation"), &Implementation::name);
 }
 
 }  // namespace pkbench

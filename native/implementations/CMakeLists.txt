@@ -1,0 +1,1 @@
+add_to_core(catalogue implementations.cpp)

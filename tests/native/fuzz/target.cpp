@@ -1,0 +1,50 @@
+// Serves any bytes as the binary would. They must be answered or refused: any other end is a fault.
+#include <iostream>
+
+#include "catalogue/algorithms.hpp"
+#include "catalogue/axes.hpp"
+#include "cli/commands.hpp"
+#include "cli/serve.hpp"
+#include "fuzz.hpp"
+#include "support/errors.hpp"
+
+namespace pkbench {
+namespace {
+
+// Lowers a size that is valid but slow, or whose default is. An invalid one stays, to be refused.
+void lower(Json& size, uint64_t cheap, uint64_t most) {
+  if (size.is_null() || (size.is_number_unsigned() && size > cheap && size <= most)) size = cheap;
+}
+
+std::string cheapened(const std::string& text) {
+  Json request = parse_request(text);
+  if (!request.is_object() || request["command"] == "describe") return text;
+  lower(request["message_length"], 9, kMaxMessageLength);
+  if (!request["threads"].is_null()) lower(request["threads"], 4, kMaxThreads);
+  if (request["algorithm"] == "rsa") lower(request["key_bits"], 600, 8192);
+  if (request["command"] == "run" && (request["repetitions"].is_null() || request["repetitions"].is_object())) {
+    for (const std::string& phase : read_benchmark({request, ""}).algorithm.phases) {
+      lower(request["repetitions"][phase], 1, kMaxRepetitions);
+    }
+    lower(request["repetitions"]["keygen"], 1, kMaxRepetitions);
+  }
+  return request.dump();
+}
+
+}  // namespace
+
+bool is_answered(const std::string& text) {
+  static const cpu_set_t cpus = Placement().cpus_of(0);
+  std::cout.setstate(std::ios::failbit);
+  bool answered = false;
+  try {
+    World world;
+    serve(cheapened(text), world, 0);
+    answered = true;
+  } catch (const BadRequest&) {
+  }
+  sched_setaffinity(0, sizeof cpus, &cpus);
+  return answered;
+}
+
+}  // namespace pkbench

@@ -1,0 +1,35 @@
+"""Includes between the folders of native/ go one way."""
+
+import re
+from pathlib import Path
+
+NATIVE = Path(__file__).parents[2] / "native"
+# A folder may include from those before it.
+LAYERS = [
+    "stopwatch",
+    "support",
+    "parallel",
+    "field",
+    "curve",
+    "scalar",
+    "schemes",
+    "configurable",
+    "lanes",
+    "catalogue",
+    "peers",
+    "workloads",
+    "harness",
+    "cli",
+    "implementations",
+]
+
+
+def test_no_folder_includes_from_one_above_it():
+    uses = {
+        (file.relative_to(NATIVE), folder)
+        for file in NATIVE.glob("*/**/*.[ch]pp")
+        for folder in re.findall(r'^#include "([^"/]*)', file.read_text(), re.MULTILINE)
+    }
+    assert {file.parent.name for file in NATIVE.glob("*/CMakeLists.txt")} == set(LAYERS)
+    assert (Path("cli/run.cpp"), "harness") in uses
+    assert {(str(file), folder) for file, folder in uses if LAYERS.index(folder) > LAYERS.index(file.parts[0])} == set()
