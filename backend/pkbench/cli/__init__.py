@@ -4,6 +4,7 @@ import gc
 import importlib
 import signal
 import sys
+from collections.abc import Iterable
 from typing import Annotated
 
 import typer
@@ -33,18 +34,20 @@ _COMMANDS = {
 # A parser cannot know the catalogue's options, so it hands these commands every flag that is not their own.
 _TAKE_SPEC_FLAGS = {"measure", "gate", "dry-run"}
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
-
-def _add_command(name: str) -> None:
-    module_name, function = _COMMANDS[name]
-    module = importlib.import_module(f"{__name__}.{module_name}")
-    command = getattr(module, function)
-    if isinstance(command, typer.Typer):
-        return app.add_typer(command, name=name)
-    settings = {"ignore_unknown_options": name in _TAKE_SPEC_FLAGS}
-    app.command(name, cls=getattr(module, "Command", None), context_settings=settings)(command)
-    return None
+def build_app(names: Iterable[str] = _COMMANDS) -> typer.Typer:
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.callback()(_options)
+    for name in names:
+        module_name, function = _COMMANDS[name]
+        module = importlib.import_module(f"{__name__}.{module_name}")
+        command = getattr(module, function)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            settings = {"ignore_unknown_options": name in _TAKE_SPEC_FLAGS}
+            app.command(name, cls=getattr(module, "Command", None), context_settings=settings)(command)
+    return app
 
 
 def _print_version(asked: bool) -> None:
@@ -53,7 +56,6 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
@@ -70,8 +72,7 @@ def main() -> None:
             signal.signal(number, signal.default_int_handler)
     # Importing makes many objects and little garbage, and frequent collections would add a tenth to the start.
     gc.set_threshold(50_000)
-    for name in [word for word in sys.argv[1:2] if word in _COMMANDS] or _COMMANDS:
-        _add_command(name)
+    app = build_app([word for word in sys.argv[1:2] if word in _COMMANDS] or _COMMANDS)
     try:
         app(prog_name="pkbench")
     except UserError as error:

@@ -4,6 +4,7 @@ import csv
 import enum
 import io
 import sys
+from pathlib import Path
 from typing import Annotated, Any
 
 import httpx
@@ -14,12 +15,13 @@ from typer.core import TyperCommand
 from pkbench.catalogue.describe import describe
 from pkbench.catalogue.schema import as_text
 from pkbench.cli.client import Client, Server, connected
+from pkbench.cli.files import write_file
 from pkbench.cli.progress import Key, Patience, follow, submit
 from pkbench.cli.spec_flags import SpecWords, build_spec
 from pkbench.cli.table import print_comparison, print_results
 from pkbench.errors import UserError
 from pkbench.settings import Settings
-from pkbench.units import format_duration
+from pkbench.units import counted, format_duration
 
 
 class Format(enum.StrEnum):
@@ -55,6 +57,7 @@ def measure(
         str, typer.Option(help="The baseline: own, fastest, or an implementation's serial run.")
     ] = "own",
     estimate: Annotated[bool, typer.Option("--estimate", help="Only count the cases and estimate the time.")] = False,
+    report: Annotated[Path | None, typer.Option(metavar="ZIP", help="Also save the LaTeX report.")] = None,
     idempotency_key: Key = None,
     patience: Patience = 60,
     server: Server = None,
@@ -78,6 +81,8 @@ def measure(
             return
         group = follow(client, submit(client, "/experiments", spec, idempotency_key))
         _print_group(client, group, output_format, reference)
+        if report:
+            _save_reports(client, group, report, reference)
     unfinished = [experiment for experiment in group if experiment["status"] != "finished"]
     for experiment in unfinished:
         print(f"pkbench: the experiment {experiment['status']}: {experiment['error'] or 'on request'}", file=sys.stderr)
@@ -103,6 +108,13 @@ def _print_group(client: Client, group: list[dict[str, Any]], output_format: For
     sys.stdout.flush()
 
 
+def _save_reports(client: Client, group: list[dict[str, Any]], path: Path, reference: str) -> None:
+    """Those of several machines are numbered in the order of their tables."""
+    for number, experiment in enumerate(group, start=1):
+        content = client.request("GET", f"/experiments/{experiment['id']}/report.zip", params={"reference": reference})
+        write_file(path.with_stem(f"{path.stem}-{number}") if len(group) > 1 else path, content.content)
+
+
 def _joined(tables: list[str]) -> str:
     """Two machines may know different options, and so have different columns."""
     if len(tables) == 1:
@@ -117,8 +129,7 @@ def _joined(tables: list[str]) -> str:
 
 
 def _print_preview(preview: dict[str, Any]) -> None:
-    print(
-        f"{preview['case_count']} cases, {preview['runs_total']} runs, about {format_duration(preview['estimate_s'])}"
-    )
+    cases, runs = counted(preview["case_count"], "case"), counted(preview["runs_total"], "run")
+    print(f"{cases}, {runs}, about {format_duration(preview['estimate_s'])}")
     for entry in preview["left_out"]:
         print(f"Left out ({entry['count']}): {entry['reason']}")

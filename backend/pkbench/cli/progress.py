@@ -13,7 +13,7 @@ from pkbench.cli.client import Client
 from pkbench.cli.files import printable
 from pkbench.errors import UnavailableError, UserError
 from pkbench.specs.schema import Spec
-from pkbench.units import format_duration
+from pkbench.units import counted, format_duration
 
 Key = Annotated[str | None, typer.Option(metavar="KEY", help="Repeating a key follows its first experiment.")]
 Patience = Annotated[
@@ -45,7 +45,7 @@ def follow(client: Client, submitted: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def _introduce(experiment: dict[str, Any], console: Console) -> None:
-    size = f"{experiment['case_count']} case{'s' * (experiment['case_count'] != 1)}"
+    size = counted(experiment["case_count"], "case")
     where = printable(f" on {experiment['machine']['name']}") if experiment["group"] else ""
     estimate = format_duration(experiment["estimate_s"] or 0)
     console.print(f"Experiment {experiment['id']}: {size}{where}, about {estimate}")

@@ -10,7 +10,7 @@ from pkbench.catalogue.schema import COMMON_AXES, as_text
 from pkbench.cli.client import Client
 from pkbench.cli.files import printable
 from pkbench.specs.parameters import label, varying
-from pkbench.units import format_ns, format_rate, three_digits
+from pkbench.units import counted, format_ns, format_rate, three_digits
 
 type Row = dict[str, Any]
 
@@ -28,7 +28,8 @@ def print_results(client: Client, experiment: dict[str, Any], reference: str) ->
     named = ["algorithm", *COMMON_AXES, *experiment["spec"].get("options", {})]
     console.print(label(rows[0], [name for name in named if len({row.get(name) for row in rows}) == 1]))
     if machine := experiment["machine"]:
-        console.print(printable(f"{machine['name']}: {machine['cpu_model']}, {machine['usable_cores']} usable cores"))
+        cores = counted(machine["usable_cores"], "usable core")
+        console.print(printable(f"{machine['name']}: {machine['cpu_model']}, {cores}"))
     console.print(f"Speedup is against {_BASELINES.get(reference, f'the serial run of {reference}')}.")
     for phase in dict.fromkeys(row["phase"] for row in rows):
         console.print(f"\n{phase}", style="bold")

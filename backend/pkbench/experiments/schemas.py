@@ -101,6 +101,7 @@ class Preview(Schema):
     warnings: list[str]
     estimate_s: float = Field(description="Rough, until the same cases have run on this machine")
     machine: Hardware = Field(description="The machine that the estimate is for")
+    pinned: bool = Field(description="False if the first free machine that can run it will")
     also_on: list[str] = Field(description="The names of the other machines, if the spec asks for several")
     worker_online: bool
 

@@ -42,6 +42,7 @@ def preview(db: Session, spec: Spec) -> Preview:
         warnings=list(dict.fromkeys(warning for case in cases for warning in case.warnings)),
         estimate_s=sum(estimate_runs_s(db, first).values()) * spec.rounds,
         machine=Hardware.model_validate(first.machine),
+        pinned=first.pinned,
         also_on=[other.machine.name for other in others],
         worker_online=first.machine.online,
     )

@@ -1,6 +1,6 @@
 from collections.abc import Collection
 
-from sqlalchemy import func, select, update
+from sqlalchemy import case, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session, undefer
 
@@ -19,12 +19,12 @@ def count_online(db: Session) -> int:
 
 
 def known_catalogues(db: Session) -> list[tuple[Machine, Catalogue]]:
-    """The machines that have had a worker, those with one now first."""
+    """The machines that have had a worker, those with one now first, and then the latest."""
     machines = db.scalars(
         select(Machine)
         .where(Machine.catalogue.is_not(None))
         .options(undefer(Machine.catalogue))
-        .order_by(Machine.online.desc(), Machine.seen_at.desc())
+        .order_by(case((Machine.online, None), else_=Machine.seen_at).desc().nulls_first(), Machine.name, Machine.id)
     )
     return [(machine, Catalogue.model_validate(machine.catalogue)) for machine in machines]
 

@@ -1,13 +1,17 @@
 import { useQuery } from "@tanstack/react-query";
 import { api, body } from "@/shared/api/client";
-import { pathOf } from "@/shared/api/experiments";
-import type { Experiment } from "@/shared/api/types";
+import { measuredKey, pathOf } from "@/shared/api/experiments";
+import { type Experiment, hasEnded } from "@/shared/api/types";
 import type { NonEmpty } from "@/shared/collections";
+
+const REFRESH_MS = 5000;
 
 export const useComparison = (ids: string[]) =>
   useQuery({
     queryKey: ["comparison", ids],
-    queryFn: async () => {
+    queryFn: async ({ client, queryKey }) => {
+      // The charts beside it are asked for again with it.
+      if (client.getQueryData(queryKey)) void client.invalidateQueries({ queryKey: measuredKey(ids[0] ?? "") });
       const [comparison, ...experiments] = await Promise.all([
         body(api.GET("/api/v1/comparison", { params: { query: { experiment: ids } } })),
         ...ids.map((id) => body(api.GET("/api/v1/experiments/{experiment_id}", { params: { path: pathOf(id) } }))),
@@ -15,4 +19,6 @@ export const useComparison = (ids: string[]) =>
       // The server refuses to compare fewer than two.
       return { comparison, experiments: experiments as NonEmpty<Experiment> };
     },
+    refetchInterval: ({ state }) =>
+      state.data?.experiments.some(({ status }) => !hasEnded(status)) ? REFRESH_MS : false,
   });

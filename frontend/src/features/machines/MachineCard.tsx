@@ -29,7 +29,7 @@ export function MachineCard({ machine }: { machine: Machine }) {
           Running: running && <RunningNow id={running} />,
           Queue: state !== "imported" && (waiting > 0 ? link(`${waiting} waiting`, "status=queued") : "Empty"),
           Processor: machine.cpu_model,
-          "Usable cores": `${machine.usable_cores}${physical_cores ? `, on ${counted(physical_cores, "physical core")}` : ""}`,
+          "Usable cores": `${machine.usable_cores}${physical_cores ? ` (the host has ${counted(physical_cores, "physical core")})` : ""}`,
           "MPI hosts": formatHosts(machine.mpi_hosts),
           Extensions: machine.cpu_extensions.join(", "),
           Memory: memory_mib && `${(memory_mib / 1024).toFixed(1)} GiB`,

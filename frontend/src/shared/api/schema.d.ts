@@ -1903,6 +1903,11 @@ export interface components {
             /** @description The machine that the estimate is for */
             machine: components["schemas"]["Hardware"];
             /**
+             * Pinned
+             * @description False if the first free machine that can run it will
+             */
+            pinned: boolean;
+            /**
              * Also On
              * @description The names of the other machines, if the spec asks for several
              */
