@@ -1,0 +1,119 @@
+"""Runs the manual's commands, specs and recipes. It is here because many of them need a server with programs."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+import yaml
+
+from pkbench import cli
+from pkbench.settings import Settings
+from pkbench_worker.programs.registry import load_registry
+from tests.gated_program import git
+from tests.instance import PKBENCH
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+# scripts/check-install.sh and scripts/check-compose.sh run the first kinds, and `./run test` is the rest.
+NOT_RUN = re.compile(r"\b(apt|uv|pip|docker|npm|benchmarks)\b|scripts/")
+# In place of ./run and pkbench. What would never end is only parsed, and what would take minutes is cut short.
+STAND_IN = f"""#!/bin/bash
+case "${{1:-serve}} $*" in
+  test*) exit ;;
+  serve*|worker*) set -- "${{@:-serve}}" --help ;;
+  measure*--preset*) set -- "$@" --estimate ;;
+  measure*) set -- "$@" --rounds=1 --keygen=false ;;
+esac
+exec {shlex.join(PKBENCH)} "$@"
+"""
+CI_VARIABLES = {
+    **dict.fromkeys(["BASE", "CI_MERGE_REQUEST_DIFF_BASE_SHA"], "base"),
+    **dict.fromkeys(["HEAD", "CI_COMMIT_SHA"], "doubled"),
+    **dict.fromkeys(["GITHUB_SERVER_URL", "CI_JOB_URL"], "https://ci.example"),
+    **dict.fromkeys(["GITHUB_HEAD_REF", "CI_COMMIT_REF_NAME", "GITHUB_REPOSITORY", "GITHUB_RUN_ID", "JOB_ID"], "x"),
+    "GITHUB_STEP_SUMMARY": "summary.md",
+}
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+
+
+def scripts_of(page):
+    scripts = [block for block in blocks(page, "sh") if not NOT_RUN.search(block)]
+    for document in map(yaml.safe_load, blocks(page, "yaml")):
+        scripts += [step["run"] for job in document.get("jobs", {}).values() for step in job["steps"] if "run" in step]
+        scripts += document.get("speed", {}).get("script", [])
+    return scripts
+
+
+@pytest.fixture(scope="module")
+def checkout(programs, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("checkout")
+    for name in ("run", "pkbench"):
+        (folder / name).write_text(STAND_IN)
+        (folder / name).chmod(0o755)
+    shutil.copytree(ROOT / "examples", folder / "examples")
+    for name in ("build", "scripts"):
+        (folder / name).mkdir()
+    (folder / "build/native").symlink_to(ROOT / "build/native")
+    (folder / "scripts/toolchain.sh").touch()  # The tests have it on PATH already.
+    (folder / "join").mkdir()
+    (folder / "hosts.txt").write_text("localhost slots=2\n")
+    for name in ("spec.yaml", "speed.yaml"):
+        (folder / name).write_text("algorithm: worker\n")
+    git(programs / "repository", "branch", "--force", "my-branch", "doubled")
+    git(programs / "repository", "tag", "--force", "main", "base")
+    return folder
+
+
+@pytest.mark.parametrize("page", list(filter(scripts_of, PAGES)), ids=lambda page: page.name)
+def test_its_commands_run(page, lab, checkout):
+    own = {"PATH": f"{checkout}:{os.environ['PATH']}", "PKBENCH_SERVER": lab.address, "no_proxy": "127.0.0.1"}
+    environment = {**lab.environment, **CI_VARIABLES, **own}
+    environment.pop("PKBENCH_PROGRAMS_DIR")
+    for script in scripts_of(page):
+        run = subprocess.run(
+            ["bash", "-eo", "pipefail", "-c", script], cwd=checkout, env=environment, capture_output=True, text=True
+        )
+        # Each gate is given a slow commit.
+        expected = 1 if re.search(r"\bgate|/gates\b", script) else 0
+        assert run.returncode == expected, f"{script}\n{run.stdout[-1000:]}\n{run.stderr[-1000:]}"
+
+
+def test_its_specs_and_manifests_are_valid(lab, tmp_path):
+    documents = [(block, yaml.safe_load(block)) for page in PAGES for block in blocks(page, "yaml")]
+    specs, manifests = ([block for block, fields in documents if key in fields] for key in ("algorithm", "command"))
+    assert specs
+    assert manifests
+    for spec in specs:
+        assert lab.api.post("/experiments/preview", content=spec).json().get("case_count"), spec
+    for manifest in manifests:
+        (tmp_path / "shown.yaml").write_text(manifest)
+        assert load_registry(tmp_path, []).broken == []
+    for table in (block for page in PAGES for block in blocks(page, "csv")):
+        assert lab.api.post("/import", content=table).is_success
+
+
+def test_its_links_lead_somewhere():
+    for page in PAGES:
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / path if path else page
+            assert target.exists(), f"{page.name}: {path}"
+            titles = re.findall(r"^#+ (.+)", target.read_text(), re.MULTILINE) if anchor else [""]
+            assert anchor in (re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles), (
+                f"{page.name}: {anchor}"
+            )
+
+
+def test_it_names_every_setting_and_command():
+    settings, commands = ((ROOT / "docs" / name).read_text() for name in ("deployment.md", "api.md"))
+    assert [name for name in Settings.model_fields if f"`PKBENCH_{name.upper()}`" not in settings] == []
+    app = cli.build_app()
+    assert [
+        one.name for one in (*app.registered_commands, *app.registered_groups) if f"`{one.name}" not in commands
+    ] == []
