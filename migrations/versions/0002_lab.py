@@ -24,6 +24,9 @@ def upgrade() -> None:
     )
     op.add_column("experiments", sa.Column("submitted_by", sa.Text(), nullable=True))
     op.add_column("experiments", sa.Column("group_id", sa.Uuid(), nullable=True))
+    op.add_column(
+        "experiments", sa.Column("declined_by", postgresql.ARRAY(sa.Text()), server_default="{}", nullable=False)
+    )
     op.create_index(
         op.f("ix_experiments_group_id"),
         "experiments",

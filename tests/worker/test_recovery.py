@@ -135,6 +135,20 @@ def test_a_begun_experiment_whose_machine_is_gone_goes_to_no_other_and_fails_in_
     assert lab.server.api.post(f"/experiments/{never_begun['id']}/cancel").json()["status"] == "cancelled"
 
 
+def test_a_machine_that_joins_later_leaves_alone_what_it_cannot_run(lab, tmp_path):
+    (tmp_path / "nap.yaml").write_text("name: nap\ncommand: [sleep, '0.01']\n")
+    with lab.worker(programs_dir=tmp_path):
+        pass
+    experiment = lab.server.submit({"algorithm": "nap", "rounds": 1})
+    assert experiment["machine"] is None
+    with lab.worker():
+        assert lab.server.measure(SPEC)["status"] == "finished"
+        left = lab.server.get(f"/experiments/{experiment['id']}")
+        assert (left["waiting"]["explanation"], left["worker_online"]) == ("no worker is up that can run it", False)
+    with lab.worker(programs_dir=tmp_path):
+        assert lab.server.wait(experiment)["status"] == "finished"
+
+
 def test_a_client_gives_up_when_no_worker_comes(lab):
     run = lab.server.cli("gate", "--algorithm", "rsa", "--calibrate", "--patience", "1")
     assert run.returncode == 2

@@ -7,14 +7,12 @@ import time
 from datetime import timedelta
 from uuid import UUID
 
-from sqlalchemy import select
 from sqlalchemy.exc import DBAPIError
 
 from pkbench.db import Sessions, cause_of, is_outage
 from pkbench.errors import UserError
 from pkbench.experiments import line
-from pkbench.experiments.models import Experiment, Status
-from pkbench.experiments.planning import can_run
+from pkbench.experiments.models import Status
 from pkbench.machines import service as machines
 from pkbench.machines.models import HEARTBEAT, Obstacle
 from pkbench.redaction import redact
@@ -37,8 +35,6 @@ class Worker:
         self._sessions = sessions
         self._toolbox = Toolbox(settings)
         self._refreshing = threading.Lock()
-        # Those in line that need something which this toolbox lacks.
-        self._beyond_us: set[UUID] = set()
         self.machine = identify(settings, self._toolbox.catalogue.cpu_extensions)
 
     def join(self) -> None:
@@ -91,15 +87,9 @@ class Worker:
             log.warning("work goes on when the database is back: %s", cause_of(error))
 
     def _next_in_line(self) -> UUID | None:
-        """None while another worker of this machine has a job. If that one is dead, its job is the next to run."""
-        own, catalogue = self.machine.id, self._current_toolbox().catalogue
-        waiting = select(Experiment).where(line.waiting_for(own), ~line.is_busy(own)).order_by(*line.ORDER).limit(1)
-        with self._sessions() as db:
-            while experiment := db.scalar(waiting.where(Experiment.id.not_in(self._beyond_us))):
-                if experiment.machine_id == own or can_run(catalogue, experiment):
-                    return experiment.id
-                self._beyond_us = self._beyond_us | {experiment.id}
-        return None
+        catalogue = self._current_toolbox().catalogue
+        with self._sessions.begin() as db:
+            return line.next_for(db, self.machine.id, catalogue)
 
     def _take(self, experiment_id: UUID) -> None:
         length = timedelta(seconds=self._settings.lease_seconds)
@@ -127,6 +117,7 @@ class Worker:
     def _register(self, toolbox: Toolbox) -> None:
         with self._sessions.begin() as db:
             machines.register(db, self.machine, toolbox.binary.build, toolbox.catalogue)
+            line.reconsider(db, self.machine.id)
         self._note_heartbeat()
         for broken in toolbox.registry.broken:
             log.warning("ignoring a manifest: %s", broken)
@@ -141,5 +132,5 @@ class Worker:
         with self._refreshing:
             if self._toolbox.outdated:
                 self._register(fresh := Toolbox(self._settings))
-                self._toolbox, self._beyond_us = fresh, set()
+                self._toolbox = fresh
             return self._toolbox

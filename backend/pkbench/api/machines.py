@@ -28,6 +28,6 @@ def _describe(machine: Machine, line: Line) -> MachineOut:
         state = MachineState.RUNNING
     else:
         state = MachineState.BLOCKED if machine.held_up_by == Obstacle.HOST else MachineState.IDLE
-    waiting = 0 if state is MachineState.IMPORTED else len(line.waiting_for(machine.id))
+    waiting = 0 if state is MachineState.IMPORTED else line.count_waiting_for(machine.id)
     facts = {name: getattr(machine, name) for name in MachineOut.model_fields if hasattr(machine, name)}
     return MachineOut.model_validate(facts | {"state": state, "running": running, "waiting": waiting})

@@ -3,7 +3,7 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID, uuid4
 
-from sqlalchemy import BigInteger, Computed, ForeignKey, Identity, Index, UniqueConstraint, func, select, text
+from sqlalchemy import BigInteger, Computed, ForeignKey, Identity, Index, UniqueConstraint, all_, func, select, text
 from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import Mapped, column_property, mapped_column, object_session, relationship
 
@@ -71,6 +71,8 @@ class Experiment(Base):
     # The machine is null while any may take the job. The build is the native binary's, once that has run.
     machine_id: Mapped[str | None] = mapped_column(ForeignKey(Machine.id))
     build_id: Mapped[str | None] = mapped_column(ForeignKey(Build.id))
+    # Machines that came to it in line, and lack something that it needs.
+    declined_by: Mapped[list[str]] = mapped_column(server_default="{}", default=list)
 
     status: Mapped[Status] = mapped_column(default=Status.QUEUED)
     error: Mapped[str | None]
@@ -89,7 +91,7 @@ class Experiment(Base):
 
     worker_online: Mapped[bool] = column_property(
         select(Machine.id)
-        .where(Machine.online, Machine.id == func.coalesce(machine_id, Machine.id))
+        .where(Machine.online, Machine.id == func.coalesce(machine_id, Machine.id), Machine.id != all_(declined_by))
         .correlate_except(Machine)
         .exists(),
         deferred=True,
