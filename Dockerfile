@@ -1,34 +1,33 @@
-# One image for the migration, the backend and the worker. Any Debian 13 image will do as the base.
+# One image for every pkbench service. Any Debian 13 image will do as the base.
 ARG BASE_IMAGE=debian:trixie-slim
 
-FROM ${BASE_IMAGE} AS dashboard
-RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates nodejs npm
-WORKDIR /app/frontend
-COPY frontend/package.json frontend/package-lock.json frontend/.npmrc ./
-RUN npm ci --no-audit --no-fund
-COPY frontend ./
-RUN npm run build
-
-FROM ${BASE_IMAGE} AS programs
+FROM ${BASE_IMAGE} AS runtime
+# git checks out revisions of registered programs, whose mounted repositories belong to another user.
 RUN apt-get update && apt-get install -y --no-install-recommends \
-    ca-certificates cmake g++ ninja-build pkg-config python3-venv \
+    ca-certificates curl git libgmp10 libgomp1 openmpi-bin openssl python3 \
+    && rm -rf /var/lib/apt/lists/* && git config --system safe.directory '*'
+
+FROM runtime AS build
+RUN apt-get update && apt-get install -y --no-install-recommends \
+    ccache cmake g++ ninja-build nodejs npm python3-venv \
     libgmp-dev libopenmpi-dev libsecp256k1-dev libsodium-dev libssl-dev nlohmann-json3-dev
 COPY requirements/runtime.txt /tmp/
-RUN python3 -m venv /opt/venv && /opt/venv/bin/pip install --no-cache-dir --requirement /tmp/runtime.txt
-COPY native /app/native
-RUN cmake -S /app/native -B /tmp/native -G Ninja -DCMAKE_BUILD_TYPE=Release \
-    && cmake --build /tmp/native && cmake --install /tmp/native --prefix /app/build/native
+RUN python3 -m venv /opt/pkbench && /opt/pkbench/bin/pip install --no-cache-dir --requirement /tmp/runtime.txt
+COPY . /src
+RUN --mount=type=cache,target=/root/.cache \
+    CMAKE_CXX_COMPILER_LAUNCHER=ccache SKBUILD_BUILD_DIR=build/wheel npm_config_cache=/root/.cache/npm \
+    /opt/pkbench/bin/pip install --no-deps /src && /opt/pkbench/bin/pip check
 
-FROM ${BASE_IMAGE}
-RUN apt-get update && apt-get install -y --no-install-recommends \
-    python3 openmpi-bin libgmp10 libgomp1 libsecp256k1-2 libsodium23 \
-    && rm -rf /var/lib/apt/lists/* && useradd --create-home pkbench
-COPY --from=programs /opt/venv /opt/venv
-COPY --from=programs /app/build/native /app/build/native
-COPY --from=dashboard /app/build/ui /app/build/ui
-COPY backend /app/backend
-COPY worker /app/worker
-COPY migrations /app/migrations
-ENV PYTHONPATH=/app/backend:/app/worker PYTHONUNBUFFERED=1
+FROM runtime
+# What registered programs need in order to build or run, such as "gcc libc6-dev libopenmpi-dev make".
+ARG EXTRA_PACKAGES=
+RUN [ -z "$EXTRA_PACKAGES" ] || { apt-get update && apt-get install -y --no-install-recommends $EXTRA_PACKAGES \
+    && rm -rf /var/lib/apt/lists/*; }
+# A new volume takes the owner of the folder that it is mounted on.
+RUN useradd --create-home --user-group --uid 10001 pkbench && install -d -o pkbench -g pkbench /secrets /lock
+COPY --from=build /opt/pkbench /opt/pkbench
+COPY deploy/make-secrets /usr/local/bin/
+ENV PATH=/opt/pkbench/bin:$PATH PYTHONUNBUFFERED=1
 USER pkbench
-ENTRYPOINT ["/opt/venv/bin/python", "-P", "-m", "pkbench"]
+WORKDIR /home/pkbench
+CMD ["pkbench", "--help"]

@@ -1,0 +1,226 @@
+#!/usr/bin/env bash
+# Builds the images, and checks what docs/compose.md promises on a stack of its own, which it then removes.
+#
+#   scripts/check-compose.sh
+#   COMPOSE=podman-compose ENGINE=podman scripts/check-compose.sh
+#
+# It needs curl, git and python3. The variables of docs/compose.md choose the images.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+read -ra compose <<<"${COMPOSE:-docker compose}"
+engine=${ENGINE:-docker}
+project=pkbench-check
+services=(postgres redis backend worker)
+
+say() { echo "check-compose: $*" >&2; }
+fail() { say "FAILED: $*"; exit 1; }
+quietly() { "$@" >"$work/log" 2>&1 || { tail -n 40 "$work/log" >&2; fail "$*"; }; }
+# same WHAT FOUND EXPECTED
+same() { [[ $2 == "$3" ]] || fail "$1: '$2' instead of '$3'"; }
+
+# eventually SECONDS COMMAND...
+eventually() {
+  local deadline=$((SECONDS + $1))
+  shift
+  until "$@" >/dev/null 2>&1; do
+    ((SECONDS < deadline)) || fail "this never succeeded: $*"
+    sleep 0.5
+  done
+}
+
+# json EXPRESSION: evaluates it with standard input as `it`.
+json() { python3 -c "import json, sys; it = json.load(sys.stdin); print($1)"; }
+
+compose() { "${compose[@]}" --project-name $project --env-file "$work/env" "$@"; }
+# containers [SERVICE]: the running ones.
+containers() {
+  "$engine" ps --quiet --filter label=com.docker.compose.project=$project \
+    ${1:+--filter "label=com.docker.compose.service=$1"}
+}
+
+# health CONTAINER [PLACE]: runs its health check's command, there or in another container.
+health() {
+  local test
+  mapfile -t test < <("$engine" inspect "$1" | json '*it[0]["Config"]["Healthcheck"]["Test"], sep="\n"')
+  if [[ ${test[0]} == CMD ]]; then test=("${test[@]:1}"); else test=(sh -c "${test[*]:1}"); fi
+  "$engine" exec "${2:-$1}" "${test[@]}"
+}
+
+# Podman leaves health checks to systemd, and where that is not running, a start would wait for ever.
+run_podman_health_checks() {
+  while sleep 1; do
+    for container in $(containers); do podman healthcheck run "$container" >/dev/null 2>&1 || true; done
+  done
+}
+
+up() {
+  local pump= service container
+  [[ $engine != podman ]] || { run_podman_health_checks & pump=$!; }
+  compose up --detach --scale worker=2 >"$work/log" 2>&1 || local failed=1
+  [[ -z $pump ]] || kill $pump
+  [[ -z ${failed:-} ]] || fail "the stack did not start: $(tail -n 40 "$work/log")"
+  eventually 90 curl -fsS "$api/ready"
+  for service in "${services[@]}"; do
+    [[ $(containers "$service") ]] || fail "$service is not running"
+    for container in $(containers "$service"); do eventually 90 health "$container"; done
+  done
+}
+
+request() { curl -fsS --header "Authorization: Bearer $token" "${@:2}" "$api$1"; }
+submit() { request /experiments --header "Content-Type: application/json" --data "$1" | json 'it["id"]'; }
+field() { request "/experiments/$1" | json "it['$2']"; }
+has_ended() { [[ $(field "$1" status) =~ ^(finished|failed|cancelled)$ ]]; }
+is_under_way() { (($(field "$1" rounds_done) > 0)); }
+waits_for_host() { [[ $(field "$1" waiting) == *"'reason': 'host'"* ]]; }
+finishes() {
+  eventually 180 has_ended "$1"
+  same "the experiment, with the error $(field "$1" error)," "$(field "$1" status)" finished
+}
+
+hybrid='{"algorithm": "ec-elgamal", "curve": "P-256", "processes": [1, 2], "threads": [1, 2], "rounds": 3}'
+
+check_confinement() {
+  local container published
+  say "checking users, init and ports"
+  for container in $(containers); do
+    [[ $("$engine" exec "$container" stat -c %u /proc/1) =~ ^[1-9] ]] || fail "$container runs as root"
+    [[ $("$engine" exec "$container" cat /proc/1/comm) == *init ]] || fail "$container has no init"
+  done
+  published=$(for container in $(containers); do "$engine" port "$container"; done)
+  same "published ports" "$published" "8000/tcp -> 127.0.0.1:$port"
+}
+
+check_access() {
+  local file container secrets=("$token")
+  say "checking that the API, PostgreSQL and Redis refuse strangers"
+  same "a request without a token" "$(curl -s -o /dev/null -w '%{http_code}' "$api/experiments")" 401
+  [[ $(compose exec -T redis redis-cli ping 2>&1) == *NOAUTH* ]] || fail "Redis needs no password"
+  [[ $(compose exec -T -e PGPASSWORD=pkbench postgres psql --host=postgres -c "" 2>&1) == *"authentication failed"* ]] ||
+    fail "PostgreSQL takes a guessed password"
+
+  for file in postgres_password redis_password; do secrets+=("$(compose exec -T backend cat /secrets/$file)"); done
+  for container in $(containers); do "$engine" logs "$container"; "$engine" inspect "$container"; done >"$work/seen" 2>&1
+  grep -q "docker compose exec backend pkbench token create" "$work/seen" || fail "the log does not say how to get in"
+  ! grep -qFf <(printf '%s\n' "${secrets[@]}") "$work/seen" || fail "a log or a container's settings hold a secret"
+}
+
+check_experiment() {
+  local cases='*sorted({(row["processes"], row["threads"]) for row in it if row["verified"] and row["median_ns"]})'
+  say "running an experiment on ranks and threads"
+  [[ $(curl -fsS "http://127.0.0.1:$port/") == */assets/*.js* ]] || fail "there is no dashboard"
+  kept=$(submit "$hybrid")
+  finishes "$kept"
+  same "verified cases" "$(request "/experiments/$kept/results" | json "$cases")" "(1, 1) (1, 2) (2, 1) (2, 2)"
+}
+
+check_lock() {
+  local workers id holder
+  say "holding the lock in one worker's container"
+  mapfile -t workers < <(containers worker)
+  same "workers" ${#workers[@]} 2
+  "$engine" exec "${workers[0]}" sh -c 'flock "$PKBENCH_LOCK_FILE" sh -c "touch held; while [ -e held ]; do sleep 0.2; done"' &
+  holder=$!
+  eventually 30 "$engine" exec "${workers[0]}" test -e held
+  same "the other worker's attempt at the lock" \
+    "$("$engine" exec "${workers[1]}" sh -c 'flock --nonblock --conflict-exit-code 9 "$PKBENCH_LOCK_FILE" true; echo $?')" 9
+  id=$(submit '{"algorithm": "ec-multiply", "message_length": 16, "rounds": 1}')
+  eventually 30 waits_for_host "$id"
+  "$engine" exec "${workers[0]}" rm held
+  wait $holder
+  finishes "$id"
+}
+
+check_program() {
+  say "running a mounted program at a revision"
+  finishes "$(submit '{"algorithm": "mounted", "rounds": 1}')"
+}
+
+check_hand_back() {
+  local id
+  say "stopping the workers in the middle of an experiment"
+  id=$(submit "${hybrid/3\}/10\}}")
+  eventually 60 is_under_way "$id"
+  quietly compose stop worker
+  same "an interrupted experiment" "$(field "$id" status)" queued
+  up
+  finishes "$id"
+}
+
+check_data() {
+  local samples
+  samples=$(request "/experiments/$kept/samples.csv")
+  say "taking the stack down and up"
+  quietly compose down
+  up
+  same "samples after down and up" "$(request "/experiments/$kept/samples.csv")" "$samples"
+
+  say "restoring a backup into a stack that has lost its volumes"
+  compose exec -T postgres pg_dump -Fc >"$work/dump"
+  quietly compose down --volumes
+  up
+  ! request /experiments 2>/dev/null || fail "the token outlived the volumes"
+  quietly compose stop backend worker
+  quietly compose exec -T postgres dropdb --force pkbench
+  quietly compose exec -T postgres pg_restore --create --exit-on-error --dbname postgres <"$work/dump"
+  up
+  same "samples after a restore" "$(request "/experiments/$kept/samples.csv")" "$samples"
+  finishes "$(submit "$hybrid")"
+}
+
+check_health_can_fail() {
+  local backend
+  say "checking that the health checks notice an absence"
+  backend=$(containers backend)
+  ! health "$(containers worker | head -n 1)" "$backend" &>/dev/null || fail "a worker is healthy where none runs"
+  quietly compose exec -T redis sh -c 'redis-cli -a "$(cat /secrets/redis_password)" config set requirepass another'
+  ! health "$(containers redis)" &>/dev/null || fail "Redis is healthy although it refuses its password"
+  quietly "$engine" stop "$(containers postgres)"
+  ! health "$backend" &>/dev/null || fail "the backend is healthy without its database"
+}
+
+# A repository that belongs to another user than the worker's, and needs no compiler.
+write_program() {
+  mkdir -p "$1/source"
+  printf '#!/bin/sh\necho answer 42\n' >"$1/source/program"
+  chmod +x "$1/source/program"
+  git -C "$1/source" init --quiet
+  git -C "$1/source" add program
+  git -C "$1/source" -c user.name=check -c user.email=check@localhost commit --quiet --message "Answer"
+  echo "{name: mounted, command: [./program], source: {git: source}, check: {pattern: 'answer (\d+)'}}" >"$1/mounted.yaml"
+  chmod -R a+rX "$1"
+}
+
+clean_up() {
+  local status=$?
+  ((status == 0)) || compose logs --tail 15 >&2 || true
+  compose down --volumes >/dev/null 2>&1 || true
+  rm -rf "$work"
+}
+
+work=$(mktemp -d)
+port=$(python3 -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])')
+api=http://127.0.0.1:$port/api/v1
+write_program "$work/programs"
+# Neither the user's .env nor their shell may change what is checked.
+touch "$work/env"
+unset PKBENCH_PUBLIC_URL PKBENCH_PUBLIC_READ PKBENCH_LOG_LEVEL PKBENCH_WAITING_LIMIT
+export PKBENCH_PORT=$port PKBENCH_PROGRAMS_DIR=$work/programs
+trap clean_up EXIT
+
+say "building the images"
+quietly compose build
+say "starting the stack"
+up
+token=$(compose exec -T backend pkbench token create check --role admin 2>"$work/log") || fail "$(<"$work/log")"
+grep -qF "http://127.0.0.1:$port/" "$work/log" || fail "the sign-in link is not for the published port"
+
+check_confinement
+check_experiment
+check_lock
+check_program
+check_access
+check_hand_back
+check_data
+check_health_can_fail
+say "all checks passed"
