@@ -70,8 +70,6 @@ class MultiplyWorkload final : public Workload {
   Nonces scalars_;
 };
 
-Key no_key(const Case&, uint64_t) { return {}; }
-
 std::unique_ptr<Workload> multiply_workload(const WorkloadSetup& setup) {
   if (setup.options.chosen.text("operation") != "multiply") return single_operation_workload(setup);
   return std::make_unique<MultiplyWorkload>(setup);

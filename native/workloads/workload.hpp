@@ -45,6 +45,8 @@ std::unique_ptr<Workload> make_workload(const WorkloadSetup& setup) {
   return std::make_unique<Kind>(setup);
 }
 
+inline Key no_key(const Case&, uint64_t) { return {}; }
+
 // An algorithm of the catalogue, and the code behind it.
 struct Benchmark {
   Algorithm algorithm;
