@@ -69,3 +69,17 @@ def test_a_key_of_another_size_is_rejected():
     request = full_request("rsa", key_bits=128) | {"key": working_key("rsa", None, 129, 7)}
     with pytest.raises(WrongOutputError, match="129 bits, not 128"):
         checker_for(request, [])
+
+
+@pytest.mark.parametrize("name", [entry["name"] for entry in catalogue()["algorithms"]])
+def test_every_algorithm_has_a_checker_that_passes_its_output_and_no_other(name):
+    request = full_request(name, threads=2, keygen_seed=None)
+    checker = checker_for(request, catalogue()["curves"])
+    _, *phases = ask(request)
+    assert [event["phase"] for event in phases] == list(checker.phases)
+    for event in phases:
+        checker.check(event, request["show_items"], None)
+        item = bytes.fromhex(event["items"]["0"])
+        event["items"]["0"] = (bytes([item[0] ^ 1]) + item[1:]).hex()
+        with pytest.raises(WrongOutputError):
+            checker.check(event, [0], None)

@@ -95,7 +95,8 @@ def test_the_binary_enforces_the_rules_that_it_publishes(data):
     case = {axis.name: axis.default for axis in algorithm.axes} | {"key_bits": 256}
     case["threads"] = data.draw(st.integers(1, 3))
     with_choices = [axis for axis in algorithm.options if axis.choices]
-    for axis in [algorithm.axis("implementation"), *data.draw(st.lists(st.sampled_from(with_choices), max_size=3))]:
+    varied = data.draw(st.lists(st.sampled_from(with_choices), max_size=3)) if with_choices else []
+    for axis in filter(None, [algorithm.axis("implementation"), *varied]):
         case[axis.name] = data.draw(st.sampled_from([c.value for c in axis.choices if not c.unavailable]))
     options = {axis.name: case.pop(axis.name) for axis in algorithm.options}
     broken = [r.reason for r in algorithm.rules if holds(r.when, case | options) > holds(r.require, case | options)]
