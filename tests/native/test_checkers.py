@@ -3,7 +3,7 @@
 import pytest
 
 from pkbench_worker.checkers import WrongOutputError, checker_for
-from tests.native.binary import ask, catalogue, full_request, working_key
+from tests.native.binary import algorithm, ask, catalogue, full_request, working_key
 
 CASES = {
     "elgamal": {"name": "ec-elgamal", "curve": "toy-64"},
@@ -73,7 +73,8 @@ def test_a_key_of_another_size_is_rejected():
 
 @pytest.mark.parametrize("name", [entry["name"] for entry in catalogue()["algorithms"]])
 def test_every_algorithm_has_a_checker_that_passes_its_output_and_no_other(name):
-    request = full_request(name, threads=2, keygen_seed=None)
+    size = {axis["name"]: axis["default"] for axis in algorithm(name)["axes"] if axis["name"] in ("curve", "key_bits")}
+    request = full_request(name, **size, threads=2, keygen_seed=None)
     checker = checker_for(request, catalogue()["curves"])
     _, *phases = ask(request)
     assert [event["phase"] for event in phases] == list(checker.phases)

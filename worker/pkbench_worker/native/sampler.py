@@ -38,7 +38,7 @@ class NativeSampler:
             try:
                 self._checkers[case.work_key] = checker_for(self._request(case), self._binary.catalogue.curves)
             except WrongOutputError as error:
-                raise CaseError(f"wrong key: {error}") from None
+                raise CaseError(f"it cannot be checked: {error}") from None
 
     def sample(self, case: Case, round_: int, repetitions: dict[str, int]) -> Run:
         checker = self._checkers[case.work_key]
