@@ -17,9 +17,9 @@ from tests.instance import PKBENCH, environment_for
 
 def test_a_host_file_as_people_write_it(tmp_path):
     (file := tmp_path / "hosts").write_bytes(
-        b"\xef\xbb\xbf# lab\r\na slots=8 max_slots=16\r\n\r\nme@b\tslots = 2 # old"
+        b"\xef\xbb\xbf# lab\r\na slots=8 max_slots=16\r\n\r\nb.lab\tslots = 2 # old"
     )
-    assert [(host.name, host.slots) for host in read_hostfile(file)] == [("a", 8), ("me@b", 2)]
+    assert [(host.name, host.slots) for host in read_hostfile(file)] == [("a", 8), ("b.lab", 2)]
 
 
 @pytest.mark.parametrize(
@@ -29,6 +29,7 @@ def test_a_host_file_as_people_write_it(tmp_path):
         ("a slots=0", ", line 1: 'slots=0' is not slots=N"),
         ("a slot=2", ", line 1: 'slot=2' is not slots=N"),
         ("\na:2", ", line 2: 'a:2' is not a host name"),
+        ("me@a slots=2", ", line 1: .* name the user in ~/.ssh/config"),
         ("-a slots=2", ", line 1: '-a' is not a host name"),
         ("a slots=1\na slots=1", ", line 2: a is there twice"),
         ("# none", " names no host"),
@@ -92,3 +93,8 @@ def test_a_rank_that_runs_other_code_is_named(other):
     rank = {"host": "a", "threads": 1, "cpus": [0], "kernel": "ADX", "libraries": {"gmp": "6"}}
     assert Start(startup_ns=1, ranks=[rank, rank]).other_code({"gmp": "6"}) is None
     assert "b ran " in Start(startup_ns=1, ranks=[rank, rank | {"host": "b"} | other]).other_code({"gmp": "6"})
+
+
+def test_the_operators_variables_go_to_every_command():
+    command = Mpirun("-x A=1").command([(None, ["first"]), (None, ["second"])])
+    assert command[command.index(":") :] == [":", "-x", "A=1", "-n", "1", "second"]

@@ -8,7 +8,7 @@ from pkbench.documents import decode_text
 from pkbench.errors import BadInputError
 from pkbench.machines.schemas import MpiHost
 
-_NAME = re.compile(r"(\w[\w.-]*@)?\w[\w.-]*", re.ASCII)
+_NAME = re.compile(r"\w[\w.-]*", re.ASCII)
 _COUNT = re.compile(r"(slots|max[_-]slots)=([1-9][0-9]{0,5})")
 
 
@@ -35,6 +35,8 @@ def read_hostfile(path: Path | None) -> tuple[MpiHost, ...]:
 
 def _read_host(words: list[str], earlier: list[MpiHost]) -> MpiHost:
     name, *fields = words
+    if "@" in name:
+        raise ValueError("Open MPI 4 takes no user on its command line; name the user in ~/.ssh/config")
     if not _NAME.fullmatch(name):
         raise ValueError(f"{name[:80]!r} is not a host name; a line reads like `node1 slots=8`")
     if any(host.name == name for host in earlier):

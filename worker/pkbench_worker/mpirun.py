@@ -3,7 +3,7 @@
 import os
 import shlex
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from pkbench.errors import BadInputError
 
@@ -33,6 +33,8 @@ class Mpirun:
             words += [] if name in self._options else ["--mca", name, value]
         words += self._options
         forwarded = [*environment, *(name for name in _SEARCH_PATHS if name in os.environ)] if spread else []
+        # Open MPI 4 gives a variable only to the command that it stands before.
+        forwarded += [variable for option, variable in pairwise(self._options) if option == "-x"]
         for place, ((address, command), alike) in enumerate(groupby(ranks)):
             count = len(list(alike))
             words += [":"] * (place > 0) + (["--host", f"{address}:{count}"] if address else [])
