@@ -103,7 +103,6 @@ KeyedRsaKernel::KeyedRsaKernel(Form form, const RsaKey& key, bool crt) {
     const Buffer& bytes = numbers_.emplace_back(to_bytes(value, byte_length(as_long_as)));
     return BigNumber{bytes.data(), bytes.size()};
   };
-  if (key.e < 3) throw Unsupported("the batch RSA kernels need an exponent of 3 or more");
   const mpz_class d = key.d % ((key.p - 1) * (key.q - 1));
   kernel_.reset(new_rsa_kernel(
       form, {keep(key.n, key.n), keep(key.e, key.e), keep(d, key.n), keep(key.p, key.p), keep(key.q, key.q),
