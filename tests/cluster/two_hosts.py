@@ -21,6 +21,7 @@ from pkbench import processes
 AGENT = """#!/bin/sh
 host=$1 shell=$(dirname "$0")/$1.shell
 shift
+echo "Warning: Permanently added $host to the list of known hosts." >&2
 [ -p "$shell" ] || { echo "connect to host $host: No route to host" >&2; exit 255; }
 printf '( %s ) </dev/null >/dev/null 2>&1 &\\n' "$*" >"$shell"
 """

@@ -15,7 +15,7 @@ from pkbench_worker.binding import Binding, Host
 from pkbench_worker.child import run_child
 from pkbench_worker.digests import file_digest
 from pkbench_worker.hostfile import read_hostfile
-from pkbench_worker.mpirun import Mpirun
+from pkbench_worker.mpirun import Mpirun, complaint
 from pkbench_worker.sampling import CaseError
 
 _SURVEY_TIMEOUT_S = 60
@@ -52,7 +52,7 @@ class Cluster:
         launch.stderr = ended.stderr
         if ended.failure:
             names = ", ".join(host.name for host, _ in used)
-            raise CaseError(f"cannot start ranks on {names}: mpirun {ended.complaint}", launch)
+            raise CaseError(f"cannot start ranks on {names}: mpirun {complaint(ended)}", launch)
         answers = {int(rank): rest for rank, *rest in _ANSWER.findall(ended.stdout)}
         hosts: dict[str, Host] = {}
         for rank, (listed, ranks) in enumerate(used):

@@ -1,16 +1,20 @@
 """Command lines for Open MPI's launcher."""
 
 import os
+import re
 import shlex
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import groupby, pairwise
 
 from pkbench.errors import BadInputError
+from pkbench_worker.child import Ended
 
 # A remote shell starts without these, and the same command must mean the same program on every host.
 _SEARCH_PATHS = ("PATH", "LD_LIBRARY_PATH")
 # Naming the transports makes it start two to three times faster. Between hosts, only Open MPI knows the best.
 _ONE_HOST = {"pml": "ob1", "btl": "self,vader"}
+_CHATTER = re.compile(r"^(.* plm:[rs]sh: Warning: |Warning: Permanently added ).*$", re.MULTILINE)
 
 
 class Mpirun:
@@ -40,3 +44,8 @@ class Mpirun:
             words += [":"] * (place > 0) + (["--host", f"{address}:{count}"] if address else [])
             words += [*(word for name in forwarded for word in ("-x", name)), "-n", str(count), *command]
         return words
+
+
+def complaint(ended: Ended) -> str:
+    """Without the harmless warnings that a launch on other hosts may print before the cause."""
+    return replace(ended, stderr=_CHATTER.sub("", ended.stderr)).complaint

@@ -13,6 +13,7 @@ from pkbench_worker.binding import cores_allowed
 from pkbench_worker.checkers import Checker, WrongOutputError, checker_for
 from pkbench_worker.child import run_child
 from pkbench_worker.cluster import Cluster
+from pkbench_worker.mpirun import complaint
 from pkbench_worker.native.binary import Binary
 from pkbench_worker.native.events import Start, read_events
 from pkbench_worker.sampling import CaseError, Run, Timed
@@ -97,7 +98,7 @@ class NativeSampler:
         ended = run_child(launch, timeout_s, self._interrupted)
         launch.stderr = ended.stderr
         if ended.failure:
-            raise CaseError(ended.complaint, launch)
+            raise CaseError(complaint(ended), launch)
         try:
             return read_events(ended.stdout), ended.other_load
         except ValueError as error:

@@ -15,6 +15,7 @@ from pkbench_worker.binding import cores_allowed
 from pkbench_worker.child import Ended, run_child
 from pkbench_worker.cluster import Cluster
 from pkbench_worker.digests import file_digest
+from pkbench_worker.mpirun import complaint
 from pkbench_worker.programs.checkouts import Checkouts
 from pkbench_worker.programs.launching import fill, placeholder_values, plan_launch
 from pkbench_worker.programs.manifest import Check, Timing
@@ -59,7 +60,7 @@ class ProgramSampler:
         ended = run_child(launch, timeout_s, self._interrupted)
         launch.stdout, launch.stderr = ended.stdout[-_SHOWN_OUTPUT:], ended.stderr
         if ended.failure:
-            raise CaseError(ended.complaint, launch)
+            raise CaseError(complaint(ended), launch)
         digest = self._check(manifest.check, ended, launch, values, timeout_s) if manifest.check else None
         phases = [_timed(phase, timing, ended, launch, digest) for phase, timing in manifest.timings.items()]
         facts: dict[str, str | int | None] = {"version": case.version, "kernel": f"{manifest.name} {case.version:.12}"}
