@@ -1,6 +1,7 @@
 """The worker's process: one Celery task, run in the main thread, one job at a time."""
 
 import gc
+import os
 import threading
 import warnings
 
@@ -22,11 +23,12 @@ def work(settings: Settings) -> None:
     worker.join()
     threading.Thread(target=worker.beat, name="heartbeat", daemon=True).start()
 
-    app = celery_app(broker_url)
+    app, at_work = celery_app(broker_url), threading.Lock()
 
     @app.task(name=RUN_TASK)
     def run_waiting_experiments() -> None:
-        worker.run_waiting()
+        with at_work:
+            worker.run_waiting()
 
     @signals.worker_ready.connect
     def announce(**_: object) -> None:
@@ -36,19 +38,21 @@ def work(settings: Settings) -> None:
         # For whatever was submitted while no worker was up.
         Queue(broker_url).call(worker.machine.id)
 
-    # Celery would wait for the job to end. This makes the job hand itself back instead.
+    def leave() -> None:
+        with at_work:
+            worker.report_presence(online=False)
+            os._exit(0)
+
+    # Celery would wait for the job to end, and then seconds for its read from Redis. The job hands itself back instead.
     @signals.worker_shutting_down.connect
     def interrupt(**_: object) -> None:
         worker.stopping.set()
+        threading.Thread(target=leave).start()
 
     # Celery's warning about root concerns pickled messages, and ours are JSON.
     warnings.filterwarnings("ignore", category=SecurityWarning)
     alone = ["--pool=solo", "--concurrency=1", "--without-gossip", "--without-mingle", "--without-heartbeat"]
-    try:
-        app.worker_main(["--quiet", "worker", f"--queues={machine_queue(worker.machine.id)}", *alone])
-    finally:
-        worker.stopping.set()
-        worker.report_presence(online=False)
+    app.worker_main(["--quiet", "worker", f"--queues={machine_queue(worker.machine.id)}", *alone])
 
 
 def _servers(settings: Settings) -> tuple[str, str]:

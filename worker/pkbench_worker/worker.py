@@ -41,14 +41,15 @@ class Worker:
         """Waits for the database and its migration, since they may be starting too."""
         with host_lock(self._settings.lock_file):
             pass  # A lock that cannot be opened stops the worker now, and not each job later.
-        attempts = 0
+        eager_until = time.monotonic() + 10
         while True:
             try:
                 return self._register(self._toolbox)
             except DBAPIError as error:
-                if (attempts := attempts + 1) % 100 == 0:
-                    log.warning("waiting for the database: %s", cause_of(error))
-                self.stopping.wait(0.05)
+                eager = time.monotonic() < eager_until
+                if not eager:
+                    log.warning("waiting for the database, migrated by this version: %s", cause_of(error))
+                time.sleep(0.05 if eager else 2)
 
     def beat(self) -> None:
         """Also publishes a new or changed manifest, so that it needs no restart."""

@@ -117,6 +117,7 @@ def estimate_runs_s(db: Session, placement: Placement) -> dict[str, float]:
     )
     taken = {(key, *phases): run_s for key, run_s, phases in runs}
     return {
-        name: taken.get((case.key, *case.phases)) or estimate_run_s(case, placement.catalogue, machine.usable_cores)
+        name: taken.get((case.key, *case.phases))
+        or estimate_run_s(case, placement.catalogue, machine.usable_cores, machine.mpi_hosts)
         for name, case in cases.items()
     }

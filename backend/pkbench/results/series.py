@@ -61,7 +61,9 @@ def load_series(db: Session, cases: Sequence[Case], phase: str | None = None) ->
         .where(Sample.case_id == func.any([case.id for case in cases if case.error is None] or [0]))
         .group_by(Sample.case_id, Sample.phase)
     )
-    for case_id, name, verified, rounds, *columns in db.execute(query.where(Sample.phase == phase) if phase else query):
+    for case_id, name, verified, rounds, *columns in db.execute(
+        query if phase is None else query.where(Sample.phase == phase)
+    ):
         found = series[case_id, name]
         found.verified = verified
         for measure, values in zip(_BY_ROUND, columns, strict=True):

@@ -41,7 +41,7 @@ def cores_for(parameters: Parameters, usable_cores: int, mpi_hosts: Hosts) -> in
     return sum(min(count * parameters.threads, limit) for count, limit in zip(ranks, slots, strict=True))
 
 
-def estimate_run_s(case: PlannedCase, catalogue: Catalogue, usable_cores: int, mpi_hosts: Hosts = ()) -> float:
+def estimate_run_s(case: PlannedCase, catalogue: Catalogue, usable_cores: int, mpi_hosts: Hosts) -> float:
     """For a case that has never been measured. Never shown as a result."""
     parameters, axes = case.parameters, case.parameters.axes()
     algorithm = catalogue.algorithm(parameters.algorithm)

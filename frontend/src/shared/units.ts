@@ -17,7 +17,7 @@ const PREFIXES: Units = [
 
 export const NONE = "–";
 
-export function threeDigits(value: number): string {
+function threeDigits(value: number): string {
   return Math.abs(value) >= 99.95 ? value.toFixed(0) : value.toPrecision(3);
 }
 

@@ -22,7 +22,6 @@ export type Preview = Schemas["Preview"];
 export type Progress = Schemas["LiveProgress"];
 export type PublishedFigure = Schemas["FigureOut"];
 export type Reproduction = Schemas["Reproduction"];
-export type Role = Schemas["Role"];
 export type Spec = Schemas["Spec"];
 export type Status = Schemas["Status"];
 export type Value = Schemas["Value"];
