@@ -10,6 +10,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import IO
 
 import psutil
@@ -98,12 +99,16 @@ def run_child(launch: Launch, timeout_s: float, interrupted: Callable[[], bool])
     return Ended(failure, captures[0].text(), captures[1].text(), wall_ns, cpu_ns, other_load)
 
 
+@cache
+def _inherited() -> dict[str, str]:
+    return {k: v for k, v in os.environ.items() if not (_CREDENTIALS.fullmatch(k) or _OPENMP.fullmatch(k))}
+
+
 def _start(launch: Launch, stdin: IO[bytes], report: int) -> subprocess.Popen[bytes]:
-    inherited = {k: v for k, v in os.environ.items() if not (_CREDENTIALS.fullmatch(k) or _OPENMP.fullmatch(k))}
     return subprocess.Popen(
         [paths.STOPWATCH, str(os.getpid()), str(report), *launch.command],
         cwd=launch.folder,
-        env=inherited | launch.environment,
+        env=_inherited() | launch.environment,
         stdin=stdin,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
