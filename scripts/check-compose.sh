@@ -2,7 +2,7 @@
 # Builds the images, and checks what docs/compose.md promises on a stack of its own, which it then removes.
 #
 #   scripts/check-compose.sh
-#   COMPOSE=podman-compose ENGINE=podman scripts/check-compose.sh
+#   COMPOSE="podman-compose -f docker-compose.yml -f deploy/podman-compose.yml" ENGINE=podman scripts/check-compose.sh
 #
 # It needs curl, git and python3. The variables of docs/compose.md choose the images.
 set -euo pipefail
@@ -66,6 +66,10 @@ up() {
     for container in $(containers "$service"); do eventually 90 health "$container"; done
   done
 }
+
+# podman-compose forgets --scale, so the engine itself stops and removes the workers.
+stop_workers() { containers worker | xargs --no-run-if-empty "$engine" stop; }
+down() { stop_workers | xargs --no-run-if-empty "$engine" rm && compose down "$@"; }
 
 request() { curl -fsS --header "Authorization: Bearer $token" "${@:2}" "$api$1"; }
 submit() { request /experiments --header "Content-Type: application/json" --data "$1" | json 'it["id"]'; }
@@ -141,7 +145,7 @@ check_hand_back() {
   say "stopping the workers in the middle of an experiment"
   id=$(submit "${hybrid/3\}/10\}}")
   eventually 60 is_under_way "$id"
-  quietly compose stop worker
+  quietly stop_workers
   same "an interrupted experiment" "$(field "$id" status)" queued
   up
   finishes "$id"
@@ -151,16 +155,17 @@ check_data() {
   local samples
   samples=$(request "/experiments/$kept/samples.csv")
   say "taking the stack down and up"
-  quietly compose down
+  quietly down
   up
   same "samples after down and up" "$(request "/experiments/$kept/samples.csv")" "$samples"
 
   say "restoring a backup into a stack that has lost its volumes"
   compose exec -T postgres pg_dump -Fc >"$work/dump"
-  quietly compose down --volumes
+  quietly down --volumes
   up
   ! request /experiments 2>/dev/null || fail "the token outlived the volumes"
-  quietly compose stop backend worker
+  quietly stop_workers
+  quietly compose stop backend
   quietly compose exec -T postgres dropdb --force pkbench
   quietly compose exec -T postgres pg_restore --create --exit-on-error --dbname postgres <"$work/dump"
   up
@@ -194,7 +199,7 @@ write_program() {
 clean_up() {
   local status=$?
   ((status == 0)) || compose logs --tail 15 >&2 || true
-  compose down --volumes >/dev/null 2>&1 || true
+  down --volumes >/dev/null 2>&1 || true
   rm -rf "$work"
 }
 

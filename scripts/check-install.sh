@@ -100,6 +100,10 @@ check_without_mpirun() {
   report=$(PATH=$work/path "$pkbench" doctor) || fail "$report"
   expect "^missing +mpirun " "$report"
   PATH=$work/path measures "1x1 1x2" "processes threads" "${job[@]}"
+  # Whether the cases that need it fail or are left out, the others are measured and the reason is given.
+  PATH=$work/path "$pkbench" "${job[@]}" --processes 1,2 >results.csv 2>log || true
+  expect "^1x1 1x2$" "$(verified processes threads <results.csv)"
+  expect mpirun "$(cat results.csv log)"
 }
 
 check_bare_build() {
