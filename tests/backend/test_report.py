@@ -2,6 +2,7 @@ import io
 import shutil
 import subprocess
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -30,7 +31,7 @@ def compiled_text(folder):
 
 
 def test_the_archive_holds_the_tables_and_a_spec_that_reruns(instance, measured, tmp_path):
-    assert unpack(instance, measured, tmp_path) == {"report.tex", "results.csv", "samples.csv", "spec.yaml"}
+    assert unpack(instance, measured, tmp_path) > {"report.tex", "results.csv", "samples.csv", "spec.yaml"}
     assert Spec.parse(read_document((tmp_path / "spec.yaml").read_bytes())).model_dump() == measured["spec"]
     for name in ("results.csv", "samples.csv"):
         assert (tmp_path / name).read_bytes() == instance.api.get(f"/experiments/{measured['id']}/{name}").content
@@ -60,3 +61,19 @@ def test_a_report_without_workers_plots_times_and_admits_an_import(instance, tmp
     text = compiled_text(tmp_path)
     assert "Median time (ms)" in text
     assert "not checked by pkbench" in text
+
+
+@needs_tex
+def test_its_parts_go_into_a_paper_of_two_columns_as_the_manual_shows(instance, tmp_path):
+    cases = [case(noisy(1e6), phases=["encrypt"], threads=threads) for threads in (*range(1, 20), 1000, 2000)]
+    unpack(instance, store(instance, cases), tmp_path)
+    shown = (Path(__file__).parents[2] / "docs/papers.md").read_text().split("```latex")[1].split("```")[0]
+    (tmp_path / "report.tex").write_text(r"\documentclass[twocolumn]{article}" + shown)
+    text = compiled_text(tmp_path)
+    assert "1 2 4 8 16 1000 2000" in text
+    assert "Speedup is over the same method as plain serial code" in text
+
+
+def test_a_phase_names_a_file_only_if_it_is_a_plain_word(instance, tmp_path):
+    names = unpack(instance, store(instance, [case([1], phases=["../up", "run"])]), tmp_path)
+    assert {name for name in names if "table" in name} == {"parts/phase1-table-1.tex", "parts/run-table-1.tex"}

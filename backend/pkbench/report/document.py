@@ -1,5 +1,6 @@
-"""report.tex. The template escapes every value that it is given."""
+"""report.tex, and each of its figures and tables as a file. The templates escape every value that they are given."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -9,16 +10,18 @@ from pkbench.catalogue.schema import COMMON_AXES
 from pkbench.experiments.models import Experiment
 from pkbench.papers.presets import Paper
 from pkbench.report import figures, latex
-from pkbench.report.methods import methods_paragraph
+from pkbench.report.methods import describe_reference, methods_paragraph
 from pkbench.results.flags import ADVICE
 from pkbench.results.schemas import ResultRow
 from pkbench.specs.parameters import label, varying
 from pkbench.units import format_ns, three_digits
 
 _FIGURES_IN_PHASE = 8
+# A longtable cannot go into a paper of two columns, and a float must fit a page even if each row takes three lines.
+_ROWS_IN_TABLE = 16
 
 _templates = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(Path(__file__).parent),
+    loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
     block_start_string="<%",
     block_end_string="%>",
     variable_start_string="<<",
@@ -32,7 +35,11 @@ _templates = jinja2.Environment(
 _templates.filters["number"] = lambda value: f"{value:.5g}"
 
 
-def report_tex(experiment: Experiment, rows: list[ResultRow], reference: str, paper: Paper | None) -> str:
+def _render(template: str, **values: Any) -> latex.Source:
+    return latex.Source(_templates.get_template(f"{template}.tex.j2").render(values) + "\n")
+
+
+def report_files(experiment: Experiment, rows: list[ResultRow], reference: str, paper: Paper | None) -> dict[str, str]:
     axes = ["algorithm", *COMMON_AXES, *experiment.option_names]
     columns = [row.model_dump(include=set(axes)) for row in rows]
     naming = varying(columns)
@@ -43,29 +50,40 @@ def report_tex(experiment: Experiment, rows: list[ResultRow], reference: str, pa
     # Options that a spec left at their default would only be noise here; results.csv has them.
     named = ["algorithm", *COMMON_AXES, *experiment.spec.get("options", {})] if experiment.spec else axes
     shared = [name for name in named if len({own.get(name) for own in columns}) == 1]
-    return _templates.get_template("report.tex.j2").render(
+    baseline = describe_reference(reference)
+    phases = [
+        _phase(number, phase, [row for row in rows if row.phase == phase], axes, naming, baseline)
+        for number, phase in enumerate(dict.fromkeys(row.phase for row in rows), start=1)
+    ]
+    parts = {"preamble": _render("preamble")} | {key: part for phase in phases for key, part in phase["parts"].items()}
+    whole = _render(
+        "report",
+        preamble=parts["preamble"],
         name=experiment.name,
         methods=methods_paragraph(experiment, rows, reference),
         paper=paper,
         shared=label(columns[0], shared),
         notes=dict.fromkeys(notes),
-        phases=[
-            _phase(phase, [row for row in rows if row.phase == phase], axes, naming)
-            for phase in dict.fromkeys(row.phase for row in rows)
-        ],
+        phases=phases,
     )
+    return {"report.tex": whole} | {f"parts/{key}.tex": part for key, part in parts.items()}
 
 
-def _phase(name: str, rows: list[ResultRow], axes: list[str], naming: list[str]) -> dict[str, Any]:
+def _phase(
+    number: int, name: str, rows: list[ResultRow], axes: list[str], naming: list[str], baseline: str
+) -> dict[str, Any]:
     scaling = figures.scaling_figures(rows, axes)
-    times = [] if scaling else figures.times_figures(rows, naming)
-    return {
-        "name": name,
-        "scaling": scaling[:_FIGURES_IN_PHASE],
-        "times": times[:_FIGURES_IN_PHASE],
-        "figures_left_out": max(0, len(scaling or times) - _FIGURES_IN_PHASE),
-        "table": [_cells(row, naming) for row in rows],
-    }
+    drawn = scaling or figures.times_figures(rows, naming)
+    # An imported phase may be any text, and this becomes a file's name and a label.
+    stem = name if re.fullmatch(r"[a-z]{1,40}", name) else f"phase{number}"
+    common, parts = {"phase": name, "baseline": baseline}, {}
+    for place, figure in enumerate(drawn[:_FIGURES_IN_PHASE], start=1):
+        key = f"{stem}-figure-{place}"
+        parts[key] = _render("scaling" if scaling else "times", figure=figure, key=key, **common)
+    for place, batch in enumerate(figures.in_even_batches(rows, _ROWS_IN_TABLE), start=1):
+        key = f"{stem}-table-{place}"
+        parts[key] = _render("table", table=[_cells(row, naming) for row in batch], key=key, **common)
+    return {"name": name, "parts": parts, "figures_left_out": max(0, len(drawn) - _FIGURES_IN_PHASE)}
 
 
 def _cells(row: ResultRow, naming: list[str]) -> list[str]:

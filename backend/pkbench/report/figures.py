@@ -1,7 +1,9 @@
 """The report's figures, as data for the template."""
 
 import itertools
+import math
 from collections import defaultdict
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -26,6 +28,7 @@ class ScalingFigure:
 
     lines: dict[str, list[Point]]
     ideal: list[tuple[int, int]]
+    ticks: list[int]
 
 
 @dataclass
@@ -33,6 +36,10 @@ class TimesFigure:
     """Median times in milliseconds, one case under another; for an experiment that does not vary the workers."""
 
     points: dict[str, Point]
+
+
+def in_even_batches[T](items: Collection[T], most: int) -> Iterable[tuple[T, ...]]:
+    return itertools.batched(items, math.ceil(len(items) / math.ceil(len(items) / most))) if items else []
 
 
 def _point(place: int, value: float, low: float | None, high: float | None, scale: float = 1) -> Point:
@@ -56,9 +63,18 @@ def scaling_figures(rows: list[ResultRow], axes: list[str]) -> list[ScalingFigur
                 for name, line in batch
             },
             ideal=_ideal([row for _, line in batch for row in line]),
+            ticks=_ticks({row.workers for _, line in batch for row in line}),
         )
-        for batch in itertools.batched(lines.items(), _LINES_IN_FIGURE)
+        for batch in in_even_batches(lines.items(), _LINES_IN_FIGURE)
     ]
+
+
+def _ticks(workers: set[int]) -> list[int]:
+    """The counts that were measured, without those whose labels would touch on a logarithmic axis."""
+    ticks, least_step = [1], max(workers) ** (1 / 8)
+    for count in sorted(workers - {1}):
+        ticks += [count] * (count >= ticks[-1] * min(least_step, 2))
+    return ticks
 
 
 def _ideal(rows: list[ResultRow]) -> list[tuple[int, int]]:
@@ -76,5 +92,5 @@ def times_figures(rows: list[ResultRow], naming: list[str]) -> list[TimesFigure]
                 for place, row in enumerate(batch)
             }
         )
-        for batch in itertools.batched((row for row in rows if row.median_ns), _CASES_IN_FIGURE)
+        for batch in in_even_batches([row for row in rows if row.median_ns], _CASES_IN_FIGURE)
     ]

@@ -20,7 +20,13 @@ _ESCAPES = {
 _LATIN = {chr(code) for code in range(0xA1, 0x17F)} - set("\u00adĦħĸĿŀŉŦŧ") | set("\u2013—\u2018\u2019“”„…€")
 
 
+class Source(str):
+    """LaTeX that we have written, and that is not escaped again."""
+
+
 def escape(value: object) -> str:
+    if isinstance(value, Source):
+        return value
     text = unicodedata.normalize("NFC", str(value))
     return "".join(map(_escape_character, text)).replace("--", "-{}-").replace("--", "-{}-").replace(",,", ",{},")
 

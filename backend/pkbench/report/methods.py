@@ -14,8 +14,12 @@ _REGISTERED = {
 }
 
 
+def describe_reference(reference: str) -> str:
+    return _BASELINES.get(reference, f"the serial run of {reference}")
+
+
 def methods_paragraph(experiment: Experiment, rows: list[ResultRow], reference: str) -> str:
-    baseline = _BASELINES.get(reference, f"the serial run of {reference}")
+    baseline = describe_reference(reference)
     most_rounds = max(row.rounds for row in rows)
     sentences = _measured(experiment, rows, baseline) if experiment.paired else _imported(most_rounds, baseline)
     if not any(row.median_low_ns for row in rows):

@@ -8,7 +8,7 @@ from pkbench.dependencies import Db
 from pkbench.downloads import attachment
 from pkbench.experiments.dependencies import Stored
 from pkbench.papers.presets import all_presets
-from pkbench.report.document import report_tex
+from pkbench.report.document import report_files
 from pkbench.results import tables
 from pkbench.results.references import OWN
 from pkbench.results.routes import Reference
@@ -25,12 +25,11 @@ class ZipResponse(Response):
 
 @router.get("/experiments/{experiment_id}/report.zip", response_class=ZipResponse)
 def get_report(experiment: Stored, db: Db, reference: Reference = OWN) -> ZipResponse:
-    """`report.tex` for pdflatex, both CSV files, the spec, and BibTeX if the experiment reruns a paper."""
+    """`report.tex` for pdflatex, its figures and tables in `parts/`, both CSV files, the spec, and a paper's BibTeX."""
     rows = result_rows(Measured.load(db, experiment), reference)
     preset = all_presets().get(experiment.preset or "")
     paper = preset.paper if preset else None
-    files = {
-        "report.tex": report_tex(experiment, rows, reference, paper),
+    files = report_files(experiment, rows, reference, paper) | {
         "results.csv": "".join(tables.results_csv(experiment, rows)),
         "samples.csv": "".join(tables.samples_csv(db, experiment)),
     }

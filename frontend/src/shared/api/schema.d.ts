@@ -272,7 +272,7 @@ export interface paths {
         };
         /**
          * Get Report
-         * @description `report.tex` for pdflatex, both CSV files, the spec, and BibTeX if the experiment reruns a paper.
+         * @description `report.tex` for pdflatex, its figures and tables in `parts/`, both CSV files, the spec, and a paper's BibTeX.
          */
         get: operations["get_report"];
         put?: never;
