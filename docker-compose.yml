@@ -62,7 +62,7 @@ services:
     <<: [*confined, *lasting]
     image: ${PKBENCH_REDIS_IMAGE:-redis:8}
     user: redis
-    # Nothing to save: waiting jobs are published again from PostgreSQL.
+    # Nothing to save: PostgreSQL holds the line of jobs.
     command: [redis-server, /secrets/redis.conf, --save, "", --maxmemory-policy, noeviction]
     volumes:
       - secrets:/secrets:ro

@@ -100,8 +100,7 @@ check_without_mpirun() {
   report=$(PATH=$work/path "$pkbench" doctor) || fail "$report"
   expect "^missing +mpirun " "$report"
   PATH=$work/path measures "1x1 1x2" "processes threads" "${job[@]}"
-  # Whether the cases that need it fail or are left out, the others are measured and the reason is given.
-  PATH=$work/path "$pkbench" "${job[@]}" --processes 1,2 >results.csv 2>log || true
+  PATH=$work/path "$pkbench" "${job[@]}" --processes 1,2 >results.csv 2>log || fail "$(cat log)"
   expect "^1x1 1x2$" "$(verified processes threads <results.csv)"
   expect mpirun "$(cat results.csv log)"
 }

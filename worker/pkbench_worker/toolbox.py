@@ -1,7 +1,9 @@
 """Everything that this machine can measure now: the binary's algorithms and the registered programs."""
 
+import shutil
 from collections.abc import Callable
 
+from pkbench.catalogue.schema import Rule
 from pkbench.settings import Settings
 from pkbench_worker.cluster import Cluster
 from pkbench_worker.native.binary import Binary
@@ -9,6 +11,10 @@ from pkbench_worker.native.sampler import NativeSampler
 from pkbench_worker.programs.registry import load_registry, manifest_files
 from pkbench_worker.programs.sampler import ProgramSampler
 from pkbench_worker.sampling import Sampler
+
+_NO_MPIRUN = Rule(
+    when={}, require={"processes": [1]}, reason="more than one process needs mpirun, which is not on PATH"
+)
 
 
 class Toolbox:
@@ -18,6 +24,10 @@ class Toolbox:
         self._manifests = manifest_files(settings.programs_dir)
         self.binary = Binary(settings.native_binary)
         built_in = self.binary.catalogue.algorithms
+        if not shutil.which("mpirun"):
+            built_in = [
+                algorithm.model_copy(update={"rules": [*algorithm.rules, _NO_MPIRUN]}) for algorithm in built_in
+            ]
         self.registry = load_registry(settings.programs_dir, [algorithm.name for algorithm in built_in])
         registered = [program.manifest.algorithm() for program in self.registry.programs.values()]
         additions = {"algorithms": built_in + registered, "broken_manifests": self.registry.broken}

@@ -95,7 +95,7 @@ def connected(server: str | None, *, needs_worker: bool = True, patience_s: floa
                     # No proxy leads to a port that is picked at random, so it needs no login.
                     unshared = settings.model_copy(update={"allowed_hosts": "", "public_url": None})
                     instance = running_instance(unshared, "127.0.0.1", 0, with_worker=needs_worker)
-                    address, started_here = own_instance.enter_context(instance).address, True
+                    address, started_here = own_instance.enter_context(instance).announcement.address, True
                 except AlreadyRunningError as other:
                     address = other.running.address
             yield Client(address, local=True, patience_s=patience_s)

@@ -40,10 +40,14 @@ def serve(
     starting = running_instance(settings, host, port, with_worker=worker, workers_port=workers_port)
     with contextlib.suppress(KeyboardInterrupt), starting as instance:
         advice = _how_to_get_in(instance.server) if instance.server.login_required else []
+        if settings.host_names:
+            advice.insert(0, f"From outside, it is at {instance.announcement.shared_address}")
         if workers_port:
             advice += [f"To add a machine, copy the folder {DataDir(settings.data_dir).join} to it, and run:"]
             advice += [f"    PKBENCH_SECRETS_DIR=join {settings.command} worker"]
-        print("\n".join([f"pkbench is ready at {instance.address} (Ctrl-C stops it)", *advice]), flush=True)
+        print(
+            "\n".join([f"pkbench is ready at {instance.announcement.address} (Ctrl-C stops it)", *advice]), flush=True
+        )
         while True:
             time.sleep(_WATCH_CHILDREN_S)
             for child in instance.children:

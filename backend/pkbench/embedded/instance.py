@@ -23,7 +23,7 @@ _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 @dataclass
 class Instance:
-    address: str
+    announcement: Announcement
     server: "Server"
     children: list[Supervised]
 
@@ -65,7 +65,7 @@ def running_instance(
             broker_url=None if settings.broker_url else broker_url,
         )
         stack.enter_context(folder.announced(announcement))
-        yield Instance(announcement.address, server, children)
+        yield Instance(announcement, server, children)
 
 
 @contextmanager

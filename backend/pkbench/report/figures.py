@@ -13,6 +13,8 @@ from pkbench.specs.parameters import label, varying
 # As many as there are markers and dashes that stay apart in grey, and as fit down a page.
 _LINES_IN_FIGURE = 6
 _CASES_IN_FIGURE = 24
+# As a share of an axis in a paper's column.
+_DIGIT_WIDTH = 0.035
 
 
 class Point(NamedTuple):
@@ -71,9 +73,10 @@ def scaling_figures(rows: list[ResultRow], axes: list[str]) -> list[ScalingFigur
 
 def _ticks(workers: set[int]) -> list[int]:
     """The counts that were measured, without those whose labels would touch on a logarithmic axis."""
-    ticks, least_step = [1], max(workers) ** (1 / 8)
+    ticks = [1]
     for count in sorted(workers - {1}):
-        ticks += [count] * (count >= ticks[-1] * min(least_step, 2))
+        if math.log(count / ticks[-1], max(workers)) >= _DIGIT_WIDTH * (len(str(count)) + 0.5):
+            ticks.append(count)
     return ticks
 
 
