@@ -18,9 +18,7 @@ class Caller:
         if self.role and self.role.includes(role):
             return
         if self.name is None:
-            raise UnauthorizedError(
-                f"this needs a token with the role {role}: sign in, set PKBENCH_TOKEN, or send it as a bearer token"
-            )
+            raise UnauthorizedError("this needs a token: sign in, set PKBENCH_TOKEN, or send it as a bearer token")
         raise ForbiddenError(f"this needs the role {role}, and the token {self.name!r} has {self.role}")
 
     def require_owner(self, owner: str | None) -> None:
