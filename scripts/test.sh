@@ -14,7 +14,8 @@ check_frontend() { npm --prefix frontend run check; }
 test_native() { scripts/test-native.sh; }
 test_kernels() { scripts/test-kernels.sh; }
 test_binary() { pytest -q tests/native tests/kernels; }
-test_services() { pytest -q --durations=10 tests --ignore=tests/native --ignore=tests/kernels; }
+test_lab() { pytest -q --durations=5 tests/worker tests/cluster; }
+test_services() { pytest -q --durations=10 tests --ignore=tests/{native,kernels,worker,cluster}; }
 
 # Runs each step even if an earlier one failed, and prints its output in one piece.
 steps() {
@@ -27,12 +28,15 @@ steps() {
   return $status
 }
 
-# The services' tests mostly wait for processes, so the compilers and linters run beside them.
+# The tests of the services and the lab mostly wait for processes, so the compilers and linters run beside them.
 say "running the checks"
 steps check_python check_frontend test_native test_kernels test_binary &
 compilers=$!
+steps test_lab &
+lab=$!
 status=0
 steps test_services || status=1
 wait $compilers || status=1
+wait $lab || status=1
 if ((status == 0)); then say "all checks passed"; else say "a check FAILED; see above"; fi
 exit $status

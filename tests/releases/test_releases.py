@@ -1,0 +1,102 @@
+"""Holds this version to what each release offered and stored. Never edit a release's folder to make these pass."""
+
+import copy
+import csv
+import io
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from pkbench.api.app import describe_app
+from tests.instance import PKBENCH, Instance, environment_for
+from tests.releases import interface
+
+RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/openapi.json"))
+each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+
+
+def breaks(released, current):
+    lost = interface.offered_by_api(released) - interface.offered_by_api(current)
+    return lost | interface.demanded_by_api(current, released) - interface.demanded_by_api(released, released)
+
+
+def holds_all_of(current, released):
+    """A later version may add fields."""
+    if isinstance(released, dict):
+        return all(name in current and holds_all_of(current[name], value) for name, value in released.items())
+    if isinstance(released, list):
+        return len(current) == len(released) and all(map(holds_all_of, current, released))
+    return current == released
+
+
+def assert_whole(instance, release):
+    experiments = json.loads((release / "export.json").read_text())["experiments"]
+    assert {one["status"] for one in experiments} == {"finished", "failed"}
+    for stored in experiments:
+        [exported] = instance.get("/export", experiment=stored["id"])["experiments"]
+        assert holds_all_of(exported, stored), stored["name"]
+        assert instance.api.get(f"/experiments/{stored['id']}/report.zip").is_success
+        if stored["gate"]:
+            assert instance.get(f"/gates/{stored['id']}")["verdict"]
+    for name in ("results.csv", "samples.csv"):
+        released = list(csv.DictReader(io.StringIO((release / name).read_text())))
+        table = instance.api.get(f"/experiments/{experiments[0]['id']}/{name}").text
+        assert released
+        assert holds_all_of(list(csv.DictReader(io.StringIO(table))), released), name
+
+
+def test_there_is_a_release():
+    assert RELEASES
+
+
+@each_release
+def test_the_api_still_honours_it(release):
+    assert breaks(json.loads((release / "openapi.json").read_text()), describe_app().openapi()) == set()
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda paths, _: paths.pop("/api/v1/presets"),
+        lambda paths, _: paths["/api/v1/experiments"]["get"]["parameters"][0].update(required=True),
+        lambda _, schemas: schemas["ResultRow"]["properties"].pop("speedup"),
+        lambda _, schemas: schemas["ResultRow"]["properties"]["rounds"].update(type="string"),
+        lambda _, schemas: schemas["Spec"]["properties"].pop("seed"),
+        lambda _, schemas: schemas["Spec"].update(required=["name"]),
+        lambda _, schemas: schemas["Status"]["enum"].pop(),
+    ],
+)
+def test_a_break_would_be_noticed_and_an_addition_is_none(damage):
+    whole = json.loads((RELEASES[0] / "openapi.json").read_text())
+    damaged = copy.deepcopy(whole)
+    damage(damaged["paths"], damaged["components"]["schemas"])
+    assert breaks(whole, damaged)
+    grown = copy.deepcopy(whole)
+    grown["components"]["schemas"]["Spec"]["properties"]["new"] = {"type": "integer", "minimum": 1}
+    assert not breaks(whole, grown)
+
+
+@each_release
+def test_its_commands_settings_and_options_are_still_there(release):
+    assert set((release / "names.txt").read_text().splitlines()) - interface.other_names() == set()
+
+
+@each_release
+def test_its_export_file_opens_whole_and_its_specs_run(release, instance):
+    assert instance.api.post("/import", content=(release / "export.json").read_bytes()).is_success
+    assert_whole(instance, release)
+    first = json.loads((release / "export.json").read_text())["experiments"][0]
+    again = instance.api.post("/experiments/preview", json=first["spec"]).json()
+    assert again["case_count"] == len(first["cases"])
+
+
+@each_release
+def test_its_database_opens_whole(release, tmp_path):
+    subprocess.run([*PKBENCH, "restore", release / "backup.dump"], env=environment_for(tmp_path), check=True)
+    with Instance(tmp_path, "--no-worker", allowed_hosts="lab.example") as restored:
+        restored.api.headers["Authorization"] = f"Bearer {interface.TOKEN}"
+        assert_whole(restored, release)
+        [waiting] = restored.get("/experiments", status="queued")["items"]
+        assert restored.get(f"/experiments/{waiting['id']}")["waiting"]["place"] == 1
