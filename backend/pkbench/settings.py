@@ -6,17 +6,23 @@ from pathlib import Path
 from typing import Literal
 
 import platformdirs
-from pydantic import Field, field_validator
+from pydantic import DirectoryPath, Field, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from pkbench import paths
 
+_SECRETS_DIR = os.environ.get("PKBENCH_SECRETS_DIR", "")
+
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
-        env_prefix="PKBENCH_", env_ignore_empty=True, secrets_dir=os.environ.get("PKBENCH_SECRETS_DIR") or None
+        env_prefix="PKBENCH_",
+        env_ignore_empty=True,
+        secrets_dir=_SECRETS_DIR if _SECRETS_DIR and Path(_SECRETS_DIR).is_dir() else None,
     )
 
+    # Here so that a mistyped folder is an error.
+    secrets_dir: DirectoryPath | None = None
     data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("pkbench"))
     database_url: str | None = None
     broker_url: str | None = None

@@ -37,6 +37,11 @@ def test_only_loopback_is_listened_on(instance):
     assert listening == ["127.0.0.1"]
 
 
+def test_a_worker_with_a_mistyped_folder_does_not_join_the_local_instance(instance):
+    run = instance.cli("worker", secrets_dir="no-such-folder")
+    assert (run.returncode, run.stderr) == (2, "pkbench: PKBENCH_SECRETS_DIR: Path does not point to a directory\n")
+
+
 def test_a_second_instance_names_the_first(instance):
     second = instance.cli("serve", "--port", "0")
     assert second.returncode == 2

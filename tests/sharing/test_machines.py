@@ -29,6 +29,13 @@ def test_a_spec_runs_on_all_machines_and_the_command_compares_them(shared, tmp_p
     assert [(row["machine"], row["rounds"]) for row in rows] == [("first", "6")] * 2 + [("second", "6")] * 2
 
 
+def test_a_group_stays_one_through_export_and_import(shared, instance):
+    group = shared.submit(TINY | {"machine": "all"})["group"]
+    ids = [shared.wait(member)["id"] for member in group]
+    instance.api.post("/import", json=shared.get("/export", experiment=ids))
+    assert [member["id"] for member in instance.get(f"/experiments/{ids[0]}")["group"]] == ids
+
+
 def test_a_spec_names_machines(shared):
     assert shared.measure(TINY | {"machine": "second"})["machine"]["name"] == "second"
     preview = shared.api.post("/experiments/preview", json=TINY | {"machine": ["second", "first", "second"]}).json()

@@ -40,9 +40,10 @@ def running_instance(
         lock = stack.enter_context(folder.owned())
         listener = stack.enter_context(_listen(host, port))
         sockets = stack.enter_context(folder.sockets())
-        database_door, broker_door = (
-            open_doors(folder.join, host, known_as, workers_port) if workers_port else (None,) * 2
-        )
+        database_door = broker_door = None
+        if workers_port:
+            from_afar = socket.gethostname() if host in _EVERY_ADDRESS and not settings.host_names else known_as
+            database_door, broker_door = open_doors(folder.join, host, from_afar, workers_port)
         database_url = settings.database_url or postgres_url(sockets, database_door)
         broker_url = settings.broker_url or redis_url(sockets, broker_door)
         # The worker is the slowest to start, so it begins first and waits for the servers. It stops before them.

@@ -105,6 +105,7 @@ class ExperimentRecord(_Record):
     tags: Tags = []
     spec: dict[str, Any] | None = None
     preset: Name | None = None
+    group_id: UUID | None = None
     algorithms: list[Name]
     option_names: list[OptionName]
     left_out: list[LeftOut] = []

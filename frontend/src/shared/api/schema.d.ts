@@ -1165,6 +1165,8 @@ export interface components {
             } | null;
             /** Preset */
             preset?: string | null;
+            /** Group Id */
+            group_id?: string | null;
             /** Algorithms */
             algorithms: string[];
             /** Option Names */
