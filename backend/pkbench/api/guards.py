@@ -49,7 +49,10 @@ def _name_in(host: str) -> str | None:
 
 
 class BodyLimit:
-    """Refuses a large body by its declared length, or else as soon as too much of it has arrived."""
+    """Refuses a large body by its declared length, or else as soon as too much of it has arrived.
+
+    FastAPI's own `max_body_size` answers in plain text, and does not name the limit.
+    """
 
     def __init__(self, app: ASGIApp, larger: Mapping[str, int]) -> None:
         self._app = app
