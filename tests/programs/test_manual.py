@@ -101,7 +101,8 @@ def test_its_specs_and_manifests_are_valid(lab, tmp_path):
 
 def test_its_links_lead_somewhere():
     for page in PAGES:
-        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        prose = re.sub(r"```.*?```", "", page.read_text(), flags=re.DOTALL)
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
             target = page.parent / path if path else page
             assert target.exists(), f"{page.name}: {path}"
             titles = re.findall(r"^#+ (.+)", target.read_text(), re.MULTILINE) if anchor else [""]
