@@ -16,6 +16,7 @@ dependencies:
   - openmpi=5
   - gmp=6
   - nlohmann_json=3
+  - patchelf
   # Peer libraries; OpenSSL also provides the hashes
   - openssl=3
   - libsecp256k1

@@ -53,6 +53,11 @@ class Choice(Schema):
     key_bits: int | None = None
     unavailable: str | None = None
     warning: str | None = None
+    # The rest are about an implementation: that it does not have the algorithm at all, the library behind it (ours
+    # have none), and which other one runs the very same code on this machine.
+    absent: bool = False
+    library: str | None = None
+    same_as: str | None = None
 
 
 class Axis(Bounds):
@@ -64,6 +69,7 @@ class Axis(Bounds):
     pattern: str | None = None
     suggested: list[int] = []
     changes_output: bool = False
+    changes_key: bool = False
     parallel: bool = False
     implies: str | None = None
 
@@ -102,12 +108,25 @@ class Cost(Schema):
     bits_exponent: float = 0
 
 
+class SecurityLevel(Schema):
+    bits: int
+    when: Condition
+    # The axes of the size that people usually choose for this level, if there is one.
+    usual: dict[str, Value] | None = None
+
+
 class Algorithm(Schema):
     name: str
     title: str
     help: str = ""
+    family: str | None = None
     phases: list[str]
     keygen_when: Condition | None = None
+    # A library that cannot make keys has no such phase, whatever a spec asks for.
+    keygen_needs: Condition = {}
+    latency_pass: bool = False
+    # In ascending order.
+    security_levels: list[SecurityLevel] = []
     length_unit: str = "bytes"
     axes: list[Axis]
     rules: list[Rule] = []

@@ -597,9 +597,23 @@ export interface components {
              * @default
              */
             help: string;
+            /** Family */
+            family: string | null;
             /** Phases */
             phases: string[];
             keygen_when: components["schemas"]["Condition"] | null;
+            /** @default {} */
+            keygen_needs: components["schemas"]["Condition"];
+            /**
+             * Latency Pass
+             * @default false
+             */
+            latency_pass: boolean;
+            /**
+             * Security Levels
+             * @default []
+             */
+            security_levels: components["schemas"]["SecurityLevel"][];
             /**
              * Length Unit
              * @default bytes
@@ -676,6 +690,11 @@ export interface components {
              * @default false
              */
             changes_output: boolean;
+            /**
+             * Changes Key
+             * @default false
+             */
+            changes_key: boolean;
             /**
              * Parallel
              * @default false
@@ -929,6 +948,15 @@ export interface components {
             unavailable: string | null;
             /** Warning */
             warning: string | null;
+            /**
+             * Absent
+             * @default false
+             */
+            absent: boolean;
+            /** Library */
+            library: string | null;
+            /** Same As */
+            same_as: string | null;
         };
         /** ComparedCell */
         ComparedCell: {
@@ -2191,6 +2219,16 @@ export interface components {
             other_load?: number | null;
             /** Digest */
             digest?: string | null;
+        };
+        /** SecurityLevel */
+        SecurityLevel: {
+            /** Bits */
+            bits: number;
+            when: components["schemas"]["Condition"];
+            /** Usual */
+            usual: {
+                [key: string]: components["schemas"]["Value"];
+            } | null;
         };
         /** SessionOut */
         SessionOut: {
