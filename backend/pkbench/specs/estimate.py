@@ -16,6 +16,8 @@ _MPI_LAUNCH_S = 0.5
 _UNKNOWN_PROGRAM_S = 1.0
 # The binary repeats a shorter phase until it has lasted about this long.
 _TIMED_REGION_S = 0.05
+# For each phase whose single operations are timed.
+_LATENCY_PASS_S = 0.1
 
 
 # A machine's `mpi_hosts`.
@@ -55,4 +57,5 @@ def estimate_run_s(case: PlannedCase, catalogue: Catalogue, usable_cores: int, m
     work_s = catalogue.reference_ns * 1e-9 * products * (parameters.message_length or 1) / cores
     timed_phases = len(set(case.phases) - {"overall"})
     launch_s = _OVERHEAD_S + (_MPI_LAUNCH_S if parameters.processes > 1 else 0)
-    return launch_s + max(work_s, timed_phases * _TIMED_REGION_S)
+    latency_s = len(algorithm.phases) * _LATENCY_PASS_S if case.latency_pass else 0
+    return launch_s + max(work_s, timed_phases * _TIMED_REGION_S) + latency_s

@@ -187,6 +187,9 @@ class Spec(Sweep):
     rounds: Annotated[int, _whole(1, limits.ROUNDS)] = 10
     seed: Annotated[int, _whole(0, limits.SEED)] = 1
     keygen: bool | None = Field(None, description="Time `keygen` and `overall`; by default unless the key is slow")
+    latency_pass: bool | None = Field(
+        None, description="Also time single operations, in a pass of their own; by default as the algorithm says"
+    )
     timeout_seconds: Annotated[int, _whole(1, limits.TIMEOUT_SECONDS)] | None = Field(
         None, description="For one run of one case; by default 20 times its estimate, and at least 600"
     )

@@ -35,6 +35,7 @@ class PlannedCase:
     # A baseline that the spec did not ask for.
     added: bool
     phases: list[str]
+    latency_pass: bool
     warnings: list[str]
     # In weak scaling, how many times its baseline's work it does.
     work_scale: int
@@ -176,6 +177,7 @@ def _add(plan: Plan, axes: Combination, algorithm: Algorithm, spec: Spec, *, ask
         baseline_number=baseline.number if baseline else number,
         added=not asked,
         phases=_phases(axes, algorithm, spec),
+        latency_pass=algorithm.latency_pass if spec.latency_pass is None else spec.latency_pass,
         warnings=[choice.warning for choice in choices if choice and choice.warning],
         work_scale=parameters.workers if axes.get(SCALING) == "weak" else 1,
         timeout_s=spec.timeout_seconds or algorithm.timeout_s,
@@ -184,7 +186,7 @@ def _add(plan: Plan, axes: Combination, algorithm: Algorithm, spec: Spec, *, ask
 
 
 def _phases(axes: Combination, algorithm: Algorithm, spec: Spec) -> list[str]:
-    if algorithm.keygen_when is None:
+    if algorithm.keygen_when is None or not holds(algorithm.keygen_needs, axes):
         return algorithm.phases
     keygen = holds(algorithm.keygen_when, axes) if spec.keygen is None else spec.keygen
     return ["keygen", *algorithm.phases, "overall"] if keygen else algorithm.phases

@@ -2307,6 +2307,11 @@ export interface components {
              */
             keygen?: boolean | null;
             /**
+             * Latency Pass
+             * @description Also time single operations, in a pass of their own; by default as the algorithm says
+             */
+            latency_pass?: boolean | null;
+            /**
              * Timeout Seconds
              * @description For one run of one case; by default 20 times its estimate, and at least 600
              */
