@@ -34,6 +34,10 @@ class Curve:
     def field_bytes(self) -> int:
         return (self.p.bit_length() + 7) // 8
 
+    @property
+    def scalar_bytes(self) -> int:
+        return (self.order.bit_length() + 7) // 8
+
     def y_squared(self, x: int) -> int:
         return (x**3 + self.a2 * x**2 + self.a4 * x + self.a6) % self.p
 
@@ -71,3 +75,11 @@ class Curve:
         if data == self.to_bytes(None):
             return None
         return int.from_bytes(data[: self.field_bytes]), int.from_bytes(data[self.field_bytes :])
+
+    def public_key(self, secret: int) -> bytes:
+        """Uncompressed, as in SEC 1."""
+        return b"\4" + self.to_bytes(self.multiply(secret, self.generator))
+
+    def is_key_pair(self, secret: bytes, public: bytes) -> bool:
+        number = int.from_bytes(secret)
+        return len(secret) == self.scalar_bytes and 0 < number < self.order and public == self.public_key(number)

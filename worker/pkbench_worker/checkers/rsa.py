@@ -26,27 +26,32 @@ def oaep_encode(full_block: bytes, seed: bytes) -> bytes:
     return b"\0" + masked(seed, data) + data
 
 
+def primes_of_valid_key(key: Any, bits: int) -> tuple[int, int]:
+    n, e, d, p, q = key_numbers(key, "n", "e", "d", "p", "q")
+    require(n.bit_length() == bits, f"the key has {n.bit_length()} bits, not {bits}")
+    require(n == p * q and p != q, "the key's modulus is not the product of its two primes")
+    require(all(f > 2 and gmpy2.is_strong_prp(f, 2) for f in (p, q)), "a factor of the key is not prime")
+    require(e == PUBLIC_EXPONENT and e * d % lcm(p - 1, q - 1) == 1, "the key's exponents do not fit")
+    return p, q
+
+
 class RsaChecker(CipherChecker):
     def __init__(self, request: Mapping[str, Any]) -> None:
         self._bits: int = request["key_bits"]
         self._bytes = (self._bits + 7) // 8
         self._padded = request.get("options", {}).get("encoding") == "block"
         super().__init__(request, self._bytes - 2 * HASH_BYTES - 2 if self._padded else 1)
-        p, q = self._primes_of_valid_key(request.get("key"))
+        p, q = primes_of_valid_key(request.get("key"), self._bits)
         self._modulus = p * q
 
-    def _primes_of_valid_key(self, key: Any) -> tuple[int, int]:
-        n, e, d, p, q = key_numbers(key, "n", "e", "d", "p", "q")
-        require(n.bit_length() == self._bits, f"the key has {n.bit_length()} bits, not {self._bits}")
-        require(n == p * q and p != q, "the key's modulus is not the product of its two primes")
-        require(all(f > 2 and gmpy2.is_strong_prp(f, 2) for f in (p, q)), "a factor of the key is not prime")
-        require(e == PUBLIC_EXPONENT and e * d % lcm(p - 1, q - 1) == 1, "the key's exponents do not fit")
-        return p, q
+    def check_random_key(self, key: Any) -> None:
+        p, q = primes_of_valid_key(key, self._bits)
+        require(p * q != self._modulus, "keygen: the key is the working key, and not a new one")
 
     def check_generated_key(self, key: Any, seed: int) -> None:
         # Repeating the search would cost as much as the phase did; seeing where it started is free.
         sizes = (self._bits - self._bits // 2, self._bits // 2)
-        for index, (prime, bits) in enumerate(zip(self._primes_of_valid_key(key), sizes, strict=True)):
+        for index, (prime, bits) in enumerate(zip(primes_of_valid_key(key, self._bits), sizes, strict=True)):
             start = seeded_bits("prime", seed, index, bits) | 3 << (bits - 2)
             require(0 < prime - start < LONGEST_PRIME_SEARCH, "keygen: the key is not its seed's")
 
