@@ -1,0 +1,63 @@
+# The bundled plug-ins: plugins/NAME.so beside the binary, for each library that is found.
+option(PKBENCH_STATIC_PEERS "Link an optional library statically if it can be" OFF)
+
+function(add_plugin name)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  add_library(plugin-${name} MODULE ${sources})
+  target_include_directories(plugin-${name} PRIVATE .)
+  target_link_libraries(plugin-${name} PRIVATE ${ARGN})
+  # A static library's symbols are hidden too.
+  target_link_options(plugin-${name} PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
+  set_target_properties(plugin-${name} PROPERTIES
+    OUTPUT_NAME ${name} PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/plugins
+    CXX_VISIBILITY_PRESET hidden UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  install(TARGETS plugin-${name} DESTINATION plugins)
+endfunction()
+
+# Swaps a shared library for the static one beside it, unless that was compiled for programs alone.
+function(prefer_static variable)
+  cmake_path(REPLACE_EXTENSION ${variable} LAST_ONLY .a OUTPUT_VARIABLE archive)
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -shared -o ${CMAKE_CURRENT_BINARY_DIR}/trial.so
+    -Wl,--exclude-libs,ALL,--whole-archive ${archive} -Wl,--no-whole-archive RESULT_VARIABLE failed ERROR_QUIET)
+  if(NOT failed)
+    set(${variable} ${archive} PARENT_SCOPE)
+  endif()
+endfunction()
+
+function(add_optional_plugin name option header library)
+  option(PKBENCH_${option} "Measure ${library} if it is found" ON)
+  find_path(${option}_INCLUDE_DIR ${header} PATH_SUFFIXES aggregator)
+  find_library(${option}_LIBRARY ${library})
+  if(NOT (PKBENCH_${option} AND ${option}_INCLUDE_DIR AND ${option}_LIBRARY))
+    # The binary would still find one from an earlier build.
+    file(REMOVE ${PROJECT_BINARY_DIR}/plugins/${name}.so)
+    return()
+  endif()
+  if(PKBENCH_STATIC_PEERS)
+    prefer_static(${option}_LIBRARY)
+  endif()
+  add_plugin(${name} ${${option}_LIBRARY} ${ARGN})
+  target_include_directories(plugin-${name} SYSTEM PRIVATE ${${option}_INCLUDE_DIR})
+endfunction()
+
+add_plugin(openssl OpenSSL::Crypto)
+add_optional_plugin(libsecp256k1 SECP256K1 secp256k1.h secp256k1)
+add_optional_plugin(libsodium SODIUM sodium.h sodium)
+
+include(CheckCXXSymbolExists)
+check_cxx_symbol_exists(__x86_64__ "" PKBENCH_X86_64)
+if(PKBENCH_X86_64)
+  # crypto_mb itself needs libcrypto.
+  add_optional_plugin(crypto-mb CRYPTO_MB crypto_mb/rsa.h crypto_mb OpenSSL::Crypto)
+endif()
+
+# libsecp256k1 does not know its own version, but its pkg-config file does.
+if(TARGET plugin-libsecp256k1)
+  set(version "of unknown version")
+  cmake_path(GET SECP256K1_LIBRARY PARENT_PATH folder)
+  if(EXISTS ${folder}/pkgconfig/libsecp256k1.pc)
+    file(STRINGS ${folder}/pkgconfig/libsecp256k1.pc version_line REGEX "^Version:")
+    string(REGEX REPLACE "Version: *" "" version "${version_line}")
+  endif()
+  target_compile_definitions(plugin-libsecp256k1 PRIVATE "PKBENCH_SECP256K1_VERSION=\"${version}\"")
+endif()
