@@ -38,6 +38,7 @@ class Settings(BaseSettings):
     # How messages spell the command that the reader should type.
     command: str = "pkbench"
     programs_dir: Path | None = None
+    plugins_dir: Path = Field(default_factory=lambda earlier: earlier["data_dir"] / "plugins")
     machine_name: str | None = None
     mpi_hostfile: Path | None = None
     # Further arguments for mpirun, split as a shell would.
@@ -68,7 +69,7 @@ class Settings(BaseSettings):
     def _lower(cls, level: str) -> str:
         return level.lower()
 
-    @field_validator("data_dir", "programs_dir", "mpi_hostfile", "native_binary", "lock_file")
+    @field_validator("data_dir", "programs_dir", "plugins_dir", "mpi_hostfile", "native_binary", "lock_file")
     @classmethod
     def _absolute(cls, path: Path | None) -> Path | None:
         return path and path.expanduser().absolute()

@@ -1,0 +1,49 @@
+"""The folder of the plug-ins that a worker's operator added: NAME.so for each."""
+
+import hashlib
+import re
+from pathlib import Path
+
+from pkbench.errors import BadInputError
+
+# Such a name needs no quoting in a URL, a CSV file, LaTeX or a list in a flag, and no spec reads it as a number.
+_NAME = re.compile(r"[a-z](?:[a-z0-9.-]{0,38}[a-z0-9])?")
+BUILT_IN = ("tuned", "portable", "textbook")
+BUNDLED = ("openssl", "libsecp256k1", "libsodium", "crypto-mb")
+# Specs give these a meaning of their own.
+_KEYWORDS = ("all", "own", "fastest", "true", "false", "yes", "no", "on", "off", "null")
+_RESERVED = {*BUILT_IN, *BUNDLED, *_KEYWORDS}
+
+
+def check_name(name: str) -> None:
+    if not _NAME.fullmatch(name):
+        raise BadInputError(
+            f"{name!r} cannot name a plug-in: use up to 40 lower-case letters, digits, dots and hyphens, "
+            "from a letter to a letter or digit"
+        )
+    if name in _RESERVED:
+        raise BadInputError(f"{name!r} cannot name a plug-in: pkbench uses that name itself")
+
+
+def installed(folder: Path) -> dict[str, Path]:
+    """Each plug-in's shared object, in order of name. A file whose name no plug-in may have is left out."""
+    files = {file.stem: file for file in folder.glob("*.so") if file.is_file()}
+    return {name: files[name] for name in sorted(files) if _NAME.fullmatch(name) and name not in _RESERVED}
+
+
+def is_shipped(path: Path) -> bool:
+    """Whether `plugins add` built this very file from pkbench's own source for AWS-LC or OpenSSL."""
+    try:
+        return _mark_of(path).read_text() == _sha256(path)
+    except (OSError, ValueError):
+        return False
+
+
+def _mark_of(path: Path) -> Path:
+    """Holds the digest of a shipped plug-in, so that a file put in its place does not inherit the trust."""
+    return path.with_suffix(".shipped")
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
