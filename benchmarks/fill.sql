@@ -21,10 +21,12 @@ SELECT md5(n::text)::uuid, c + 1, md5(mod(n, 4) || ' ' || c), (c / 25)::text,
 FROM generate_series(:first, :last) AS n, generate_series(0, :cases - 1) AS c;
 
 INSERT INTO samples (
-  case_id, round, phase, position, measured_at, wall_ns, cpu_ns, slowest_thread_ns, rank_imbalance, startup_ns,
-  repetitions, other_load, digest, verified)
-SELECT cases.id, round, phase, number, created_at, wall, 0.9 * wall * least(8, processes * threads), 0.95 * wall, 1.01,
-  1e7, 1, 0.01, md5(work_key) || md5(phase), true
+  case_id, round, phase, position, measured_at, wall_ns, metrics, repetitions, digest, verified)
+SELECT cases.id, round, phase, number, created_at, wall,
+  jsonb_build_object(
+    'cpu_ns', 0.9 * wall * least(8, processes * threads), 'slowest_thread_ns', 0.95 * wall, 'rank_imbalance', 1.01,
+    'startup_ns', 1e7, 'other_load', 0.01),
+  1, md5(work_key) || md5(phase), true
 FROM generate_series(:first, :last) AS n
 JOIN cases ON experiment_id = md5(n::text)::uuid, generate_series(1, 10) AS round, unnest(phases) AS phase,
 LATERAL (SELECT 1e4 * message_length * (0.1 + 0.9 / least(8, processes * threads)) * (1 + 0.05 * random() + 0 * round)) AS t(wall);

@@ -7,8 +7,9 @@ from typing import Any
 from sqlalchemy import delete, insert, select, update
 
 from pkbench.experiments.models import Case, Sample
+from pkbench.metrics import combine
 from pkbench_worker.lease import Lease
-from pkbench_worker.sampling import Run, Timed
+from pkbench_worker.sampling import Run
 
 # A write takes several milliseconds, so the samples of very short runs wait up to this long for company.
 _HOLD_S = 0.5
@@ -38,13 +39,13 @@ class Recorder:
             "round": round_,
             "position": position,
             "measured_at": datetime.now(UTC),
-            "startup_ns": run.startup_ns,
-            "other_load": run.other_load,
             "verified": run.verified,
         }
-        self._samples += [shared | timed.model_dump() for timed in run.phases]
+        of_run = {"other_load": run.other_load} | ({} if run.startup_ns is None else {"startup_ns": run.startup_ns})
+        samples = [timed.model_dump() | {"metrics": timed.metrics | of_run} for timed in run.phases]
         if "overall" in case.phases:
-            self._samples.append(shared | _overall(run.phases))
+            samples.append(_overall(samples))
+        self._samples += [shared | sample for sample in samples]
         self._change(case, **run.facts, launch=run.launch.model_dump(), run_s=case.run_s)
 
     def failure(self, case: Case, launch: dict[str, Any] | None = None, *, disproved: bool = False) -> None:
@@ -76,6 +77,11 @@ class Recorder:
         self._cases.setdefault(case.id, {"id": case.id}).update(columns)
 
 
-def _overall(phases: list[Timed]) -> dict[str, Any]:
-    sums = {name: sum(getattr(timed, name) for timed in phases) for name in ("wall_ns", "cpu_ns", "slowest_thread_ns")}
-    return dict.fromkeys(Timed.model_fields) | sums | {"phase": "overall"}
+def _overall(phases: list[dict[str, Any]]) -> dict[str, Any]:
+    return {
+        "phase": "overall",
+        "wall_ns": sum(phase["wall_ns"] for phase in phases),
+        "metrics": combine([phase["metrics"] for phase in phases]),
+        "repetitions": None,
+        "digest": None,
+    }

@@ -1,12 +1,13 @@
 """What a job needs from whatever it measures: the built-in binary or a registered program."""
 
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
 
-from pydantic import BaseModel, ConfigDict, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt, model_validator
 
 from pkbench.experiments.models import Case
 from pkbench.experiments.schemas import Launch
+from pkbench.metrics import METRICS, Amount
 
 
 class CaseError(Exception):
@@ -25,10 +26,17 @@ class Timed(BaseModel):
     phase: str
     wall_ns: PositiveFloat
     repetitions: PositiveInt = 1
-    cpu_ns: NonNegativeFloat | None = None
-    slowest_thread_ns: NonNegativeFloat | None = None
-    rank_imbalance: NonNegativeFloat | None = None
     digest: str | None = None
+    metrics: dict[str, Amount] = {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _gather_metrics(cls, event: Any) -> Any:
+        """In a `phase` event they are flat fields, null or absent where they do not apply."""
+        if not isinstance(event, dict):
+            return event
+        flat = {metric.name: event[metric.name] for metric in METRICS if event.get(metric.name) is not None}
+        return {"metrics": flat} | event
 
 
 @dataclass

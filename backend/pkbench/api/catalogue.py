@@ -1,4 +1,4 @@
-"""The catalogue of all machines together, with the limits and flags that go with it."""
+"""The catalogue of all machines together, with the limits, flags and metrics that go with it."""
 
 from fastapi import APIRouter
 from pydantic import Field
@@ -8,6 +8,7 @@ from pkbench.catalogue.merge import merge_algorithms
 from pkbench.catalogue.schema import Algorithm, BrokenManifest
 from pkbench.dependencies import Db
 from pkbench.machines.service import require_catalogues
+from pkbench.metrics import METRICS, Metric
 from pkbench.results.flags import ADVICE, Flag
 from pkbench.schema import Schema
 
@@ -41,6 +42,12 @@ def get_catalogue(db: Db) -> CatalogueOut:
     known = require_catalogues(db)
     broken = [one for machine, catalogue in known if machine.online for one in catalogue.broken_manifests]
     return CatalogueOut(algorithms=merge_algorithms(catalogue for _, catalogue in known), broken_manifests=broken)
+
+
+@router.get("/result-metrics")
+def list_metrics() -> list[Metric]:
+    """What samples and results hold besides wall time."""
+    return list(METRICS)
 
 
 @router.get("/flags")

@@ -154,6 +154,8 @@ class Case(Base):
 
     # What ran. The version is a registered program's commit, or else a digest of it.
     version: Mapped[str | None]
+    # Of the shared object, if the implementation is a plug-in.
+    plugin_digest: Mapped[str | None]
     kernel: Mapped[str | None]
     library: Mapped[str | None]
     work: Mapped[str | None]
@@ -177,12 +179,8 @@ class Sample(Base):
     measured_at: Mapped[datetime | None]
 
     wall_ns: Mapped[float]
-    cpu_ns: Mapped[float | None]
-    slowest_thread_ns: Mapped[float | None]
-    rank_imbalance: Mapped[float | None]
-    startup_ns: Mapped[float | None]
+    # By name. metrics.py describes ours; the map may hold others too.
+    metrics: Mapped[dict[str, Any]]
     repetitions: Mapped[int | None]
-    # Cores kept busy by anything else during the run.
-    other_load: Mapped[float | None]
     digest: Mapped[str | None]
     verified: Mapped[bool]

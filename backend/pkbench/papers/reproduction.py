@@ -102,7 +102,7 @@ class _Ours:
 def _beside(figure: Figure, paper: Paper, ours: _Ours | None, cores: int | None) -> FigureOut:
     series = next(ours.matching(figure.case, figure.phase), None) if ours else None
     by_wall = ours.estimate(figure, series, series.wall_ns) if ours and series else None
-    by_thread = ours.estimate(figure, series, series.slowest_thread_ns) if ours and series else None
+    by_thread = ours.estimate(figure, series, series.metric("slowest_thread_ns")) if ours and series else None
     return FigureOut.model_validate(
         vars(figure)
         | {

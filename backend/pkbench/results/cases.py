@@ -9,6 +9,7 @@ from pkbench.errors import BadInputError, NotFoundError
 from pkbench.experiments.models import Case, Experiment, Sample
 from pkbench.experiments.schemas import Launch
 from pkbench.machines.models import Machine
+from pkbench.metrics import METRICS
 from pkbench.results.schemas import CaseDetail, HistoryPoint, HistorySegment, SampleOut
 from pkbench.results.statistics import median_of
 from pkbench.specs.parameters import Parameters, label
@@ -32,10 +33,16 @@ def case_detail(db: Session, case: Case) -> CaseDetail:
     derived = {
         "label": label(axes, axes),
         "shell_command": launch.shell_command() if launch else None,
-        "samples": [SampleOut.model_validate(sample) for sample in in_order],
+        "samples": [_sample_out(sample) for sample in in_order],
     }
     stored = {name: getattr(case, name) for name in CaseDetail.model_fields if name not in derived}
     return CaseDetail.model_validate(stored | derived)
+
+
+def _sample_out(sample: Sample) -> SampleOut:
+    metrics = {metric.name: sample.metrics.get(metric.name) for metric in METRICS}
+    own = {name: getattr(sample, name) for name in SampleOut.model_fields if name not in metrics}
+    return SampleOut.model_validate(own | metrics)
 
 
 def history(db: Session, case: Case, phase: str) -> list[HistorySegment]:

@@ -100,13 +100,13 @@ def _cause(series: Series, measured: Measured) -> str:
         return "its workers take turns on the cores"
     if series.phase == "overall":
         return "key generation is serial, and the other phases show their own losses"
-    if not series.slowest_thread_ns:
+    if not (slowest := series.metric("slowest_thread_ns")):
         return "its timings have no diagnostics to say why"
-    outside = 1 - median(series.slowest_thread_ns.values()) / series.time.value
+    outside = 1 - median(slowest.values()) / series.time.value
     if outside > _NOTABLE_SHARE:
         spent = "scattering and gathering" if series.parameters.processes > 1 else "starting and joining threads"
         return f"{outside:.0%} of its time goes to {spent}, which a longer message would repay"
-    if series.rank_imbalance and (excess := median(series.rank_imbalance.values()) - 1) > _NOTABLE_SHARE:
+    if (imbalance := series.metric("rank_imbalance")) and (excess := median(imbalance.values()) - 1) > _NOTABLE_SHARE:
         return f"its slowest rank works {excess:.0%} longer than the mean"
     if Flag.OTHER_LOAD in flags:
         return "other programs were using the cores"

@@ -39,11 +39,12 @@ def flags_of(series: Series, measured: Measured, own_speedup: Estimate | None) -
     if not series.wall_ns:
         return []
     usable, allowed = measured.usable(series), series.case.cores_allowed
+    other_load = series.metric("other_load")
     raised = {
         Flag.OVERSUBSCRIBED: series.parameters.workers > usable,
         Flag.FASTER_THAN_CORES: own_speedup is not None and _surely_above(own_speedup, usable),
         Flag.NOISY: _noisy(series, measured),
-        Flag.OTHER_LOAD: bool(series.other_load) and median(series.other_load.values()) > _OTHER_CORES,
+        Flag.OTHER_LOAD: bool(other_load) and median(other_load.values()) > _OTHER_CORES,
         Flag.CONFINED: allowed is not None and allowed < usable,
         Flag.UNVERIFIED: not series.verified,
         Flag.UNPAIRED: not measured.experiment.paired,

@@ -1,14 +1,14 @@
 """The results table: one row for each case and phase."""
 
-from collections.abc import Mapping
-from statistics import median
+from collections.abc import Iterable
 from typing import Any
 
 from pkbench.experiments.models import Experiment
+from pkbench.metrics import Metric, Summary
 from pkbench.results import statistics
 from pkbench.results.flags import flags_of
 from pkbench.results.references import OWN, choose_references
-from pkbench.results.schemas import ResultRow
+from pkbench.results.schemas import LATER_RESULT_COLUMNS, ResultRow, metrics_beside
 from pkbench.results.series import Measured, Series
 from pkbench.results.statistics import Estimate
 from pkbench.specs.parameters import Axes, label, varying
@@ -18,13 +18,15 @@ def result_rows(measured: Measured, reference: str = OWN) -> list[ResultRow]:
     references = choose_references(measured, reference)
     naming = {"implementation", *varying(one.axes for one in measured.series if one.serial)}
     names = {one: f"{label(one.axes, naming)}, serial".removeprefix(", ") for one in references.values() if one}
+    metrics = [(metric, metric.columns) for metric in metrics_beside(measured.experiment.option_names)]
     rows = []
     for series, against in references.items():
         own_speedup = measured.speedup(series, measured.baseline(series))
         fields = case_columns(measured.experiment, series.axes) | _facts(series, measured)
+        fields |= {name: None for name in LATER_RESULT_COLUMNS if name not in fields}
         fields["flags"] = flags_of(series, measured, own_speedup)
         if series.wall_ns:
-            fields |= _times(series, measured, own_speedup)
+            fields |= _times(series, measured, own_speedup) | _metrics(series, metrics)
         if against:
             speedup = own_speedup if reference == OWN else measured.speedup(series, against)
             fields |= {"baseline": names[against], "baseline_case": against.case.number}
@@ -59,21 +61,29 @@ def _facts(series: Series, measured: Measured) -> dict[str, Any]:
 def _times(series: Series, measured: Measured, own_speedup: Estimate | None) -> dict[str, float | None]:
     usable = measured.usable(series)
     length = None if series.phase == "keygen" else series.parameters.message_length
-    busy_cores = statistics.ratio(series.cpu_ns, series.wall_ns, paired=True)
+    busy_cores = statistics.ratio(series.metric("cpu_ns"), series.wall_ns, paired=True)
     return {
         **_columns("median", series.time, "_ns"),
         "min_ns": min(series.wall_ns.values()),
         **_columns("throughput", series.time.inverse().times(length * 1e9) if length else None, "_per_s"),
         **_columns("karp_flatt", _karp_flatt(own_speedup, usable) if own_speedup and usable > 1 else None),
         **_columns("cpu_utilization", busy_cores.times(1 / usable) if busy_cores else None),
-        "slowest_thread_ns": _median(series.slowest_thread_ns),
-        "rank_imbalance": _median(series.rank_imbalance),
-        "startup_ns": _median(series.startup_ns),
     }
 
 
+def _metrics(series: Series, metrics: Iterable[tuple[Metric, list[str]]]) -> dict[str, float | None]:
+    """Each metric comes with the names of its columns."""
+    fields: dict[str, float | None] = {}
+    for metric, columns in metrics:
+        if columns and (by_round := series.metric(metric.name)):
+            estimate = statistics.median_of(by_round.values())
+            values = [round(estimate.value)] if metric.summary is Summary.CONSTANT else estimate
+            fields.update(zip(columns, values, strict=False))
+    return fields
+
+
 def _speedups(series: Series, against: Series, speedup: Estimate | None, measured: Measured) -> dict[str, float | None]:
-    slowest = {round_: ns for round_, ns in series.slowest_thread_ns.items() if ns > 0}
+    slowest = {round_: ns for round_, ns in series.metric("slowest_thread_ns").items() if ns > 0}
     by_slowest_thread = statistics.ratio(against.wall_ns, slowest, paired=measured.experiment.paired)
     return {
         **_columns("speedup", speedup),
@@ -92,7 +102,3 @@ def _columns(name: str, estimate: Estimate | None, unit: str = "") -> dict[str, 
     if estimate is None:
         return {}
     return {f"{name}{unit}": estimate.value, f"{name}_low{unit}": estimate.low, f"{name}_high{unit}": estimate.high}
-
-
-def _median(by_round: Mapping[int, float]) -> float | None:
-    return median(by_round.values()) if by_round else None

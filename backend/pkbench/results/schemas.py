@@ -1,13 +1,25 @@
+from collections.abc import Collection
 from datetime import datetime
+from typing import Any
 from uuid import UUID
 
 from pydantic import ConfigDict, Field
 
 from pkbench.catalogue.schema import Value
 from pkbench.experiments.schemas import ExperimentSummary, Launch
+from pkbench.metrics import METRICS, Metric, Summary
 from pkbench.results.flags import Flag
 from pkbench.schema import Schema
 from pkbench.specs.parameters import Parameters
+
+
+def _describe_later_columns(schema: dict[str, Any], columns: dict[str, Metric]) -> None:
+    """They are extra fields of their model, so that an option can take the place of one. This tells OpenAPI of them."""
+    for name, metric in columns.items():
+        kind = "integer" if metric.summary is Summary.CONSTANT else "number"
+        described = {"description": metric.help} if name == metric.name else {}
+        schema["properties"][name] = {"anyOf": [{"type": kind}, {"type": "null"}], **described}
+        schema["required"].append(name)
 
 
 class CaseColumns(Schema):
@@ -29,6 +41,9 @@ class CaseColumns(Schema):
 
 class ResultRow(CaseColumns):
     """One case in one phase. `_low` and `_high` bound a 95% interval, which needs six rounds."""
+
+    model_config = ConfigDict(json_schema_extra=lambda schema: _describe_later_columns(schema, LATER_RESULT_COLUMNS))
+    __pydantic_extra__: dict[str, Value | float | None]  # type: ignore[assignment]
 
     phase: str
     rounds: int = Field(description="Those measured so far; 0 for a failed case")
@@ -73,6 +88,11 @@ class ResultRow(CaseColumns):
 
 
 class SampleOut(Schema):
+    model_config = ConfigDict(
+        extra="allow", json_schema_extra=lambda schema: _describe_later_columns(schema, LATER_SAMPLE_COLUMNS)
+    )
+    __pydantic_extra__: dict[str, int | float | None]
+
     phase: str
     round: int
     wall_ns: float
@@ -90,6 +110,14 @@ class SampleOut(Schema):
 
 # An option is a column beside these, so it cannot share a name with one.
 RESERVED_COLUMNS = frozenset(ResultRow.model_fields) | frozenset(SampleOut.model_fields)
+# The columns of the other metrics come last. Stored options may have their names, and keep their columns if they do.
+LATER_RESULT_COLUMNS = {name: metric for metric in METRICS for name in metric.columns if name not in RESERVED_COLUMNS}
+LATER_SAMPLE_COLUMNS = {metric.name: metric for metric in METRICS if metric.name not in RESERVED_COLUMNS}
+
+
+def metrics_beside(option_names: Collection[str]) -> list[Metric]:
+    """The metrics that keep all of their columns in a table with these options."""
+    return [metric for metric in METRICS if {metric.name, *metric.columns}.isdisjoint(option_names)]
 
 
 class CaseDetail(Parameters):

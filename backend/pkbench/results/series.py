@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from sqlalchemy import func, select
+from pydantic_core import from_json
+from sqlalchemy import Text, func, select
 from sqlalchemy.orm import Session
 from sqlalchemy.types import NullType
 
@@ -16,23 +17,21 @@ from pkbench.results.statistics import Estimate, median_of, ratio
 from pkbench.specs.estimate import cores_for
 from pkbench.specs.parameters import Parameters
 
-_BY_ROUND = ("wall_ns", "cpu_ns", "slowest_thread_ns", "rank_imbalance", "startup_ns", "other_load")
-
 
 @dataclass(eq=False)
 class Series:
-    """One case in one phase. Each measure maps rounds to values; a failed case has none."""
+    """One case in one phase. Its times and metrics are by round; a failed case has none."""
 
     case: Case
     phase: str
     parameters: Parameters
     verified: bool = False
     wall_ns: dict[int, float] = field(default_factory=dict)
-    cpu_ns: dict[int, float] = field(default_factory=dict)
-    slowest_thread_ns: dict[int, float] = field(default_factory=dict)
-    rank_imbalance: dict[int, float] = field(default_factory=dict)
-    startup_ns: dict[int, float] = field(default_factory=dict)
-    other_load: dict[int, float] = field(default_factory=dict)
+    metrics: dict[int, dict[str, float]] = field(default_factory=dict)
+
+    def metric(self, name: str) -> dict[int, float]:
+        """Its value in each round that has one."""
+        return {round_: values[name] for round_, values in self.metrics.items() if name in values}
 
     @cached_property
     def axes(self) -> dict[str, Value | None]:
@@ -55,19 +54,21 @@ def load_series(db: Session, cases: Sequence[Case], phase: str | None = None) ->
         parameters = Parameters.model_validate(case)
         series |= {(case.id, name): Series(case, name, parameters) for name in case.phases if phase in (None, name)}
     # One row a series is far quicker than one a sample, and without a type SQLAlchemy does not walk each array again.
-    arrays: list[Any] = [func.array_agg(getattr(Sample, name), type_=NullType()) for name in ("round", *_BY_ROUND)]
+    arrays: list[Any] = [func.array_agg(column, type_=NullType()) for column in (Sample.round, Sample.wall_ns)]
+    # As text, because pydantic parses JSON faster than the driver does.
+    arrays.append(func.json_agg(Sample.metrics).cast(Text))
     query = (
         select(Sample.case_id, Sample.phase, func.bool_and(Sample.verified), *arrays)
         .where(Sample.case_id == func.any([case.id for case in cases if case.error is None] or [0]))
         .group_by(Sample.case_id, Sample.phase)
     )
-    for case_id, name, verified, rounds, *columns in db.execute(
+    for case_id, name, verified, rounds, wall_ns, metrics in db.execute(
         query if phase is None else query.where(Sample.phase == phase)
     ):
         found = series[case_id, name]
         found.verified = verified
-        for measure, values in zip(_BY_ROUND, columns, strict=True):
-            setattr(found, measure, {r: value for r, value in zip(rounds, values, strict=True) if value is not None})
+        found.wall_ns = dict(zip(rounds, wall_ns, strict=True))
+        found.metrics = dict(zip(rounds, from_json(metrics), strict=True))
     return list(series.values())
 
 

@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 
 from pkbench.experiments.models import Case, Experiment, Sample
 from pkbench.results.rows import case_columns
-from pkbench.results.schemas import CaseColumns, ResultRow, SampleOut
+from pkbench.results.schemas import LATER_RESULT_COLUMNS, LATER_SAMPLE_COLUMNS, CaseColumns, ResultRow, SampleOut
 from pkbench.specs.parameters import Parameters
 
 _ROWS_AT_ONCE = 1000
@@ -21,7 +21,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 
 def results_csv(experiment: Experiment, rows: Iterable[ResultRow]) -> Iterator[str]:
     own = [name for name in ResultRow.model_fields if name not in CaseColumns.model_fields]
-    return _write(experiment, own, (row.model_dump() for row in rows))
+    return _write(experiment, [*own, *LATER_RESULT_COLUMNS], (row.model_dump() for row in rows))
 
 
 def samples_csv(db: Session, experiment: Experiment) -> Iterator[str]:
@@ -38,8 +38,8 @@ def samples_csv(db: Session, experiment: Experiment) -> Iterator[str]:
         .order_by(Sample.round, Sample.position, Case.number, func.array_position(Case.phases, Sample.phase))
         .execution_options(yield_per=_ROWS_AT_ONCE)
     ).mappings()
-    own = [*SampleOut.model_fields, "case", "build", "error"]
-    return _write(experiment, own, ({**cases[sample["case_id"]], **sample} for sample in samples))
+    own = [*SampleOut.model_fields, "case", "build", "error", *LATER_SAMPLE_COLUMNS]
+    return _write(experiment, own, ({**sample["metrics"], **sample, **cases[sample["case_id"]]} for sample in samples))
 
 
 def as_text_cell(text: str) -> str:
@@ -49,11 +49,11 @@ def as_text_cell(text: str) -> str:
 
 
 def _write(experiment: Experiment, own_columns: list[str], rows: Iterable[Mapping[str, Any]]) -> Iterator[str]:
-    columns = [*CaseColumns.model_fields, *experiment.option_names, *own_columns]
+    columns = list(dict.fromkeys([*CaseColumns.model_fields, *experiment.option_names, *own_columns]))
     lines = itertools.chain([dict(zip(columns, columns, strict=True))], rows)
     for batch in itertools.batched(lines, _ROWS_AT_ONCE):
         text = io.StringIO()
-        csv.writer(text).writerows([_cell(row[name]) for name in columns] for row in batch)
+        csv.writer(text).writerows([_cell(row.get(name)) for name in columns] for row in batch)
         yield text.getvalue()
 
 

@@ -59,7 +59,7 @@ def _record(db: Session, experiment: Experiment) -> ExperimentRecord:
     own = Case.experiment_id == experiment.id
     samples: dict[int, list[SampleRecord]] = defaultdict(list)
     for row in db.execute(select(Sample.__table__).join(Case).where(own).order_by(Sample.round, Sample.phase)):
-        samples[row.case_id].append(SampleRecord.model_validate(row))
+        samples[row.case_id].append(SampleRecord.from_columns(row._asdict()))
     cases = db.scalars(select(Case).where(own).options(undefer(Case.launch)).order_by(Case.number))
     records = [CaseRecord.model_validate(case).model_copy(update={"samples": samples[case.id]}) for case in cases]
     fields = {name: getattr(experiment, name) for name in ExperimentRecord.model_fields if name != "cases"}
@@ -110,7 +110,7 @@ def _insert(db: Session, record: ExperimentRecord) -> bool:
         [case.model_dump(exclude={"samples"}) | belonging for case in record.cases],
     ).all()
     samples = [
-        sample.model_dump() | {"case_id": case_id}
+        sample.to_columns() | {"case_id": case_id}
         for case_id, case in zip(case_ids, record.cases, strict=True)
         for sample in case.samples
     ]

@@ -3,11 +3,12 @@
 The file comes from outside, so everything that the statistics or the database rely on is checked here.
 """
 
+from collections.abc import Mapping
 from datetime import UTC, datetime
-from typing import Annotated, Any, Final, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, Self
 from uuid import UUID
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, create_model, model_validator
 
 from pkbench import limits
 from pkbench.catalogue.schema import Value
@@ -15,6 +16,7 @@ from pkbench.experiments.models import Status
 from pkbench.experiments.schemas import Launch
 from pkbench.gates.schemas import GateSettings
 from pkbench.machines.schemas import BuildOut, Hardware
+from pkbench.metrics import METRICS, Amount
 from pkbench.results.schemas import RESERVED_COLUMNS
 from pkbench.specs.schema import Link, Name, Notes, Spec, Tags
 from pkbench.specs.sweep import LeftOut
@@ -25,7 +27,6 @@ VERSION: Final = 1
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 Number = Annotated[int, Field(ge=1, lt=2**31)]
 Workers = Annotated[int, Field(ge=1, le=2**24)]
-Amount = Annotated[float, Field(ge=0, le=1e20)]
 Moment = Annotated[AwareDatetime, Field(ge=datetime(1970, 1, 1, tzinfo=UTC), lt=datetime(2200, 1, 1, tzinfo=UTC))]
 OptionName = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,99}$")]
 
@@ -34,20 +35,36 @@ class _Record(BaseModel):
     model_config = ConfigDict(from_attributes=True, allow_inf_nan=False)
 
 
-class SampleRecord(_Record):
+_METRIC_FIELDS: dict[str, Any] = {metric.name: (Amount | None, None) for metric in METRICS}
+if TYPE_CHECKING:
+    _WithMetrics = _Record
+else:
+    _WithMetrics = create_model("WithMetrics", __base__=_Record, **_METRIC_FIELDS)
+
+
+class SampleRecord(_WithMetrics):
     round: Number
     phase: Name
     wall_ns: Annotated[Amount, Field(ge=1e-3)]
     verified: bool
     position: Number | None = None
     measured_at: Moment | None = None
-    cpu_ns: Amount | None = None
-    slowest_thread_ns: Amount | None = None
-    rank_imbalance: Amount | None = None
-    startup_ns: Amount | None = None
     repetitions: Number | None = None
-    other_load: Amount | None = None
     digest: Name | None = None
+    other_metrics: dict[OptionName, Amount] = Field({}, description="Those that have no field of their own")
+
+    @classmethod
+    def from_columns(cls, columns: Mapping[str, Any]) -> Self:
+        """From a row of the table of samples."""
+        others = {name: value for name, value in columns["metrics"].items() if name not in _METRIC_FIELDS}
+        known = {name: columns["metrics"].get(name) for name in _METRIC_FIELDS}
+        return cls.model_validate({**columns, **known, "other_metrics": others})
+
+    def to_columns(self) -> dict[str, Any]:
+        columns = self.model_dump()
+        known = {name: value for name in _METRIC_FIELDS if (value := columns.pop(name)) is not None}
+        others = {name: value for name, value in columns.pop("other_metrics").items() if name not in _METRIC_FIELDS}
+        return columns | {"metrics": known | others}
 
 
 class CaseRecord(_Record):
@@ -69,6 +86,7 @@ class CaseRecord(_Record):
     timeout_s: Amount | None = None
     work_scale: Number = 1
     version: Name | None = None
+    plugin_digest: Name | None = None
     kernel: str | None = None
     library: str | None = None
     work: str | None = None

@@ -121,7 +121,7 @@ def _last_match(pattern: str, ended: Ended) -> str | None:
 
 def _timed(phase: str, timing: Timing | None, ended: Ended, launch: Launch, digest: str | None) -> Timed:
     if timing is None:
-        return Timed(phase=phase, wall_ns=ended.wall_ns, cpu_ns=ended.cpu_ns, digest=digest)
+        return Timed(phase=phase, wall_ns=ended.wall_ns, metrics={"cpu_ns": ended.cpu_ns}, digest=digest)
     printed = _last_match(timing.pattern, ended)
     if printed is None:
         raise CaseError(f"it printed no time for {phase}: nothing matches {timing.pattern}", launch)

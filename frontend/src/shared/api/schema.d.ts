@@ -457,6 +457,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/result-metrics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Metrics
+         * @description What samples and results hold besides wall time.
+         */
+        get: operations["list_metrics"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/flags": {
         parameters: {
             query?: never;
@@ -857,6 +877,8 @@ export interface components {
             work_scale?: number;
             /** Version */
             version?: string | null;
+            /** Plugin Digest */
+            plugin_digest?: string | null;
             /** Kernel */
             kernel?: string | null;
             /** Library */
@@ -958,6 +980,12 @@ export interface components {
             /** Same As */
             same_as: string | null;
         };
+        /**
+         * Combination
+         * @description What the phase `overall` makes of a metric's values in the other phases.
+         * @enum {string}
+         */
+        Combination: "none" | "sum" | "largest";
         /** ComparedCell */
         ComparedCell: {
             /** Case */
@@ -1334,7 +1362,7 @@ export interface components {
             x: string;
             /** Phase */
             phase: string;
-            metric: components["schemas"]["Metric"];
+            metric: components["schemas"]["pkbench__papers__figures__Metric"];
             /**
              * Printed
              * @description As printed, with its unit; null for a ratio of two printed times
@@ -1837,8 +1865,11 @@ export interface components {
          * @enum {string}
          */
         MachineState: "idle" | "running" | "blocked" | "offline" | "imported";
-        /** @enum {string} */
-        Metric: "time" | "speedup" | "efficiency";
+        /**
+         * MetricUnit
+         * @enum {string}
+         */
+        MetricUnit: "ns" | "bytes" | "bits" | "cores" | "ratio" | "operations" | "operations/s";
         /** MpiHost */
         MpiHost: {
             /** Name */
@@ -2141,7 +2172,7 @@ export interface components {
              */
             build: string | null;
         } & {
-            [key: string]: components["schemas"]["Value"] | null;
+            [key: string]: components["schemas"]["Value"] | number | null;
         };
         /**
          * Role
@@ -2190,9 +2221,21 @@ export interface components {
             digest: string | null;
             /** Measured At */
             measured_at: string | null;
+        } & {
+            [key: string]: number | null;
         };
         /** SampleRecord */
         SampleRecord: {
+            /** Cpu Ns */
+            cpu_ns?: number | null;
+            /** Slowest Thread Ns */
+            slowest_thread_ns?: number | null;
+            /** Rank Imbalance */
+            rank_imbalance?: number | null;
+            /** Startup Ns */
+            startup_ns?: number | null;
+            /** Other Load */
+            other_load?: number | null;
             /** Round */
             round: number;
             /** Phase */
@@ -2205,20 +2248,18 @@ export interface components {
             position?: number | null;
             /** Measured At */
             measured_at?: string | null;
-            /** Cpu Ns */
-            cpu_ns?: number | null;
-            /** Slowest Thread Ns */
-            slowest_thread_ns?: number | null;
-            /** Rank Imbalance */
-            rank_imbalance?: number | null;
-            /** Startup Ns */
-            startup_ns?: number | null;
             /** Repetitions */
             repetitions?: number | null;
-            /** Other Load */
-            other_load?: number | null;
             /** Digest */
             digest?: string | null;
+            /**
+             * Other Metrics
+             * @description Those that have no field of their own
+             * @default {}
+             */
+            other_metrics?: {
+                [key: string]: number;
+            };
         };
         /** SecurityLevel */
         SecurityLevel: {
@@ -2352,6 +2393,12 @@ export interface components {
          */
         Status: "queued" | "running" | "finished" | "failed" | "cancelled";
         /**
+         * Summary
+         * @description What the results make of a metric's rounds.
+         * @enum {string}
+         */
+        Summary: "none" | "median" | "interval" | "constant";
+        /**
          * Sweep
          * @description Axes, each with one value or a list. Their product is measured.
          */
@@ -2400,6 +2447,33 @@ export interface components {
          * @enum {string}
          */
         WaitingFor: "worker" | "turn" | "host" | "broker" | "start";
+        /** Metric */
+        pkbench__metrics__Metric: {
+            /** Name */
+            name: string;
+            /** Title */
+            title: string;
+            unit: components["schemas"]["MetricUnit"];
+            /** Help */
+            help: string;
+            /** @description In the results: nothing, the median, that with its 95% interval, or the case's one whole number */
+            summary: components["schemas"]["Summary"];
+            /** @default none */
+            overall: components["schemas"]["Combination"];
+            /**
+             * Diagnostic
+             * @description It explains a result, and is left out of tables for people
+             * @default false
+             */
+            diagnostic: boolean;
+            /**
+             * Columns
+             * @description Its fields in the results: the value, then any bounds
+             */
+            readonly columns: string[];
+        };
+        /** @enum {string} */
+        pkbench__papers__figures__Metric: "time" | "speedup" | "efficiency";
     };
     responses: never;
     parameters: never;
@@ -3494,6 +3568,44 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CatalogueOut"];
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_metrics: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["pkbench__metrics__Metric"][];
                 };
             };
             /** @description The database or a worker is missing */

@@ -1,0 +1,122 @@
+"""What a sample measures besides its wall time. Tables, charts, files and the API's models all follow this registry.
+
+A new metric is one entry here, and a field of the same name in the binary's `phase` event.
+"""
+
+import enum
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Annotated
+
+from pydantic import Field, computed_field
+
+from pkbench.schema import Schema
+
+Amount = Annotated[float, Field(ge=0, le=1e20)]
+
+
+class MetricUnit(enum.StrEnum):
+    NANOSECONDS = "ns"
+    BYTES = "bytes"
+    BITS = "bits"
+    CORES = "cores"
+    RATIO = "ratio"
+    OPERATIONS = "operations"
+    OPERATIONS_PER_S = "operations/s"
+
+
+class Summary(enum.StrEnum):
+    """What the results make of a metric's rounds."""
+
+    NONE = "none"
+    MEDIAN = "median"
+    INTERVAL = "interval"
+    CONSTANT = "constant"
+
+
+class Combination(enum.StrEnum):
+    """What the phase `overall` makes of a metric's values in the other phases."""
+
+    NONE = "none"
+    SUM = "sum"
+    LARGEST = "largest"
+
+
+class Metric(Schema):
+    name: str
+    title: str
+    unit: MetricUnit
+    help: str
+    summary: Summary = Field(
+        description="In the results: nothing, the median, that with its 95% interval, or the case's one whole number"
+    )
+    overall: Combination = Combination.NONE
+    diagnostic: bool = Field(False, description="It explains a result, and is left out of tables for people")
+
+    @computed_field(description="Its fields in the results: the value, then any bounds")  # type: ignore[prop-decorator]
+    @property
+    def columns(self) -> list[str]:
+        if self.summary is not Summary.INTERVAL:
+            return [] if self.summary is Summary.NONE else [self.name]
+        stem = re.sub(r"_(ns|bytes|per_s)$", "", self.name)
+        return [self.name, *(f"{stem}_{bound}{self.name.removeprefix(stem)}" for bound in ("low", "high"))]
+
+
+# In the order of their columns, so add to the end.
+METRICS = (
+    Metric(
+        name="cpu_ns",
+        title="CPU time",
+        unit=MetricUnit.NANOSECONDS,
+        help="Of all ranks and threads",
+        summary=Summary.NONE,
+        overall=Combination.SUM,
+        diagnostic=True,
+    ),
+    Metric(
+        name="slowest_thread_ns",
+        title="Slowest thread",
+        unit=MetricUnit.NANOSECONDS,
+        help="The longest time that one thread spent on its own share",
+        summary=Summary.MEDIAN,
+        overall=Combination.SUM,
+        diagnostic=True,
+    ),
+    Metric(
+        name="rank_imbalance",
+        title="Rank imbalance",
+        unit=MetricUnit.RATIO,
+        help="The slowest rank's working time over the mean",
+        summary=Summary.MEDIAN,
+        diagnostic=True,
+    ),
+    Metric(
+        name="startup_ns",
+        title="Start-up",
+        unit=MetricUnit.NANOSECONDS,
+        help="From the start of the process until its inputs are ready",
+        summary=Summary.MEDIAN,
+        overall=Combination.LARGEST,
+        diagnostic=True,
+    ),
+    Metric(
+        name="other_load",
+        title="Other load",
+        unit=MetricUnit.CORES,
+        help="Cores kept busy by anything else",
+        summary=Summary.NONE,
+        overall=Combination.LARGEST,
+        diagnostic=True,
+    ),
+)
+
+_COMBINE: dict[Combination, Callable[[Iterable[float]], float]] = {Combination.SUM: sum, Combination.LARGEST: max}
+
+
+def combine(phases: Sequence[Mapping[str, float]]) -> dict[str, float]:
+    """The metrics of a whole run, from those of its phases. One that some phase lacks is left out."""
+    return {
+        metric.name: _COMBINE[metric.overall](phase[metric.name] for phase in phases)
+        for metric in METRICS
+        if metric.overall in _COMBINE and all(metric.name in phase for phase in phases)
+    }
