@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable
 
+from pkbench.catalogue.phases import phase_named
 from pkbench.experiments.models import Case
 
 
@@ -14,8 +15,8 @@ class Agreement:
         self._votes: dict[int, dict[Hashable, dict[int, str]]] = defaultdict(lambda: defaultdict(dict))
 
     def add(self, case: Case, round_: int, phase: str, digest: str | None) -> None:
-        # A peer draws its keys in its own way, so those need not agree; gmpy2 has checked each of them whole.
-        if digest and phase != "keygen":
+        # Randomised output has no digest. New keys need not agree either; gmpy2 has checked each of them whole.
+        if digest and phase_named(phase).deterministic:
             # Another version of a program may well print another result.
             self._votes[round_][case.work_key, case.work_scale, case.version, phase][case.id] = digest
 

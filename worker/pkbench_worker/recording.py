@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import delete, insert, select, update
 
+from pkbench.catalogue.phases import OVERALL
 from pkbench.experiments.models import Case, Sample
 from pkbench.metrics import combine
 from pkbench_worker.lease import Lease
@@ -43,7 +44,7 @@ class Recorder:
         }
         of_run = {"other_load": run.other_load} | ({} if run.startup_ns is None else {"startup_ns": run.startup_ns})
         samples = [timed.model_dump() | {"metrics": timed.metrics | of_run} for timed in run.phases]
-        if "overall" in case.phases:
+        if OVERALL.name in case.phases:
             samples.append(_overall(samples))
         self._samples += [shared | sample for sample in samples]
         self._change(case, **run.facts, launch=run.launch.model_dump(), run_s=case.run_s)
@@ -79,7 +80,7 @@ class Recorder:
 
 def _overall(phases: list[dict[str, Any]]) -> dict[str, Any]:
     return {
-        "phase": "overall",
+        "phase": OVERALL.name,
         "wall_ns": sum(phase["wall_ns"] for phase in phases),
         "metrics": combine([phase["metrics"] for phase in phases]),
         "repetitions": None,

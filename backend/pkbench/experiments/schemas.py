@@ -3,8 +3,9 @@ import shlex
 from datetime import datetime
 from uuid import UUID
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, computed_field
 
+from pkbench.catalogue.phases import Phase, phase_named
 from pkbench.experiments.models import Status
 from pkbench.machines.schemas import BuildOut, Hardware
 from pkbench.schema import Schema
@@ -76,6 +77,11 @@ class ExperimentOut(ExperimentSummary, LiveProgress):
     build: BuildOut | None = Field(description="Of the native binary; null if only registered programs ran")
     worker_online: bool = Field(description="Whether a worker that could run it is up")
     group: list[GroupMember] = Field([], description="If its spec asked for several machines: the experiment on each")
+
+    @computed_field(description="Its `phases`, each with its kind")  # type: ignore[prop-decorator]
+    @property
+    def phase_records(self) -> list[Phase]:
+        return [phase_named(name) for name in self.phases]
 
 
 class ExperimentPage(Schema):

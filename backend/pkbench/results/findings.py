@@ -76,7 +76,7 @@ def _flattening(best: Series, group: list[Series], measured: Measured) -> str:
     line = [one for one in group if one.case.baseline_number == best.case.baseline_number and not one.serial]
     if not line:
         return ""
-    if best.phase == "keygen":
+    if best.kind.serial:
         return "Key generation is serial, so more workers do not help."
     widest = max(line, key=lambda one: (measured.usable(one), -one.time.value))
     usable, speedup = measured.usable(widest), measured.speedup(widest, measured.baseline(widest))
@@ -98,7 +98,7 @@ def _cause(series: Series, measured: Measured) -> str:
         return "its threads share each operation, so they wait for each other or repeat each other's work"
     if Flag.OVERSUBSCRIBED in flags:
         return "its workers take turns on the cores"
-    if series.phase == "overall":
+    if series.kind.derived:
         return "key generation is serial, and the other phases show their own losses"
     if not (slowest := series.metric("slowest_thread_ns")):
         return "its timings have no diagnostics to say why"

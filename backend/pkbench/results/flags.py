@@ -58,7 +58,7 @@ def _surely_above(speedup: Estimate, limit: int) -> bool:
 
 def _noisy(series: Series, measured: Measured) -> bool:
     values = list(series.wall_ns.values())
-    if series.phase in ("keygen", "overall") and measured.experiment.paired:
+    if not series.kind.deterministic and measured.experiment.paired:
         # Each round searches for another key, so only ratios within a round can be steady.
         baseline = measured.baseline(series)
         values = round_ratios(baseline.wall_ns, series.wall_ns) if baseline else []

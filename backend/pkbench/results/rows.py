@@ -60,7 +60,7 @@ def _facts(series: Series, measured: Measured) -> dict[str, Any]:
 
 def _times(series: Series, measured: Measured, own_speedup: Estimate | None) -> dict[str, float | None]:
     usable = measured.usable(series)
-    length = None if series.phase == "keygen" else series.parameters.message_length
+    length = None if series.kind.serial else series.parameters.message_length
     busy_cores = statistics.ratio(series.metric("cpu_ns"), series.wall_ns, paired=True)
     return {
         **_columns("median", series.time, "_ns"),

@@ -11,6 +11,7 @@ from sqlalchemy import Text, func, select
 from sqlalchemy.orm import Session
 from sqlalchemy.types import NullType
 
+from pkbench.catalogue.phases import Phase, phase_named
 from pkbench.catalogue.schema import Value
 from pkbench.experiments.models import Case, Experiment, Sample
 from pkbench.results.statistics import Estimate, median_of, ratio
@@ -41,6 +42,10 @@ class Series:
     def time(self) -> Estimate:
         """Only for a series with samples."""
         return median_of(self.wall_ns.values())
+
+    @property
+    def kind(self) -> Phase:
+        return phase_named(self.phase)
 
     @property
     def serial(self) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
+from pkbench.catalogue.phases import timed_phases
 from pkbench.catalogue.schema import Catalogue, holds
 from pkbench.specs.parameters import Parameters
 from pkbench.specs.sweep import PlannedCase
@@ -55,7 +56,6 @@ def estimate_run_s(case: PlannedCase, catalogue: Catalogue, usable_cores: int, m
     sharing = parameters.workers if axes.get("split", "message") == "message" else parameters.processes
     cores = min(sharing, cores_for(parameters, usable_cores, mpi_hosts))
     work_s = catalogue.reference_ns * 1e-9 * products * (parameters.message_length or 1) / cores
-    timed_phases = len(set(case.phases) - {"overall"})
     launch_s = _OVERHEAD_S + (_MPI_LAUNCH_S if parameters.processes > 1 else 0)
     latency_s = len(algorithm.phases) * _LATENCY_PASS_S if case.latency_pass else 0
-    return launch_s + max(work_s, timed_phases * _TIMED_REGION_S) + latency_s
+    return launch_s + max(work_s, len(timed_phases(case.phases)) * _TIMED_REGION_S) + latency_s

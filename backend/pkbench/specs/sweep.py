@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from pkbench import limits
+from pkbench.catalogue.phases import KEYGEN, OVERALL
 from pkbench.catalogue.schema import COMMON_AXES, SCALING, Algorithm, Catalogue, Value, holds
 from pkbench.errors import BadInputError
 from pkbench.schema import Schema
@@ -189,4 +190,4 @@ def _phases(axes: Combination, algorithm: Algorithm, spec: Spec) -> list[str]:
     if algorithm.keygen_when is None or not holds(algorithm.keygen_needs, axes):
         return algorithm.phases
     keygen = holds(algorithm.keygen_when, axes) if spec.keygen is None else spec.keygen
-    return ["keygen", *algorithm.phases, "overall"] if keygen else algorithm.phases
+    return [KEYGEN.name, *algorithm.phases, OVERALL.name] if keygen else algorithm.phases

@@ -5,6 +5,7 @@ import random
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from pkbench.catalogue.phases import KEYGEN, timed_phases
 from pkbench.catalogue.schema import SIDE
 from pkbench.experiments.models import Case
 from pkbench.experiments.schemas import Launch, Rank
@@ -45,7 +46,7 @@ class NativeSampler:
         checker = self._checkers[case.work_key]
         shown = items_to_check(checker.item_count, case, random.Random(f"check {self._seed} {round_} {case.number}"))
         keygen_seed = (
-            random.Random(f"keygen {self._seed} {round_}").getrandbits(48) if "keygen" in case.phases else None
+            random.Random(f"keygen {self._seed} {round_}").getrandbits(48) if KEYGEN.name in case.phases else None
         )
         request = self._request(case) | {"keygen_seed": keygen_seed, "repetitions": repetitions, "show_items": shown}
         launch = self._launch(case, request)
@@ -124,7 +125,7 @@ def _check_shape(case: Case, start: Start, phases: Iterable[Timed]) -> None:
     # Another MPI's launcher starts separate copies of rank 0, each of which would do all the work alone.
     if len(start.ranks) != case.processes:
         raise ValueError(f"{len(start.ranks)} ranks ran, not {case.processes}; is mpirun from the MPI it was built on?")
-    expected, reported = [name for name in case.phases if name != "overall"], [timed.phase for timed in phases]
+    expected, reported = timed_phases(case.phases), [timed.phase for timed in phases]
     if reported != expected:
         raise ValueError(f"it reports the phases {reported}, not {expected}")
 
@@ -132,5 +133,5 @@ def _check_shape(case: Case, start: Start, phases: Iterable[Timed]) -> None:
 def _describe_check(shown: list[int], count: int, phases: list[str]) -> str:
     checks = [f"gmpy2 recomputed items {', '.join(map(str, shown))} of {count}"]
     checks += ["the whole message came back from decryption"] if "decrypt" in phases else []
-    checks += ["the new key is valid"] if "keygen" in phases else []
+    checks += ["the new key is valid"] if KEYGEN.name in phases else []
     return "; ".join([*checks, "the whole output's digest is compared with that of every equivalent case and round"])

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
 from pkbench import limits
+from pkbench.catalogue.phases import ADDED_PHASES
 from pkbench.catalogue.schema import REVISION, REVISION_PATTERN, SCALING, SIDE, Algorithm, Axis, Choice, Rule, Value
 from pkbench.results.schemas import RESERVED_COLUMNS
 from pkbench.schema import Text
@@ -119,7 +120,7 @@ class Manifest(_Part):
             parameter.axis(name)
         if self.time and self.phases:
             raise FieldError("give time or phases, not both", "phases")
-        if reserved := self.phases.keys() & {"overall", "keygen"}:
+        if reserved := self.phases.keys() & ADDED_PHASES.keys():
             raise FieldError("is a phase of the built-in algorithms; choose another name", "phases", reserved.pop())
         growing = self.parameters.get(self.weak_scaling or "")
         if self.weak_scaling and (growing is None or growing.type != "integer"):

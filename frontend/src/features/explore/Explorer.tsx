@@ -4,9 +4,9 @@ import { memo, useMemo } from "react";
 import { API } from "@/shared/api/client";
 import { resultsQuery } from "@/shared/api/experiments";
 import { useCatalogue } from "@/shared/api/installation";
-import { type Experiment, hasEnded, type Row } from "@/shared/api/types";
+import { type Experiment, hasEnded, type Phase, type Row } from "@/shared/api/types";
 import { spansWidely } from "@/shared/charts/scales";
-import { type NonEmpty, unique } from "@/shared/collections";
+import { groupsOf, type NonEmpty, unique } from "@/shared/collections";
 import { lengthUnit } from "@/shared/results/dimensions";
 import { Empty } from "@/shared/ui/Empty";
 import { FlagAdvice } from "@/shared/ui/Flags";
@@ -34,7 +34,7 @@ interface Props {
 /** The chart of one experiment with its findings and table, or the overlay of several. The view is in the address. */
 export function Explorer({ experiments, open }: Props) {
   const [params] = useUrlState();
-  const phases = experiments.length === 1 ? experiments[0].phases : unique(experiments.flatMap((one) => one.phases));
+  const phases = experiments.length === 1 ? experiments[0].phase_records : phasesOf(experiments);
   const results = useQuery(resultsQuery(experiments, wantedRows(params, phases)));
   const [{ id, status }] = experiments;
   const ended = hasEnded(status);
@@ -47,9 +47,15 @@ export function Explorer({ experiments, open }: Props) {
   );
 }
 
+const phasesOf = (experiments: Experiment[]) =>
+  groupsOf(
+    experiments.flatMap((one) => one.phase_records),
+    ({ name }) => name,
+  ).map(([, [phase]]) => phase);
+
 interface ExploredProps {
   rows: Row[];
-  phases: string[];
+  phases: Phase[];
   id: string;
   alone: boolean;
   ended: boolean;

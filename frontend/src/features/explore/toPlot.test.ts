@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
 import type { Row } from "@/shared/api/types";
 import { allSeries } from "@/shared/charts/plot";
-import { testRows } from "@/shared/results/testRows";
+import { testPhase, testRows } from "@/shared/results/testRows";
 import { toHeatMap } from "./toHeatMap";
 import { toPlot } from "./toPlot";
 import { resolveView } from "./view";
 
 const context = { lengthUnit: "bytes", findings: [], open: () => undefined };
-const viewOf = (rows: Row[], query: string) => resolveView(rows, ["encrypt"], new URLSearchParams(query));
+const viewOf = (rows: Row[], query: string) => resolveView(rows, [testPhase("encrypt")], new URLSearchParams(query));
 
 function linesOf(rows: Row[], query = "") {
   const series = allSeries(toPlot(viewOf(rows, query), context));

@@ -1,10 +1,14 @@
 import { expect, test } from "vitest";
 import type { Row } from "@/shared/api/types";
-import { testRows } from "@/shared/results/testRows";
+import { testPhase, testRows } from "@/shared/results/testRows";
 import { resolveView } from "./view";
 
 const viewOf = (rows: Row[], query = "") =>
-  resolveView(rows, ["keygen", "encrypt", "decrypt"], new URLSearchParams(query));
+  resolveView(
+    rows,
+    [testPhase("keygen", true), testPhase("encrypt"), testPhase("decrypt")],
+    new URLSearchParams(query),
+  );
 const grid = testRows(
   ...["P-192", "P-256", "P-384"].flatMap((curve) =>
     [1, 2, 3, 4, 5, 6, 7, 8, 9, 10].flatMap((message_length) =>

@@ -1,5 +1,5 @@
 /** What the explorer shows: the choices in the address, and for the rest whatever suits these rows. */
-import type { Catalogue, Row } from "@/shared/api/types";
+import type { Catalogue, Phase, Row } from "@/shared/api/types";
 import { spansWidely } from "@/shared/charts/scales";
 import { unique } from "@/shared/collections";
 import {
@@ -59,8 +59,8 @@ export interface View extends Layout {
 
 export const filterName = (dimension: Dimension) => `only.${dimension.name}`;
 
-/** `all` holds the rows that `wantedRows` asks for, and `phases` names those of the whole experiment. */
-export function resolveView(all: Row[], phases: string[], params: URLSearchParams, catalogue?: Catalogue): View {
+/** `all` holds the rows that `wantedRows` asks for, and `phases` are those of the whole experiment. */
+export function resolveView(all: Row[], phases: Phase[], params: URLSearchParams, catalogue?: Catalogue): View {
   const dimensions = dimensionsOf(all, catalogue);
   const differing = varying(dimensions, all);
   const choosable = dimensions.filter((one) => (one === PHASE ? phases.length > 1 : differing.includes(one)));
@@ -84,7 +84,7 @@ export function resolveView(all: Row[], phases: string[], params: URLSearchParam
   if (taken.includes(KEY_BITS) || taken.includes(CURVE)) taken.push(KEY_BITS, CURVE);
 
   const { reference, phase: chosenPhase = ALL } = wantedRows(params, phases);
-  const phase = { dimension: PHASE, values: phases, chosen: chosenPhase };
+  const phase = { dimension: PHASE, values: phases.map(({ name }) => name), chosen: chosenPhase };
   const filters = filterable(dimensions, all).map((dimension) => {
     const values = valuesOf(dimension, all).map(String);
     return { dimension, values, chosen: values.find((value) => value === params.get(filterName(dimension))) ?? ALL };

@@ -1185,6 +1185,11 @@ export interface components {
              * @default []
              */
             group: components["schemas"]["GroupMember"][];
+            /**
+             * Phase Records
+             * @description Its `phases`, each with its kind
+             */
+            readonly phase_records: components["schemas"]["Phase"][];
         };
         /** ExperimentPage */
         ExperimentPage: {
@@ -1926,6 +1931,29 @@ export interface components {
             case: {
                 [key: string]: components["schemas"]["Value"];
             };
+        };
+        /** Phase */
+        Phase: {
+            /** Name */
+            name: string;
+            /**
+             * Serial
+             * @description One worker does all of it, whatever the message's length
+             * @default false
+             */
+            serial: boolean;
+            /**
+             * Derived
+             * @description The sum of the run's other phases, and never timed itself
+             * @default false
+             */
+            derived: boolean;
+            /**
+             * Deterministic
+             * @description Every round repeats the same work, so times and digests agree
+             * @default true
+             */
+            deterministic: boolean;
         };
         /** Preset */
         Preset: {

@@ -1,5 +1,12 @@
 /** Made-up rows, for tests alone. */
-import type { Row } from "@/shared/api/types";
+import type { Phase, Row } from "@/shared/api/types";
+
+export const testPhase = (name: string, serial = false): Phase => ({
+  name,
+  serial,
+  derived: false,
+  deterministic: true,
+});
 
 /** One row for each entry, numbered in order, each with the first as its baseline unless it says otherwise. */
 export function testRows(...entries: Partial<Row>[]): Row[] {
