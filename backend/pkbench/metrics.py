@@ -42,7 +42,7 @@ class Combination(enum.StrEnum):
     LARGEST = "largest"
 
 
-class Metric(Schema):
+class ResultMetric(Schema):
     name: str
     title: str
     unit: MetricUnit
@@ -64,7 +64,7 @@ class Metric(Schema):
 
 # In the order of their columns, so add to the end.
 METRICS = (
-    Metric(
+    ResultMetric(
         name="cpu_ns",
         title="CPU time",
         unit=MetricUnit.NANOSECONDS,
@@ -73,7 +73,7 @@ METRICS = (
         overall=Combination.SUM,
         diagnostic=True,
     ),
-    Metric(
+    ResultMetric(
         name="slowest_thread_ns",
         title="Slowest thread",
         unit=MetricUnit.NANOSECONDS,
@@ -82,7 +82,7 @@ METRICS = (
         overall=Combination.SUM,
         diagnostic=True,
     ),
-    Metric(
+    ResultMetric(
         name="rank_imbalance",
         title="Rank imbalance",
         unit=MetricUnit.RATIO,
@@ -90,7 +90,7 @@ METRICS = (
         summary=Summary.MEDIAN,
         diagnostic=True,
     ),
-    Metric(
+    ResultMetric(
         name="startup_ns",
         title="Start-up",
         unit=MetricUnit.NANOSECONDS,
@@ -99,7 +99,7 @@ METRICS = (
         overall=Combination.LARGEST,
         diagnostic=True,
     ),
-    Metric(
+    ResultMetric(
         name="other_load",
         title="Other load",
         unit=MetricUnit.CORES,

@@ -8,7 +8,7 @@ from pkbench.catalogue.merge import merge_algorithms
 from pkbench.catalogue.schema import Algorithm, BrokenManifest
 from pkbench.dependencies import Db
 from pkbench.machines.service import require_catalogues
-from pkbench.metrics import METRICS, Metric
+from pkbench.metrics import METRICS, ResultMetric
 from pkbench.results.flags import ADVICE, Flag
 from pkbench.schema import Schema
 
@@ -45,7 +45,7 @@ def get_catalogue(db: Db) -> CatalogueOut:
 
 
 @router.get("/result-metrics")
-def list_metrics() -> list[Metric]:
+def list_metrics() -> list[ResultMetric]:
     """What samples and results hold besides wall time."""
     return list(METRICS)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from pkbench.experiments.models import Experiment
-from pkbench.metrics import Metric, Summary
+from pkbench.metrics import ResultMetric, Summary
 from pkbench.results import statistics
 from pkbench.results.flags import flags_of
 from pkbench.results.references import OWN, choose_references
@@ -71,7 +71,7 @@ def _times(series: Series, measured: Measured, own_speedup: Estimate | None) -> 
     }
 
 
-def _metrics(series: Series, metrics: Iterable[tuple[Metric, list[str]]]) -> dict[str, float | None]:
+def _metrics(series: Series, metrics: Iterable[tuple[ResultMetric, list[str]]]) -> dict[str, float | None]:
     """Each metric comes with the names of its columns."""
     fields: dict[str, float | None] = {}
     for metric, columns in metrics:

@@ -7,19 +7,21 @@ from pydantic import ConfigDict, Field
 
 from pkbench.catalogue.schema import Value
 from pkbench.experiments.schemas import ExperimentSummary, Launch
-from pkbench.metrics import METRICS, Metric, Summary
+from pkbench.metrics import METRICS, ResultMetric, Summary
 from pkbench.results.flags import Flag
 from pkbench.schema import Schema
 from pkbench.specs.parameters import Parameters
 
 
-def _describe_later_columns(schema: dict[str, Any], columns: dict[str, Metric]) -> None:
+def _describe_later_columns(schema: dict[str, Any], columns: dict[str, ResultMetric]) -> None:
     """They are extra fields of their model, so that an option can take the place of one. This tells OpenAPI of them."""
     for name, metric in columns.items():
         kind = "integer" if metric.summary is Summary.CONSTANT else "number"
         described = {"description": metric.help} if name == metric.name else {}
         schema["properties"][name] = {"anyOf": [{"type": kind}, {"type": "null"}], **described}
         schema["required"].append(name)
+    # What is left are options, which are never fractions.
+    schema["additionalProperties"]["anyOf"].remove({"type": "number"})
 
 
 class CaseColumns(Schema):
@@ -111,11 +113,15 @@ class SampleOut(Schema):
 # An option is a column beside these, so it cannot share a name with one.
 RESERVED_COLUMNS = frozenset(ResultRow.model_fields) | frozenset(SampleOut.model_fields)
 # The columns of the other metrics come last. Stored options may have their names, and keep their columns if they do.
-LATER_RESULT_COLUMNS = {name: metric for metric in METRICS for name in metric.columns if name not in RESERVED_COLUMNS}
-LATER_SAMPLE_COLUMNS = {metric.name: metric for metric in METRICS if metric.name not in RESERVED_COLUMNS}
+LATER_RESULT_COLUMNS: dict[str, ResultMetric] = {
+    name: metric for metric in METRICS for name in metric.columns if name not in RESERVED_COLUMNS
+}
+LATER_SAMPLE_COLUMNS: dict[str, ResultMetric] = {
+    metric.name: metric for metric in METRICS if metric.name not in RESERVED_COLUMNS
+}
 
 
-def metrics_beside(option_names: Collection[str]) -> list[Metric]:
+def metrics_beside(option_names: Collection[str]) -> list[ResultMetric]:
     """The metrics that keep all of their columns in a table with these options."""
     return [metric for metric in METRICS if {metric.name, *metric.columns}.isdisjoint(option_names)]
 

@@ -1367,7 +1367,7 @@ export interface components {
             x: string;
             /** Phase */
             phase: string;
-            metric: components["schemas"]["pkbench__papers__figures__Metric"];
+            metric: components["schemas"]["Metric"];
             /**
              * Printed
              * @description As printed, with its unit; null for a ratio of two printed times
@@ -1870,6 +1870,8 @@ export interface components {
          * @enum {string}
          */
         MachineState: "idle" | "running" | "blocked" | "offline" | "imported";
+        /** @enum {string} */
+        Metric: "time" | "speedup" | "efficiency";
         /**
          * MetricUnit
          * @enum {string}
@@ -2054,6 +2056,31 @@ export interface components {
             /** Figures */
             figures: components["schemas"]["FigureOut"][];
         };
+        /** ResultMetric */
+        ResultMetric: {
+            /** Name */
+            name: string;
+            /** Title */
+            title: string;
+            unit: components["schemas"]["MetricUnit"];
+            /** Help */
+            help: string;
+            /** @description In the results: nothing, the median, that with its 95% interval, or the case's one whole number */
+            summary: components["schemas"]["Summary"];
+            /** @default none */
+            overall: components["schemas"]["Combination"];
+            /**
+             * Diagnostic
+             * @description It explains a result, and is left out of tables for people
+             * @default false
+             */
+            diagnostic: boolean;
+            /**
+             * Columns
+             * @description Its fields in the results: the value, then any bounds
+             */
+            readonly columns: string[];
+        };
         /**
          * ResultRow
          * @description One case in one phase. `_low` and `_high` bound a 95% interval, which needs six rounds.
@@ -2200,7 +2227,7 @@ export interface components {
              */
             build: string | null;
         } & {
-            [key: string]: components["schemas"]["Value"] | number | null;
+            [key: string]: components["schemas"]["Value"] | null;
         };
         /**
          * Role
@@ -2475,33 +2502,6 @@ export interface components {
          * @enum {string}
          */
         WaitingFor: "worker" | "turn" | "host" | "broker" | "start";
-        /** Metric */
-        pkbench__metrics__Metric: {
-            /** Name */
-            name: string;
-            /** Title */
-            title: string;
-            unit: components["schemas"]["MetricUnit"];
-            /** Help */
-            help: string;
-            /** @description In the results: nothing, the median, that with its 95% interval, or the case's one whole number */
-            summary: components["schemas"]["Summary"];
-            /** @default none */
-            overall: components["schemas"]["Combination"];
-            /**
-             * Diagnostic
-             * @description It explains a result, and is left out of tables for people
-             * @default false
-             */
-            diagnostic: boolean;
-            /**
-             * Columns
-             * @description Its fields in the results: the value, then any bounds
-             */
-            readonly columns: string[];
-        };
-        /** @enum {string} */
-        pkbench__papers__figures__Metric: "time" | "speedup" | "efficiency";
     };
     responses: never;
     parameters: never;
@@ -3633,7 +3633,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["pkbench__metrics__Metric"][];
+                    "application/json": components["schemas"]["ResultMetric"][];
                 };
             };
             /** @description The database or a worker is missing */
