@@ -49,7 +49,7 @@ endfunction()
 set_source_files_properties(${PROJECT_BINARY_DIR}/CMakeFiles/core.dir/Unity/unity_catalogue_cxx.cxx
   PROPERTIES COMPILE_OPTIONS -Og)
 
-foreach(folder support parallel field curve scalar schemes configurable catalogue workloads harness cli)
+foreach(folder support parallel field curve scalar schemes papers catalogue workloads harness cli)
   add_subdirectory(${folder})
 endforeach()
 
@@ -57,7 +57,7 @@ if(PKBENCH_TESTS)
   enable_testing()
   add_subdirectory(../tests/native tests)
 else()
-  foreach(folder lanes peers implementations stopwatch)
+  foreach(folder batch peers implementations stopwatch)
     add_subdirectory(${folder})
   endforeach()
 endif()

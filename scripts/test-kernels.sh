@@ -21,7 +21,7 @@ check_constant_time() {
 # The linker may pick any file's copy of a weak symbol, so a vector file must offer no code but its entry point.
 check_vector_files() {
   local object shared
-  for object in "$build"/CMakeFiles/core.dir/lanes/forms/{adx,ifma}_*.o; do
+  for object in "$build"/CMakeFiles/core.dir/batch/forms/{adx,ifma}_*.o; do
     [[ -e $object || $(uname -m) == x86_64 ]] || continue
     shared=$(nm --defined-only --extern-only --demangle "$object" | grep ' [TWi] ')
     [[ $shared != *$'\n'* && $shared == *::new_* ]] || fail "$object shares more than its entry point: $shared"

@@ -3,23 +3,23 @@
 // another library in peers/peers.cpp. The catalogue, the harness, the checks and `pkbench verify` pick it up from here.
 #include "catalogue/implementations.hpp"
 
-#include "configurable/engines.hpp"
-#include "lanes/engines.hpp"
-#include "lanes/forms.hpp"
+#include "papers/engines.hpp"
+#include "batch/engines.hpp"
+#include "batch/forms.hpp"
 #include "peers/peers.hpp"
 
 namespace pkbench {
 namespace {
 
 // The batch kernels without vectors, unless the case names one of the papers' options.
-template <auto batch, auto configurable, class Setup>
+template <auto batch_engine, auto papers_engine, class Setup>
 auto unless_configured(const Setup& setup) {
-  return leaves_all_to_auto(setup.options.chosen) ? batch(setup, lanes::Vectors::never) : configurable(setup);
+  return leaves_all_to_auto(setup.options.chosen) ? batch_engine(setup, batch::Vectors::never) : papers_engine(setup);
 }
 
-template <auto batch, class Setup>
+template <auto batch_engine, class Setup>
 auto with_vectors(const Setup& setup) {
-  return batch(setup, lanes::Vectors::if_present);
+  return batch_engine(setup, batch::Vectors::if_present);
 }
 
 // What the batch kernels change in the cost of a variable-base product, where `batch` holds.
@@ -37,8 +37,8 @@ Implementation textbook() {
   return {.name = "textbook",
           .help = "The papers' way, on GMP",
           .configurable = true,
-          .multiply = {.make = configurable_multiply, .costs = {{{}, 10000, 2}}},
-          .elgamal = {.make = configurable_elgamal, .costs = {{{}, 30000, 2}}},
+          .multiply = {.make = papers_multiply, .costs = {{{}, 10000, 2}}},
+          .elgamal = {.make = papers_elgamal, .costs = {{{}, 30000, 2}}},
           .rsa = {.make = textbook_rsa, .costs = {{{}, 200, 2.4}}}};
 }
 
@@ -47,23 +47,23 @@ Implementation portable() {
   return {.name = "portable",
           .help = "Our fixed-width code, without vector arithmetic",
           .configurable = true,
-          .multiply = {.make = unless_configured<lanes::make_multiply, configurable_multiply, MultiplySetup>,
+          .multiply = {.make = unless_configured<batch::make_multiply, papers_multiply, MultiplySetup>,
                        .costs = with_batch_savings({{{}, 2000, 2.4}, {automatic, 0.75, -0.5}}, automatic, true)},
-          .elgamal = {.make = unless_configured<lanes::make_elgamal, configurable_elgamal, ElGamalSetup>,
+          .elgamal = {.make = unless_configured<batch::make_elgamal, papers_elgamal, ElGamalSetup>,
                       .costs = with_batch_savings({{{}, 3000, 2.4}, {automatic, 0.6, -0.5}}, automatic, false)},
           .rsa = {.make = portable_rsa, .costs = {{{}, 100, 2.3}}}};
 }
 
 Implementation tuned() {
   const double share =
-      lanes::cpu_runs(lanes::Form::ifma) ? 0.15 : 1;  // Of the time without lanes; from instruction counts.
+      batch::cpu_runs(batch::Form::ifma) ? 0.15 : 1;  // Of the time without lanes; from instruction counts.
   return {.name = "tuned",
           .help = "Our fastest code on this CPU",
-          .multiply = {.make = with_vectors<lanes::make_multiply>,
+          .multiply = {.make = with_vectors<batch::make_multiply>,
                        .costs = with_batch_savings({{{}, 1500 * share, 1.9}}, {}, true)},
-          .elgamal = {.make = with_vectors<lanes::make_elgamal>,
+          .elgamal = {.make = with_vectors<batch::make_elgamal>,
                       .costs = with_batch_savings({{{}, 1800 * share, 1.9}}, {}, false)},
-          .rsa = {.make = lanes::make_rsa, .costs = {{{}, 100 * share, 2.3}}}};
+          .rsa = {.make = batch::make_rsa, .costs = {{{}, 100 * share, 2.3}}}};
 }
 
 }  // namespace

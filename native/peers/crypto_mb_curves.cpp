@@ -3,7 +3,7 @@
 #include <crypto_mb/ec_nistp521.h>
 #include <crypto_mb/x25519.h>
 
-#include "lanes/support/number.hpp"
+#include "batch/support/number.hpp"
 #include "parallel/kernel.hpp"
 #include "peers/crypto_mb.hpp"
 #include "peers/engines.hpp"
@@ -50,8 +50,8 @@ class CryptoMbNist final : public MultiplyEngine {
 
   void multiply(Bytes scalars, Bytes points, MutableBytes products) const override {
     in_chunks(scalars.size() / size_, 8, [&](size_t first, size_t count) {
-      lanes::Number k[8], x[8], y[8];
-      const auto words = [&](lanes::Number* numbers) {
+      batch::Number k[8], x[8], y[8];
+      const auto words = [&](batch::Number* numbers) {
         return mb::eight(count, [&](size_t i) { return reinterpret_cast<int64u*>(numbers[i].word); });
       };
       const auto product = [&](size_t i) { return slice(products, 2 * size_, first + i).data(); };
@@ -65,8 +65,8 @@ class CryptoMbNist final : public MultiplyEngine {
       if (on_generator_) {
         mb::check(public_key_(words(x).data(), words(y).data(), nullptr, words(k).data(), nullptr));
         for (size_t i = 0; i < count; ++i) {
-          lanes::write_words(product(i), size_, x[i].word);
-          lanes::write_words(product(i) + size_, size_, y[i].word);
+          batch::write_words(product(i), size_, x[i].word);
+          batch::write_words(product(i) + size_, size_, y[i].word);
         }
         return;
       }
@@ -85,8 +85,8 @@ class CryptoMbNist final : public MultiplyEngine {
   }
 
  private:
-  static void read(lanes::Number& out, Bytes bytes) {
-    lanes::read_words(out.word, out.words, bytes.data(), bytes.size());
+  static void read(batch::Number& out, Bytes bytes) {
+    batch::read_words(out.word, out.words, bytes.data(), bytes.size());
   }
 
   decltype(mbx_nistp256_ecdh_mb8)* const ecdh_;

@@ -1,6 +1,6 @@
 #include "workloads/single_operation.hpp"
 
-#include "configurable/arithmetic.hpp"
+#include "papers/arithmetic.hpp"
 #include "workloads/seeded_points.hpp"
 
 namespace pkbench {

@@ -4,9 +4,9 @@
 
 #include <cstdio>
 
-#include "lanes/forms.hpp"
+#include "batch/forms.hpp"
 
-namespace pkbench::lanes {
+namespace pkbench::batch {
 namespace {
 
 void make_secret(const uint8_t* bytes, size_t size) { VALGRIND_MAKE_MEM_UNDEFINED(bytes, size); }
@@ -79,11 +79,11 @@ int run_all(bool with_adx) {
 }
 
 }  // namespace
-}  // namespace pkbench::lanes
+}  // namespace pkbench::batch
 
 // Valgrind runs ADX instructions but does not admit to having them, so "adx" says that the CPU does.
 int main(int argc, char** argv) {
   const std::string_view argument = argc > 1 ? argv[1] : "";
-  if (argument == "branch" || argument == "address") return pkbench::lanes::leak(argument);
-  return pkbench::lanes::run_all(argument == "adx");
+  if (argument == "branch" || argument == "address") return pkbench::batch::leak(argument);
+  return pkbench::batch::run_all(argument == "adx");
 }

@@ -2,10 +2,10 @@
 // The plain form does the counting, so this runs on any CPU.
 #include <cstdio>
 
-#include "lanes/forms.hpp"
-#include "lanes/vector/plain.hpp"
+#include "batch/forms.hpp"
+#include "batch/vector/plain.hpp"
 
-namespace pkbench::lanes {
+namespace pkbench::batch {
 namespace {
 
 template <class Operation>
@@ -44,9 +44,9 @@ void print_rsa() {
 }
 
 }  // namespace
-}  // namespace pkbench::lanes
+}  // namespace pkbench::batch
 
 int main() {
-  pkbench::lanes::print_curves();
-  pkbench::lanes::print_rsa();
+  pkbench::batch::print_curves();
+  pkbench::batch::print_rsa();
 }

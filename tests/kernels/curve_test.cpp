@@ -1,9 +1,9 @@
 // The curve kernels against the chord-and-tangent rule on GMP.
 #include "each_form.hpp"
-#include "lanes/self_test.hpp"
+#include "batch/self_test.hpp"
 #include "schemes/koblitz.hpp"
 
-namespace pkbench::lanes {
+namespace pkbench::batch {
 namespace {
 
 struct Xy {
@@ -285,4 +285,4 @@ TEST_P(Curves, SelfTestCatchesWrongArithmetic) {
 ON_FORMS(Curves, Form::words, Form::adx, Form::ifma, Form::plain);
 
 }  // namespace
-}  // namespace pkbench::lanes
+}  // namespace pkbench::batch

@@ -3,9 +3,9 @@
 
 #include <gtest/gtest.h>
 
-#include "lanes/forms.hpp"
+#include "batch/forms.hpp"
 
-namespace pkbench::lanes {
+namespace pkbench::batch {
 
 struct EachForm : testing::TestWithParam<Form> {
   void SetUp() override {
@@ -21,4 +21,4 @@ struct EachForm : testing::TestWithParam<Form> {
 
 #define ON_FORMS(suite, ...) INSTANTIATE_TEST_SUITE_P(Forms, suite, testing::Values(__VA_ARGS__), suite::name)
 
-}  // namespace pkbench::lanes
+}  // namespace pkbench::batch

@@ -1,16 +1,16 @@
 // Field arithmetic against GMP, on the long runs of ones and zeros that reach rare carries. Results are fed back in,
 // so that values which are not fully reduced are inputs too.
-#include "lanes/vector/plain.hpp"
+#include "batch/vector/plain.hpp"
 // The lane code is written over the instructions above.
 #include "each_form.hpp"
-#include "lanes/field/lane_field.hpp"
-#include "lanes/field/word_arithmetic.hpp"
-#include "lanes/field/word_field.hpp"
+#include "batch/field/lane_field.hpp"
+#include "batch/field/word_arithmetic.hpp"
+#include "batch/field/word_field.hpp"
 #ifdef __x86_64__
-#include "lanes/field/adx_arithmetic.hpp"
+#include "batch/field/adx_arithmetic.hpp"
 #endif
 
-namespace pkbench::lanes {
+namespace pkbench::batch {
 namespace {
 
 Number number_of(const mpz_class& x) {
@@ -145,4 +145,4 @@ TEST(Fields, Invert) {
 }
 
 }  // namespace
-}  // namespace pkbench::lanes
+}  // namespace pkbench::batch

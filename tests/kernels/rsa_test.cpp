@@ -1,8 +1,8 @@
 // The RSA kernels against GMP.
 #include "each_form.hpp"
-#include "lanes/self_test.hpp"
+#include "batch/self_test.hpp"
 
-namespace pkbench::lanes {
+namespace pkbench::batch {
 namespace {
 
 struct Rsa : EachForm {
@@ -72,4 +72,4 @@ TEST_P(Rsa, PassesItsSelfTest) { EXPECT_NO_THROW(check_rsa_kernel(GetParam())); 
 ON_FORMS(Rsa, Form::words, Form::ifma, Form::plain);
 
 }  // namespace
-}  // namespace pkbench::lanes
+}  // namespace pkbench::batch

@@ -2,15 +2,15 @@
 // tests of their own, and would take minutes to compile with sanitisers.
 #include "catalogue/implementations.hpp"
 
-#include "configurable/engines.hpp"
+#include "papers/engines.hpp"
 
 namespace pkbench {
 
 const std::vector<Implementation>& implementations() {
   static const std::vector<Implementation> all = {
-      {"tuned", "", "", false, {configurable_multiply}, {configurable_elgamal}, {portable_rsa}},
-      {"textbook", "", "", true, {configurable_multiply}, {configurable_elgamal}, {textbook_rsa}},
-      {"portable", "", "", true, {configurable_multiply}, {configurable_elgamal}, {portable_rsa}}};
+      {"tuned", "", "", false, {papers_multiply}, {papers_elgamal}, {portable_rsa}},
+      {"textbook", "", "", true, {papers_multiply}, {papers_elgamal}, {textbook_rsa}},
+      {"portable", "", "", true, {papers_multiply}, {papers_elgamal}, {portable_rsa}}};
   return all;
 }
 

@@ -1,0 +1,69 @@
+#include "batch/batch_curve.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "batch/self_test.hpp"
+#include "parallel/kernel.hpp"
+#include "schemes/koblitz.hpp"
+
+namespace pkbench::batch {
+
+BatchCurve::BatchCurve(const Curve& of_curve, Vectors vectors)
+    : curve(of_curve),
+      lane_form_(vectors == Vectors::if_present ? best_lane_form() : std::nullopt),
+      words_(make_curve_kernel(best_word_form(), curve)) {
+  if (!lane_form_) return;
+  lanes_ = make_curve_kernel(*lane_form_, curve);
+  check_curve_kernel(*lanes_, *words_, curve);
+}
+
+std::string BatchCurve::description() const {
+  const std::string name = describe(lane_form_.value_or(Form::words), widest());
+  return lane_form_ == Form::ifma ? name + " (64-bit words for one or two variable bases)" : name;
+}
+
+void BatchCurve::multiply(PointsOut out, Scalars scalars, PointsIn points, PointsIn minuends, size_t count) const {
+  in_chunks(count, max_batch, [&](size_t first, size_t size) {
+    const CurveKernel& kernel = lane_form_ == Form::ifma && size < fewest_items_for_lanes ? *words_ : widest();
+    if (!kernel.multiply(from(out, first), from(scalars, first), from(points, first), from(minuends, first), size)) {
+      throw_off_curve();
+    }
+  });
+}
+
+std::unique_ptr<FixedBase> BatchCurve::tabulate(Bytes base) const {
+  return std::unique_ptr<FixedBase>(widest().tabulate(base.data()));
+}
+
+void BatchCurve::encode_vartime(Bytes blocks, size_t block_bytes, MutableBytes points) const {
+  const size_t point = curve.point_bytes(), field = curve.field_bytes();
+  std::vector<size_t> pending(blocks.size() / block_bytes);
+  std::iota(pending.begin(), pending.end(), 0);
+
+  // Lanes try each j on all the blocks still without a point, by taking the root. One item at a time, it is quicker to
+  // ask first whether there is a root, as encode_block does.
+  const bool has_root_formula = curve.p % 8 != 1;
+  Buffer trials(pending.size() * point);
+  for (int j = 0; j < 256 && lanes_ && has_root_formula && pending.size() >= fewest_items_for_lanes; ++j) {
+    for (size_t i = 0; i < pending.size(); ++i) {
+      const MutableBytes x = slice(trials, point, i).first(field);
+      std::ranges::copy(slice(blocks, block_bytes, pending[i]), x.last(block_bytes + 1).begin());
+      x.back() = static_cast<uint8_t>(j);
+    }
+    bool found[max_batch];
+    lanes_->lift_vartime({trials.data(), point}, found, pending.size());
+    size_t left = 0;
+    for (size_t i = 0; i < pending.size(); ++i) {
+      if (found[i]) {
+        std::ranges::copy(slice(trials, point, i), slice(points, point, pending[i]).begin());
+      } else {
+        pending[left++] = pending[i];
+      }
+    }
+    pending.resize(left);
+  }
+  for (size_t item : pending) encode_block(curve, slice(blocks, block_bytes, item), slice(points, point, item));
+}
+
+}  // namespace pkbench::batch
