@@ -11,21 +11,18 @@ namespace pkbench::batch {
 
 BatchCurve::BatchCurve(const Curve& of_curve, Vectors vectors)
     : curve(of_curve),
-      lane_form_(vectors == Vectors::if_present ? best_lane_form() : std::nullopt),
+      lane_form_(vectors == Vectors::if_present ? best_lane_form() : nullptr),
       words_(make_curve_kernel(best_word_form(), curve)) {
   if (!lane_form_) return;
   lanes_ = make_curve_kernel(*lane_form_, curve);
   check_curve_kernel(*lanes_, *words_, curve);
 }
 
-std::string BatchCurve::description() const {
-  const std::string name = describe(lane_form_.value_or(Form::words), widest());
-  return lane_form_ == Form::ifma ? name + " (64-bit words for one or two variable bases)" : name;
-}
+std::string BatchCurve::description() const { return describe(lane_form_ ? *lane_form_ : best_word_form(), widest()); }
 
 void BatchCurve::multiply(PointsOut out, Scalars scalars, PointsIn points, PointsIn minuends, size_t count) const {
   in_chunks(count, max_batch, [&](size_t first, size_t size) {
-    const CurveKernel& kernel = lane_form_ == Form::ifma && size < fewest_items_for_lanes ? *words_ : widest();
+    const CurveKernel& kernel = lane_form_ && size >= lane_form_->fewest_items ? *lanes_ : *words_;
     if (!kernel.multiply(from(out, first), from(scalars, first), from(points, first), from(minuends, first), size)) {
       throw_off_curve();
     }
@@ -45,7 +42,7 @@ void BatchCurve::encode_vartime(Bytes blocks, size_t block_bytes, MutableBytes p
   // ask first whether there is a root, as encode_block does.
   const bool has_root_formula = curve.p % 8 != 1;
   Buffer trials(pending.size() * point);
-  for (int j = 0; j < 256 && lanes_ && has_root_formula && pending.size() >= fewest_items_for_lanes; ++j) {
+  for (int j = 0; j < 256 && lanes_ && has_root_formula && pending.size() >= lane_form_->fewest_items; ++j) {
     for (size_t i = 0; i < pending.size(); ++i) {
       const MutableBytes x = slice(trials, point, i).first(field);
       std::ranges::copy(slice(blocks, block_bytes, pending[i]), x.last(block_bytes + 1).begin());

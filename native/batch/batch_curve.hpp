@@ -6,9 +6,6 @@
 
 namespace pkbench::batch {
 
-// A pass through the lanes costs about what this many items do on words, however few lanes it fills.
-constexpr size_t fewest_items_for_lanes = 3;
-
 class BatchCurve {
  public:
   BatchCurve(const Curve& curve, Vectors vectors);
@@ -29,7 +26,7 @@ class BatchCurve {
  private:
   const CurveKernel& widest() const { return lanes_ ? *lanes_ : *words_; }
 
-  std::optional<Form> lane_form_;
+  const Form* lane_form_;
   std::unique_ptr<CurveKernel> words_, lanes_;
 };
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <mutex>
 
-#include "papers/engines.hpp"
 #include "batch/batch_curve.hpp"
 #include "batch/self_test.hpp"
+#include "papers/engines.hpp"
 #include "parallel/kernel.hpp"
 #include "schemes/koblitz.hpp"
 
@@ -125,10 +125,10 @@ class BatchElGamal final : public ElGamalEngine {
 
 class BatchRsa final : public RsaEngine {
  public:
-  BatchRsa(const RsaSetup& setup, Form form)
+  BatchRsa(const RsaSetup& setup, const Form& form)
       : size_(setup.key.bytes()),
         form_(form),
-        words_(Form::words, setup.key, setup.crt),
+        words_(best_word_form(), setup.key, setup.crt),
         lanes_(form, setup.key, setup.crt) {
     // Only for the first key: timed key generation comes after the working key, and does not pay for it.
     static std::once_flag checked;
@@ -136,9 +136,7 @@ class BatchRsa final : public RsaEngine {
   }
 
   EngineInfo info() const override {
-    const std::string name = lanes_name(form_, lanes_->lanes) + ", blocks of 10 x 52 bits";
-    return {.kernel = form_ == Form::ifma ? name + " (64-bit words for one or two items)" : name,
-            .work = "constant time, without blinding"};
+    return {.kernel = describe(form_, *lanes_), .work = "constant time, without blinding"};
   }
 
   void encrypt(Bytes messages, MutableBytes ciphertexts) const override {
@@ -152,12 +150,10 @@ class BatchRsa final : public RsaEngine {
   }
 
  private:
-  const KeyedRsaKernel& kernel_for(size_t count) const {
-    return form_ == Form::ifma && count < fewest_items_for_lanes ? words_ : lanes_;
-  }
+  const KeyedRsaKernel& kernel_for(size_t count) const { return count < form_.fewest_items ? words_ : lanes_; }
 
   const size_t size_;
-  const Form form_;
+  const Form& form_;
   const KeyedRsaKernel words_, lanes_;
 };
 

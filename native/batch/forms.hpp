@@ -2,38 +2,44 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
 
-#include "curve/curve.hpp"
 #include "batch/curve/kernel.hpp"
 #include "batch/rsa/kernel.hpp"
+#include "curve/curve.hpp"
 #include "schemes/rsa_key.hpp"
 
 namespace pkbench::batch {
 
-enum class Form {
-  words,  // One item at a time on 64-bit words, on any CPU.
-  adx,    // The same with mulx and ADX where there is code for the prime, and as `words` elsewhere.
-  ifma,   // AVX-512 IFMA lanes.
-  plain,  // The lane code in plain C++. Slow; for tests.
+// The kernels, compiled for one instruction set.
+struct Form {
+  std::string name;   // For PKBENCH_KERNEL.
+  std::string lanes;  // What its lanes are called; empty if it takes one item at a time, on 64-bit words.
+  int limb_bits;
+  // A pass through the lanes costs about what this many items do on words, however few lanes it fills.
+  size_t fewest_items;
+  bool runs_here;
+  CurveKernel* (*new_curve)(const CurveConstants&);
+  RsaKernel* (*new_rsa)(const RsaConstants&);
 };
 
-bool cpu_runs(Form form);
+// Null if this build has no such form; for the second, also if this CPU cannot run it.
+const Form* find_form(std::string_view name);
+const Form* runnable_form(std::string_view name);
 
-// PKBENCH_KERNEL, meant for tests, changes these: `plain` stands in for IFMA, `adx` does without lanes, and `words`
-// does without ADX too.
-Form best_word_form();
-std::optional<Form> best_lane_form();
+// The best of each kind; without lanes, null. PKBENCH_KERNEL names the best form that may be used.
+const Form& best_word_form();
+const Form* best_lane_form();
 
 // Throws Unsupported for a curve outside the limits of CurveConstants.
-std::unique_ptr<CurveKernel> make_curve_kernel(Form form, const Curve& curve);
+std::unique_ptr<CurveKernel> make_curve_kernel(const Form& form, const Curve& curve);
 
 // An RSA kernel, with the copy of the key that it refers to.
 class KeyedRsaKernel {
  public:
-  KeyedRsaKernel(Form form, const RsaKey& key, bool crt);
+  KeyedRsaKernel(const Form& form, const RsaKey& key, bool crt);
   const RsaKernel* operator->() const { return kernel_.get(); }
+  const RsaKernel& operator*() const { return *kernel_; }
 
  private:
   std::vector<Buffer> numbers_;
@@ -41,7 +47,7 @@ class KeyedRsaKernel {
 };
 
 // For a result's `kernel` field.
-std::string describe(Form form, const CurveKernel& kernel);
-std::string lanes_name(Form form, int lanes);
+std::string describe(const Form& form, const CurveKernel& kernel);
+std::string describe(const Form& form, const RsaKernel& kernel);
 
 }  // namespace pkbench::batch

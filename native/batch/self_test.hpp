@@ -10,6 +10,6 @@ namespace pkbench::batch {
 void check_curve_kernel(const CurveKernel& kernel, const CurveKernel& word_kernel, const Curve& curve);
 
 // Both operations in every lane, on a fixed key, against GMP.
-void check_rsa_kernel(Form form);
+void check_rsa_kernel(const Form& form);
 
 }  // namespace pkbench::batch

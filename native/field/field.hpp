@@ -43,7 +43,7 @@ struct AnyField {
 std::unique_ptr<AnyField> gmp_field(const mpz_class& p);
 
 // result = 1/x mod p, by GMP's extended Euclid, without allocating. All three have the same length.
-void invert_limbs_vartime(std::span<Limb> result, std::span<const Limb> x, std::span<const Limb> p);
+void invert_limbs_vartime(std::span<Word> result, std::span<const Word> x, std::span<const Word> p);
 
 template <size_t N>
 Limbs<N> to_limbs(const mpz_class& value) {

@@ -1,14 +1,10 @@
-// Carry chains and products on limbs of a width known at compile time.
+// field/words.hpp on values: limbs of a width known at compile time.
 #pragma once
 
 #include <stdexcept>
 #include <type_traits>
 
 #include "field/limbs.hpp"
-
-#if defined(__x86_64__)
-#include <x86gprintrin.h>
-#endif
 
 namespace pkbench {
 
@@ -26,114 +22,23 @@ auto with_limb_count(size_t bits, Make make) {
   throw std::logic_error("no field of this width is compiled in");
 }
 
-// `carry` is 0 or 1, in and out. Only the intrinsics make GCC keep it in the flag.
-inline Limb add_with_carry(Limb x, Limb y, unsigned char& carry) {
-#if defined(__x86_64__)
-  unsigned long long sum;
-  carry = _addcarry_u64(carry, x, y, &sum);
-#else
-  const DoubleLimb sum = DoubleLimb{x} + y + carry;
-  carry = sum >> 64;
-#endif
-  return sum;
-}
-
-inline Limb subtract_with_borrow(Limb x, Limb y, unsigned char& borrow) {
-#if defined(__x86_64__)
-  unsigned long long difference;
-  borrow = _subborrow_u64(borrow, x, y, &difference);
-#else
-  const DoubleLimb difference = DoubleLimb{x} - y - borrow;
-  borrow = difference >> 64 & 1;
-#endif
-  return difference;
-}
-
 // x += y, and returns the carry.
 template <size_t N>
-Limb add_to(Limbs<N>& x, const Limbs<N>& y) {
-  unsigned char carry = 0;
-#pragma GCC unroll 20
-  for (size_t i = 0; i < N; ++i) x[i] = add_with_carry(x[i], y[i], carry);
-  return carry;
+Word add_to(Limbs<N>& x, const Limbs<N>& y) {
+  return add_words<N>(x.data(), x.data(), y.data());
 }
 
 // x -= y, and returns the borrow.
 template <size_t N>
-Limb subtract_from(Limbs<N>& x, const Limbs<N>& y) {
-  unsigned char borrow = 0;
-#pragma GCC unroll 20
-  for (size_t i = 0; i < N; ++i) x[i] = subtract_with_borrow(x[i], y[i], borrow);
-  return borrow;
+Word subtract_from(Limbs<N>& x, const Limbs<N>& y) {
+  return subtract_words<N>(x.data(), x.data(), y.data());
 }
 
-// x += y if the condition is 1, without a branch that would be mispredicted half the time.
-template <size_t N>
-void add_if(Limb condition, Limbs<N>& x, Limbs<N> y) {
-#pragma GCC unroll 20
-  for (Limb& limb : y) {
-    limb &= -condition;
-    asm("" : "+r"(limb));  // Keeps the masking out of the carry chain, whose flag it would clobber.
-  }
-  add_to(x, y);
-}
-
-// x + carry * 2^(64 N), which is below 2p, modulo p.
-template <size_t N>
-Limbs<N> reduce_once(Limbs<N> x, Limb carry, const Limbs<N>& p) {
-  const Limb borrow = subtract_from(x, p);
-  add_if(borrow - carry, x, p);
-  return x;
-}
-
-// The running sum of one column of a product.
-class Column {
- public:
-  void add_product(Limb x, Limb y) {
-    const DoubleLimb product = DoubleLimb{x} * y;
-    unsigned char carry = 0;
-    low_ = add_with_carry(low_, product, carry);
-    middle_ = add_with_carry(middle_, product >> 64, carry);
-    high_ = add_with_carry(high_, 0, carry);
-  }
-
-  void add_twice(const Column& other) {
-    for (int time = 0; time < 2; ++time) {
-      unsigned char carry = 0;
-      low_ = add_with_carry(low_, other.low_, carry);
-      middle_ = add_with_carry(middle_, other.middle_, carry);
-      high_ = add_with_carry(high_, other.high_, carry);
-    }
-  }
-
-  Limb low() const { return low_; }
-
-  // Returns this column's limb, and carries the rest into the next.
-  Limb shift() {
-    const Limb limb = low_;
-    low_ = middle_;
-    middle_ = high_;
-    high_ = 0;
-    return limb;
-  }
-
- private:
-  Limb low_ = 0, middle_ = 0, high_ = 0;
-};
-
-// The low K limbs of x * y, column by column (Comba): N * M limb products for all of them.
+// The low K limbs of x * y: N * M limb products for all of them.
 template <size_t K, size_t N, size_t M>
 Limbs<K> schoolbook_product(const Limbs<N>& x, const Limbs<M>& y) {
   Limbs<K> product;
-  Column column;
-#pragma GCC unroll 20
-  for (size_t k = 0; k < K; ++k) {
-#pragma GCC unroll 20
-    for (size_t i = 0; i < N; ++i) {
-      if (i <= k && k - i < M) column.add_product(x[i], y[k - i]);
-    }
-    product[k] = column.shift();
-  }
+  multiply_words<N, M, K>(product.data(), x.data(), y.data());
   return product;
 }
 
@@ -143,13 +48,12 @@ struct FixedWidthField {
   using Element = Limbs<N>;
 
   Element add(Element x, const Element& y) const {
-    const Limb carry = add_to(x, y);
-    return reduce_once(x, carry, p);
+    add_modulo<N>(x.data(), x.data(), y.data(), p.data());
+    return x;
   }
 
   Element sub(Element x, const Element& y) const {
-    const Limb borrow = subtract_from(x, y);
-    add_if(borrow, x, p);
+    subtract_modulo<N>(x.data(), x.data(), y.data(), p.data());
     return x;
   }
 

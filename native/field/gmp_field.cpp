@@ -3,7 +3,7 @@
 namespace pkbench {
 namespace {
 
-static_assert(std::same_as<mp_limb_t, Limb>, "GMP must have 64-bit limbs");
+static_assert(std::same_as<mp_limb_t, Word>, "GMP must have 64-bit limbs");
 
 class GmpField final : public AnyField {
  public:
@@ -65,7 +65,7 @@ class GmpField final : public AnyField {
 
 std::unique_ptr<AnyField> gmp_field(const mpz_class& p) { return std::make_unique<GmpField>(p); }
 
-void invert_limbs_vartime(std::span<Limb> result, std::span<const Limb> x, std::span<const Limb> p) {
+void invert_limbs_vartime(std::span<Word> result, std::span<const Word> x, std::span<const Word> p) {
   thread_local mpz_class inverse;
   mpz_t value, modulus;
   if (!mpz_invert(inverse.get_mpz_t(), mpz_roinit_n(value, x.data(), x.size()),

@@ -44,9 +44,9 @@ struct Karatsuba {
 
   // In two's complement. The signs are random, so a branch on them would be mispredicted half the time.
   template <size_t M>
-  static Limbs<M> negated_if(Limb condition, Limbs<M> x) {
+  static Limbs<M> negated_if(Word condition, Limbs<M> x) {
 #pragma GCC unroll 20
-    for (Limb& limb : x) limb ^= -condition;
+    for (Word& limb : x) limb ^= -condition;
     add_to(x, {condition});
     return x;
   }
@@ -65,7 +65,7 @@ struct Karatsuba {
     }
 
     Limbs<kHalf> parts[3];
-    Limb negative;
+    Word negative;
   };
 
   // x * 2^(32 N).

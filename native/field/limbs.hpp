@@ -6,22 +6,21 @@
 #include <bit>
 #include <cstring>
 
+#include "field/words.hpp"
 #include "support/bytes.hpp"
 
 namespace pkbench {
 
-using Limb = uint64_t;
-using DoubleLimb = unsigned __int128;
 template <size_t N>
-using Limbs = std::array<Limb, N>;
+using Limbs = std::array<Word, N>;
 
 // Enough for P-521.
 inline constexpr size_t kMaxLimbs = 9;
 
 template <size_t N>
 bool is_zero(const Limbs<N>& x) {
-  Limb any = 0;
-  for (const Limb limb : x) any |= limb;
+  Word any = 0;
+  for (const Word limb : x) any |= limb;
   return any == 0;
 }
 
@@ -34,7 +33,7 @@ Limbs<M> resized(const Limbs<N>& x) {
   return result;
 }
 
-inline Limb swap_if_little_endian(Limb limb) {
+inline Word swap_if_little_endian(Word limb) {
   return std::endian::native == std::endian::little ? __builtin_bswap64(limb) : limb;
 }
 

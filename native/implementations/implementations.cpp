@@ -3,9 +3,9 @@
 // another library in peers/peers.cpp. The catalogue, the harness, the checks and `pkbench verify` pick it up from here.
 #include "catalogue/implementations.hpp"
 
-#include "papers/engines.hpp"
 #include "batch/engines.hpp"
 #include "batch/forms.hpp"
+#include "papers/engines.hpp"
 #include "peers/peers.hpp"
 
 namespace pkbench {
@@ -55,8 +55,7 @@ Implementation portable() {
 }
 
 Implementation tuned() {
-  const double share =
-      batch::cpu_runs(batch::Form::ifma) ? 0.15 : 1;  // Of the time without lanes; from instruction counts.
+  const double share = batch::runnable_form("ifma") ? 0.15 : 1;  // Of the time without lanes; from instruction counts.
   return {.name = "tuned",
           .help = "Our fastest code on this CPU",
           .multiply = {.make = with_vectors<batch::make_multiply>,

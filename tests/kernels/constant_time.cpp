@@ -19,7 +19,7 @@ void require_secret(const Buffer& output) {
   std::exit(3);
 }
 
-Buffer run_curve(Form form, const Curve& curve, size_t scalar_bytes) {
+Buffer run_curve(const Form& form, const Curve& curve, size_t scalar_bytes) {
   const size_t count = 2, point = curve.point_bytes();
   const Buffer generator = curve.generator();
   Buffer bytes(count * scalar_bytes, 0x5a), variable(count * point), fixed(count * point);
@@ -55,7 +55,7 @@ void run_rsa(RsaKernel* (*new_kernel)(const RsaConstants&), int p_bits, int q_bi
 }
 
 int leak(std::string_view how) {
-  const Buffer product = run_curve(Form::plain, curve_named("toy-32"), 4);
+  const Buffer product = run_curve(*runnable_form("plain"), curve_named("toy-32"), 4);
   static volatile uint8_t table[256];
   if (how == "address") table[0] = table[product[0]];
   if (how == "branch" && product[0] < 128) table[0] = 1;
@@ -63,14 +63,16 @@ int leak(std::string_view how) {
 }
 
 int run_all(bool with_adx) {
-  const auto run_curves = [](Form form, std::initializer_list<const char*> names) {
+  const auto run_curves = [](const Form& form, std::initializer_list<const char*> names) {
     for (const char* name : names) run_curve(form, curve_named(name), curve_named(name).scalar_bytes());
   };
   // Every compiled field on words. The plain form is slow under memcheck, so it takes each reduction and method once.
-  run_curves(Form::words, {"toy-64", "secp128r1", "P-192", "Curve25519", "P-384", "brainpoolP512r1", "P-521"});
-  run_curves(Form::plain, {"toy-64", "Curve25519", "P-256", "secp256k1", "P-384"});
-  if (with_adx) run_curves(Form::adx, {"Curve25519", "P-256", "secp256k1"});
-  run_curve(Form::words, curve_named("secp128r1"), 50);
+  run_curves(*runnable_form("words"),
+             {"toy-64", "secp128r1", "P-192", "Curve25519", "P-384", "brainpoolP512r1", "P-521"});
+  run_curves(*runnable_form("plain"), {"toy-64", "Curve25519", "P-256", "secp256k1", "P-384"});
+  // Valgrind runs ADX, but its CPUID denies it.
+  if (with_adx) run_curves(*find_form("adx"), {"Curve25519", "P-256", "secp256k1"});
+  run_curve(*runnable_form("words"), curve_named("secp128r1"), 50);
   for (auto new_kernel : {new_plain_rsa, new_word_rsa}) {
     run_rsa(new_kernel, 521, 127, true);
     run_rsa(new_kernel, 107, 127, false);

@@ -19,7 +19,7 @@ void print_curves() {
   std::puts("| Curve | Variable base | Fixed base |\n| --- | --- | --- |");
   for (const char* name : {"P-256", "secp256k1", "Curve25519", "P-384", "P-521"}) {
     const Curve& curve = curve_named(name);
-    const auto kernel = make_curve_kernel(Form::plain, curve);
+    const auto kernel = make_curve_kernel(*runnable_form("plain"), curve);
     const Buffer g = curve.generator(), k = to_bytes(curve.n - 1, curve.scalar_bytes());
     const std::unique_ptr<FixedBase> table(kernel->tabulate(g.data()));
     Buffer out(g.size());
@@ -35,7 +35,7 @@ void print_rsa() {
   std::puts("\n| RSA | Private, with CRT | Public |\n| --- | --- | --- |");
   for (size_t bits : {1024, 2048, 3072, 4096}) {
     const RsaKey key = generate_rsa_key(bits, 1);
-    const KeyedRsaKernel kernel(Form::plain, key, true);
+    const KeyedRsaKernel kernel(*runnable_form("plain"), key, true);
     Buffer items(8 * key.bytes());
     std::printf("| %zu | %lu | %lu |\n", bits,
                 per_eight_items(8, [&] { kernel->decrypt(items.data(), items.data(), 8); }),

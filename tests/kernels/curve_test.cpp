@@ -1,6 +1,6 @@
 // The curve kernels against the chord-and-tangent rule on GMP.
-#include "each_form.hpp"
 #include "batch/self_test.hpp"
+#include "each_form.hpp"
 #include "schemes/koblitz.hpp"
 
 namespace pkbench::batch {
@@ -108,7 +108,7 @@ struct Problems {
 };
 
 struct Curves : EachForm {
-  std::unique_ptr<CurveKernel> kernel_for(const Curve& c) const { return make_curve_kernel(GetParam(), c); }
+  std::unique_ptr<CurveKernel> kernel_for(const Curve& c) const { return make_curve_kernel(form(), c); }
 
   static std::unique_ptr<FixedBase> table_for(const CurveKernel& kernel, const Curve& c, const Point& base) {
     return std::unique_ptr<FixedBase>(kernel.tabulate(to_wire(c, {base}).data()));
@@ -136,7 +136,7 @@ TEST_P(Curves, MultiplyEdgeAndRandomScalarsOnEveryCurve) {
 TEST_P(Curves, FindEveryEntryOfATable) {
   const Curve& c = curve_named("P-256");
   const Point g = Xy{c.gx, c.gy};
-  const int window = GetParam() == Form::words ? 6 : GetParam() == Form::adx ? 8 : 7, rows = 255 / window;
+  const int window = form().name == "words" ? 6 : form().name == "adx" ? 8 : 7, rows = 255 / window;
   const mpz_class ones = ((mpz_class(1) << window * rows) - 1) / ((1 << window) - 1);
   const Point step = times(c, 2 * ones, g);
   Problems problems{c, c.scalar_bytes()};
@@ -199,7 +199,7 @@ TEST_P(Curves, MultiplyByScalarsNearZeroAndTheEndomorphism) {
 }
 
 TEST_P(Curves, AreExhaustivelyRightOnTinyCurves) {
-  if (GetParam() == Form::adx) GTEST_SKIP() << "at this size it is the words form";
+  if (form().name == "adx") GTEST_SKIP() << "at this size it is the words form";
   // Prime orders on both sides of the digit boundaries, with a = -3 and without; then two Montgomery curves.
   for (auto [p, A, a] :
        {std::array{139, 0, 136}, {251, 0, 5}, {1019, 0, 1016}, {1051, 0, 0}, {1109, 2, 1}, {1051, 2, 1}}) {
@@ -275,14 +275,14 @@ TEST_P(Curves, LiftXToTheEvenY) {
 
 TEST_P(Curves, SelfTestCatchesWrongArithmetic) {
   const Curve& c = curve_named("secp128r1");
-  const auto words = make_curve_kernel(Form::words, c);
+  const auto words = make_curve_kernel(*runnable_form("words"), c);
   EXPECT_NO_THROW(check_curve_kernel(*kernel_for(c), *words, c));
   Curve wrong = c;
   wrong.n += 2;
   EXPECT_THROW(check_curve_kernel(*kernel_for(wrong), *words, c), std::runtime_error);
 }
 
-ON_FORMS(Curves, Form::words, Form::adx, Form::ifma, Form::plain);
+ON_FORMS(Curves, "words", "adx", "ifma", "plain");
 
 }  // namespace
 }  // namespace pkbench::batch

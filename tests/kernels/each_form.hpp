@@ -7,14 +7,13 @@
 
 namespace pkbench::batch {
 
-struct EachForm : testing::TestWithParam<Form> {
+struct EachForm : testing::TestWithParam<std::string> {
   void SetUp() override {
-    if (!cpu_runs(GetParam())) GTEST_SKIP() << "this CPU lacks the form's instructions";
+    if (!runnable_form(GetParam())) GTEST_SKIP() << "this CPU lacks the form's instructions";
   }
 
-  static std::string name(const testing::TestParamInfo<Form>& info) {
-    return std::array{"words", "adx", "ifma", "plain"}[static_cast<int>(info.param)];
-  }
+  static const Form& form() { return *runnable_form(GetParam()); }
+  static std::string name(const testing::TestParamInfo<std::string>& info) { return info.param; }
 
   gmp_randclass random{gmp_randinit_default};
 };

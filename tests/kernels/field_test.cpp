@@ -2,10 +2,10 @@
 // so that values which are not fully reduced are inputs too.
 #include "batch/vector/plain.hpp"
 // The lane code is written over the instructions above.
-#include "each_form.hpp"
 #include "batch/field/lane_field.hpp"
 #include "batch/field/word_arithmetic.hpp"
 #include "batch/field/word_field.hpp"
+#include "each_form.hpp"
 #ifdef __x86_64__
 #include "batch/field/adx_arithmetic.hpp"
 #endif
@@ -110,7 +110,7 @@ TEST(Fields, OnWords) {
 
 #ifdef __x86_64__
 TEST(Fields, OnAdx) {
-  if (!cpu_runs(Form::adx)) GTEST_SKIP() << "this CPU lacks ADX";
+  if (!runnable_form("adx")) GTEST_SKIP() << "this CPU lacks ADX";
   check_field<WordField<P256Adx>>("P-256", 256);
   check_field<WordField<FoldingAdx>>("secp256k1", 0);
   check_field<WordField<FoldingAdx>>("Curve25519", 0);

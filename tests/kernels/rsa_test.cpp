@@ -1,6 +1,6 @@
 // The RSA kernels against GMP.
-#include "each_form.hpp"
 #include "batch/self_test.hpp"
+#include "each_form.hpp"
 
 namespace pkbench::batch {
 namespace {
@@ -29,7 +29,7 @@ struct Rsa : EachForm {
       write_integer(m, slice(messages, size, i));
       write_integer(power_mod(m, key.e, key.n), slice(ciphertexts, size, i));
     }
-    const KeyedRsaKernel kernel(GetParam(), key, crt);
+    const KeyedRsaKernel kernel(form(), key, crt);
     kernel->encrypt(encrypted.data(), messages.data(), count);
     kernel->decrypt(decrypted.data(), ciphertexts.data(), count);
     EXPECT_EQ(encrypted, ciphertexts) << key.bits() << " bits, " << count << " items";
@@ -67,9 +67,9 @@ TEST_P(Rsa, TakesPrimesAtTheEdgeOfALimbCount) {
   }
 }
 
-TEST_P(Rsa, PassesItsSelfTest) { EXPECT_NO_THROW(check_rsa_kernel(GetParam())); }
+TEST_P(Rsa, PassesItsSelfTest) { EXPECT_NO_THROW(check_rsa_kernel(form())); }
 
-ON_FORMS(Rsa, Form::words, Form::ifma, Form::plain);
+ON_FORMS(Rsa, "words", "ifma", "plain");
 
 }  // namespace
 }  // namespace pkbench::batch

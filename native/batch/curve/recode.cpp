@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "batch/field/field.hpp"
-#include "batch/field/words.hpp"
 #include "batch/support/scratch.hpp"
+#include "field/words.hpp"
 
 namespace pkbench::batch {
 namespace {

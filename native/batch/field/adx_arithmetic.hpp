@@ -2,7 +2,7 @@
 // once. See word_arithmetic.hpp for what an arithmetic is. Assembly, because no compiler schedules two carry flags.
 #pragma once
 
-#include "batch/field/words.hpp"
+#include "batch/support/number.hpp"
 
 namespace pkbench::batch {
 namespace {

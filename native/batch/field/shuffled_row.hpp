@@ -8,7 +8,7 @@
 
 #include <cstring>
 
-#include "batch/field/words.hpp"
+#include "batch/support/number.hpp"
 
 namespace pkbench::batch {
 namespace {

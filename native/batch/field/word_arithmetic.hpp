@@ -2,7 +2,7 @@
 // prime: a value x is held as x 2^scale_bits mod p. Outputs may alias inputs.
 #pragma once
 
-#include "batch/field/words.hpp"
+#include "batch/support/number.hpp"
 
 namespace pkbench::batch {
 namespace {
@@ -14,18 +14,8 @@ struct ReducedWords {
 
   explicit ReducedWords(const Number& modulus) : p(modulus) {}
 
-  WORDS_INLINE void add(Word* out, const Word* a, const Word* b) const {
-    Word sum[n];
-    const Word carry = add_words<n>(sum, a, b);
-    subtract_if_possible<n>(out, sum, carry, p.word);
-  }
-
-  WORDS_INLINE void sub(Word* out, const Word* a, const Word* b) const {
-    Word difference[n];
-    const Word borrow = subtract_words<n>(difference, a, b);
-    add_words_if<n>(borrow, out, difference, p.word);
-  }
-
+  WORDS_INLINE void add(Word* out, const Word* a, const Word* b) const { add_modulo<n>(out, a, b, p.word); }
+  WORDS_INLINE void sub(Word* out, const Word* a, const Word* b) const { subtract_modulo<n>(out, a, b, p.word); }
   void make_canonical(Word*) const {}
 
   Number p;
@@ -54,25 +44,8 @@ struct MontgomeryWords : ReducedWords<n> {
   }
 
  private:
-  // Product scanning, as in Koç, Acar and Kaliski, "Analyzing and comparing Montgomery multiplication algorithms".
   WORDS_INLINE void reduce(Word* out, const Word* t) const {
-    const Word* p = this->p.word;
-    Word m[n], high[n];
-    Column column;
-    WORDS_UNROLL
-    for (int k = 0; k < 2 * n; ++k) {
-      column.add(t[k], 0);
-      WORDS_UNROLL
-      for (int i = k < n ? 0 : k - n + 1; i < k && i < n; ++i) column.add_product(m[i], p[k - i]);
-      if (k < n) {
-        m[k] = column.low * p_inverse;
-        column.add_product(m[k], p[0]);
-        column.shift_out();
-      } else {
-        high[k - n] = column.shift_out();
-      }
-    }
-    subtract_if_possible<n>(out, high, column.low, p);
+    montgomery_reduce<n>(out, this->p.word, p_inverse, [t](Column& column, int k) { column.add(t[k], 0); });
   }
 
   Word p_inverse;

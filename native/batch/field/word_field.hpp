@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "batch/field/field.hpp"
-#include "batch/field/words.hpp"
+#include "field/words.hpp"
 
 namespace pkbench::batch {
 namespace {

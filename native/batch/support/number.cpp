@@ -6,12 +6,9 @@
 #include <cstring>
 #include <vector>
 
+#include "field/limbs.hpp"
+
 namespace pkbench::batch {
-namespace {
-
-Word swap_if_little_endian(Word x) { return std::endian::native == std::endian::little ? __builtin_bswap64(x) : x; }
-
-}  // namespace
 
 void read_words(Word* words, std::size_t count, const std::uint8_t* bytes, std::size_t size) {
   for (std::size_t i = 0; i < count; ++i) {

@@ -4,11 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "field/words.hpp"
+
 namespace pkbench::batch {
 
-using Word = unsigned long;  // GMP's limb.
-static_assert(sizeof(Word) == 8);
-__extension__ typedef unsigned __int128 DoubleWord;
 __extension__ typedef __int128 SignedDoubleWord;
 
 // One bit for each lane, the first lane lowest. Bits past the last lane mean nothing.
