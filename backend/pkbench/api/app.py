@@ -19,6 +19,7 @@ from pkbench.experiments import routes as experiments
 from pkbench.experiments.progress import Broadcast
 from pkbench.experiments.sweeper import sweep_until
 from pkbench.gates import routes as gates
+from pkbench.libraries import routes as libraries
 from pkbench.papers import routes as papers
 from pkbench.report import routes as report
 from pkbench.results import routes as results
@@ -47,7 +48,7 @@ def describe_app() -> FastAPI:
         lifespan=_sweeping,
     )
     api = APIRouter(prefix=PREFIX, responses=PROBLEMS)
-    for domain in (experiments, results, report, gates, transfer, papers, catalogue, machines, monitoring):
+    for domain in (experiments, results, report, gates, transfer, papers, libraries, catalogue, machines, monitoring):
         api.include_router(domain.router, dependencies=[MAY_READ])
     for open_to_all in (access, health):
         api.include_router(open_to_all.router)

@@ -12,6 +12,7 @@ from pkbench.errors import BadInputError
 from pkbench.schema import Schema
 from pkbench.specs.identity import identify
 from pkbench.specs.parameters import Parameters, label
+from pkbench.specs.rules import broken_rule
 from pkbench.specs.schema import Spec, shown, unknown
 
 type NamedAxes = dict[str, list[Value]]
@@ -156,8 +157,7 @@ def _complete(combination: Combination, algorithm: Algorithm, catalogue: Catalog
             axes["key_bits"] = choice.key_bits
     if axes.get("processes", 1) != 1 and not algorithm.registered and "mpi" not in catalogue.build.libraries:
         return "more than one process needs MPI, which this build lacks"
-    broken = (rule for rule in algorithm.rules if holds(rule.when, axes) and not holds(rule.require, axes))
-    return next((rule.reason for rule in broken), axes)
+    return broken_rule(axes, algorithm) or axes
 
 
 def _add(plan: Plan, axes: Combination, algorithm: Algorithm, spec: Spec, *, asked: bool) -> PlannedCase:

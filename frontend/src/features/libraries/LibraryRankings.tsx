@@ -1,13 +1,9 @@
 import { Group, NativeSelect } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
 import { memo } from "react";
-import { resultsQuery } from "@/shared/api/experiments";
-import { useCatalogue } from "@/shared/api/installation";
-import type { Catalogue, Experiment, Row } from "@/shared/api/types";
+import type { Experiment, Ranking } from "@/shared/api/types";
 import { BarsFigure } from "@/shared/charts/BarsFigure";
 import { isPresent, unique } from "@/shared/collections";
 import { statisticOf } from "@/shared/results/captions";
-import { lengthUnit } from "@/shared/results/dimensions";
 import { Empty } from "@/shared/ui/Empty";
 import { Facts } from "@/shared/ui/Facts";
 import { FlagAdvice } from "@/shared/ui/Flags";
@@ -16,8 +12,7 @@ import { Loaded } from "@/shared/ui/Loaded";
 import { Section } from "@/shared/ui/Section";
 import { formatCount, formatInterval, formatRate, formatRatio } from "@/shared/units";
 import { useUrlState } from "@/shared/useUrlState";
-
-import { type Ranking, rankings } from "./rankings";
+import { useRankings } from "./requests";
 
 const FASTEST = "fastest";
 
@@ -25,52 +20,49 @@ export function LibraryRankings({ experiment }: { experiment: Experiment }) {
   const [params, change] = useUrlState();
   const reference = params.get("reference") ?? FASTEST;
   return (
-    <Loaded query={useQuery(resultsQuery([experiment], { reference }))}>
-      {(rows) => (
-        <>
-          <Group>
-            <NativeSelect
-              label="Baseline"
-              value={reference}
-              onChange={(event) => change({ reference: event.currentTarget.value })}
-              data={[
-                { value: FASTEST, label: "The fastest of each operation" },
-                ...unique(rows.map((row) => row.implementation).filter(isPresent)),
-              ]}
-            />
-          </Group>
-          <Operations rows={rows} />
-          <FlagAdvice flags={unique(rows.flatMap((row) => row.flags))} />
-          <LeftOutList leftOut={experiment.left_out} />
-        </>
-      )}
+    <Loaded query={useRankings(experiment.id, reference)}>
+      {(rankings) => {
+        const rows = rankings.flatMap(({ places }) => places.map(({ row }) => row));
+        return (
+          <>
+            <Group>
+              <NativeSelect
+                label="Baseline"
+                value={reference}
+                onChange={(event) => change({ reference: event.currentTarget.value })}
+                data={[
+                  { value: FASTEST, label: "The fastest of each operation" },
+                  ...unique(rows.map((row) => row.implementation).filter(isPresent)).sort(),
+                ]}
+              />
+            </Group>
+            <Operations rankings={rankings} />
+            <FlagAdvice flags={unique(rows.flatMap((row) => row.flags))} />
+            <LeftOutList leftOut={experiment.left_out} />
+          </>
+        );
+      }}
     </Loaded>
   );
 }
 
 // Progress arrives several times a second, and must not redraw the charts.
-const Operations = memo(function Operations({ rows }: { rows: Row[] }) {
-  const catalogue = useCatalogue().data;
-  const ranked = rankings(rows, catalogue);
-  if (ranked.length === 0) return <Empty title="No timings yet" />;
+const Operations = memo(function Operations({ rankings }: { rankings: Ranking[] }) {
+  if (rankings.length === 0) return <Empty title="No timings yet" />;
   return (
     <div className="columns" style={{ "--column": "28rem" } as React.CSSProperties}>
-      {ranked.map((ranking) => (
-        <Operation key={`${ranking.title} ${ranking.rows[0].message_length}`} ranking={ranking} catalogue={catalogue} />
+      {rankings.map((ranking) => (
+        <Operation key={`${ranking.title} ${ranking.places[0]?.row.message_length}`} ranking={ranking} />
       ))}
     </div>
   );
 });
 
-function Operation({
-  ranking: { title, rows, missing },
-  catalogue,
-}: {
-  ranking: Ranking;
-  catalogue: Catalogue | undefined;
-}) {
+function Operation({ ranking: { title, length_unit, places, missing } }: { ranking: Ranking }) {
+  const rows = places.map(({ row }) => row);
   const [first] = rows;
-  const unit = lengthUnit(first, catalogue);
+  if (!first) return null;
+  const unit = length_unit ?? "items";
   const bars = rows.map((row, place) => ({
     name: `${place + 1}. ${row.implementation}${standing(row)}`,
     value: row.throughput_per_s ?? 0,
@@ -86,25 +78,21 @@ function Operation({
     <Section>
       <BarsFigure
         title={title}
-        caption={`Throughput over ${formatCount(first.message_length ?? 1)} ${unit ?? "items"}. ${baseline} ${statisticOf(rows)}`}
-        measure={{
-          title: "Throughput",
-          unit: `${unit ?? "items"} per second`,
-          format: (rate) => formatRate(rate, unit),
-        }}
+        caption={`Throughput over ${formatCount(first.message_length ?? 1)} ${unit}. ${baseline} ${statisticOf(rows)}`}
+        measure={{ title: "Throughput", unit: `${unit} per second`, format: (rate) => formatRate(rate, unit) }}
         bars={bars}
       />
       {missing.length > 0 && (
         <details>
-          <summary>Missing: {missing.map(({ implementation }) => implementation).join(", ")}</summary>
-          <Facts facts={Object.fromEntries(missing.map(({ implementation, reason }) => [implementation, reason]))} />
+          <summary>Missing: {missing.map(({ name }) => name).join(", ")}</summary>
+          <Facts facts={Object.fromEntries(missing.map(({ name, reason }) => [name, reason]))} />
         </details>
       )}
     </Section>
   );
 }
 
-function standing(row: Row): string {
+function standing(row: Ranking["places"][number]["row"]): string {
   if (row.case === row.baseline_case) return ", the baseline";
   if (row.speedup === null) return "";
   const interval = formatInterval(row.speedup_low, row.speedup_high, formatRatio);

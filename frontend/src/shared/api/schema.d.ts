@@ -437,6 +437,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/experiments/{experiment_id}/rankings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Rankings
+         * @description The implementations of each operation in order of speed, and why any other has no time.
+         */
+        get: operations["get_rankings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/catalogue": {
         parameters: {
             query?: never;
@@ -1877,6 +1897,13 @@ export interface components {
          * @enum {string}
          */
         MetricUnit: "ns" | "bytes" | "bits" | "cores" | "ratio" | "operations" | "operations/s";
+        /** Missing */
+        Missing: {
+            /** Name */
+            name: string;
+            /** Reason */
+            reason: string;
+        };
         /** MpiHost */
         MpiHost: {
             /** Name */
@@ -1957,6 +1984,10 @@ export interface components {
              */
             deterministic: boolean;
         };
+        /** Place */
+        Place: {
+            row: components["schemas"]["ResultRow"];
+        };
         /** Preset */
         Preset: {
             /** Name */
@@ -2024,6 +2055,29 @@ export interface components {
             threads: number;
             /** Cpus */
             cpus: number[];
+        };
+        /**
+         * Ranking
+         * @description The cases of one operation that differ in nothing but their implementation.
+         */
+        Ranking: {
+            /** Title */
+            title: string;
+            /**
+             * Length Unit
+             * @description What the rows' throughput counts
+             */
+            length_unit: string | null;
+            /**
+             * Places
+             * @description By median time, the fastest first
+             */
+            places: components["schemas"]["Place"][];
+            /**
+             * Missing
+             * @description Implementations without a time
+             */
+            missing: components["schemas"]["Missing"][];
         };
         /** Readiness */
         Readiness: {
@@ -3558,6 +3612,49 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Reproduction"];
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_rankings: {
+        parameters: {
+            query?: {
+                /** @description The baseline: `own` serial run, the `fastest` serial run of the same work, or an implementation's */
+                reference?: string;
+            };
+            header?: never;
+            path: {
+                experiment_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Ranking"][];
                 };
             };
             /** @description The database or a worker is missing */

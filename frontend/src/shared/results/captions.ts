@@ -3,7 +3,7 @@ import { isPresent, unique } from "@/shared/collections";
 import { counted } from "@/shared/units";
 
 /** How these rows were measured, and any warning that must travel with a picture of them. */
-export function statisticOf(rows: Row[]): string {
+export function statisticOf(rows: Omit<Row, "experiment_id" | "options">[]): string {
   const rounds = rows.map((row) => row.rounds);
   const [fewest, most] = [Math.min(...rounds), Math.max(...rounds)];
   const machines = unique(rows.map((row) => row.machine).filter(isPresent));

@@ -1,0 +1,1 @@
+"""Which algorithm and library to choose, worked out from an experiment."""

@@ -1,0 +1,50 @@
+"""The implementations of each operation, in order of speed."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from pkbench.catalogue.phases import ADDED_PHASES
+from pkbench.catalogue.schema import Algorithm
+from pkbench.libraries.implementations import missing_from
+from pkbench.libraries.schemas import Place, Ranking
+from pkbench.results.rows import result_rows
+from pkbench.results.series import Measured, Series
+from pkbench.specs.parameters import fingerprint, label, varying
+
+
+def rankings(measured: Measured, algorithms: Mapping[str, Algorithm], reference: str) -> list[Ranking]:
+    rows = {(row.case, row.phase): row for row in result_rows(measured, reference)}
+    operations: dict[tuple[str, str], list[Series]] = defaultdict(list)
+    by_algorithm: dict[str, list[Series]] = defaultdict(list)
+    for series in measured.series:
+        if series.phase not in ADDED_PHASES:
+            operations[fingerprint(series.axes | {"implementation": None}), series.phase].append(series)
+            by_algorithm[series.case.algorithm].append(series)
+    naming = {name: _naming(siblings) for name, siblings in by_algorithm.items()}
+
+    ranked = []
+    for rivals in operations.values():
+        first, algorithm = rivals[0], algorithms.get(rivals[0].case.algorithm)
+        if timed := sorted((one for one in rivals if one.wall_ns), key=lambda one: one.time.value):
+            ranked.append(
+                Ranking(
+                    title=_title(first, algorithm, naming[first.case.algorithm]),
+                    length_unit=algorithm.length_unit if algorithm else None,
+                    places=[Place(row=rows[one.case.number, one.phase]) for one in timed],
+                    missing=missing_from(rivals, algorithm),
+                )
+            )
+    return ranked
+
+
+def _naming(siblings: list[Series]) -> set[str]:
+    """What tells the operations of one algorithm apart. The length is left to the caption."""
+    differing = varying(one.axes | {"phase": one.phase} for one in siblings)
+    return {"curve", "key_bits", *differing} - {"implementation", "message_length"}
+
+
+def _title(series: Series, algorithm: Algorithm | None, naming: set[str]) -> str:
+    title = algorithm.title if algorithm else series.case.algorithm
+    if "phase" in naming:
+        title += f", {series.phase}"
+    return f"{title}: {details}" if (details := label(series.axes, naming)) else title
