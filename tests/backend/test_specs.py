@@ -1,4 +1,5 @@
 import codecs
+import contextlib
 
 import pytest
 from hypothesis import given
@@ -9,6 +10,7 @@ from pkbench.catalogue.describe import describe
 from pkbench.catalogue.merge import merge_algorithms
 from pkbench.documents import read_document
 from pkbench.errors import BadInputError
+from pkbench.specs.reading import read_draft
 from pkbench.specs.schema import Spec
 from pkbench.specs.sweep import expand
 
@@ -117,6 +119,39 @@ def test_a_spec_reads_the_same_however_it_was_saved(saved):
     assert expand(spec, CATALOGUE) == expand(clean, CATALOGUE)
 
 
+def draft(text):
+    return read_draft(read_document(text.encode()), CATALOGUE.algorithms)
+
+
+def test_a_draft_is_spelled_as_the_catalogue_spells_it():
+    reading = draft("Algorithm: EC-ElGamal\nkey-bits: [256]\nThreads: '2'\noptions: {Encoding: BLOCK}\ncommit: 0123456")
+    spelled = {"algorithm": "ec-elgamal", "curve": ["P-256"], "threads": 2, "options": {"encoding": "block"}}
+    assert (reading.spec, reading.problems) == (spelled | {"commit": "0123456"}, [])
+
+
+def test_a_draft_keeps_and_names_every_wrong_field():
+    reading = draft(
+        "algorithm: rsa\nthreads: 0\nkey_bits: 5\nround: 3\noptions: {crt: maybe, split: [], encoding: Char}"
+    )
+    wrong = {"threads", "key_bits", "round", "options.crt", "options.split"}
+    assert {problem.field for problem in reading.problems} == wrong
+    assert reading.spec["options"] == {"crt": "maybe", "split": [], "encoding": "char"}
+
+
+@pytest.mark.parametrize(
+    "text", ["", "- rsa", '{"name": "\\ud800"}', '{"a": ' + "[" * 400 + "]" * 400 + "}"], ids=range(4)
+)
+def test_a_draft_that_no_form_could_show_is_refused(text):
+    with pytest.raises(BadInputError):
+        draft(text)
+
+
+@pytest.mark.parametrize(("length", "advice"), [(["1", "024"], "write 1024"), ("16,384", "without commas")])
+def test_a_comma_for_thousands_never_makes_two_lengths(length, advice):
+    with pytest.raises(BadInputError, match=advice):
+        cases(algorithm="rsa", message_length=length)
+
+
 BOMB = "a: &a [x, x, x, x, x, x, x, x, x]\n" + "".join(
     f"{name}: &{name} [{', '.join([f'*{below}'] * 9)}]\n"
     for below, name in zip("abcdefghij", "bcdefghijk", strict=True)
@@ -151,6 +186,8 @@ anything = st.recursive(
 
 @given(st.dictionaries(st.sampled_from(list(Spec.model_fields)), anything, max_size=2))
 def test_any_spec_is_either_refused_or_expands_with_serial_baselines(fields):
+    with contextlib.suppress(BadInputError):
+        read_draft({"algorithm": "rsa"} | fields, CATALOGUE.algorithms)
     try:
         planned = cases(**{"algorithm": "rsa"} | fields)
     except BadInputError:

@@ -15,6 +15,10 @@ def field(page, label):
     return page.get_by_label(label, exact=True).and_(page.locator("input"))
 
 
+def choose_algorithm(page, title):
+    page.get_by_role("radiogroup").get_by_text(title, exact=True).click()
+
+
 def test_from_the_form_to_a_chart_and_its_csv(page):
     page.goto("/")
     expect(page.get_by_text("4 cases, about")).to_be_visible()
@@ -51,8 +55,31 @@ def test_the_form_explains_what_it_cannot_run(page):
     expect(page.get_by_role("radio", name="RSA")).to_be_checked()
 
     page.get_by_label("Spec as YAML").fill("algorithm: [rsa")
-    expect(page.get_by_text("at line 1")).to_be_visible()
+    expect(page.get_by_text(re.compile(r"line \d: not valid YAML"))).to_be_visible()
     expect(button(page, "Run")).to_be_disabled()
+    expect(field(page, "Threads")).to_be_disabled()
+    button(page, "Go back to the last YAML that could").click()
+    expect(page.get_by_label("Spec as YAML")).to_have_value(re.compile(r"key_bits: \[128, 1024\]"))
+
+
+def test_the_form_keeps_what_was_typed(page):
+    page.goto("/")
+    yaml = page.get_by_label("Spec as YAML")
+    yaml.fill("Algorithm: RSA\nkey-bits: 1024\nThreads: 0\nrounds: many\nseed: x\nname: Mine")
+    for label in ("Threads", "Rounds", "Seed"):
+        expect(field(page, label)).to_have_accessible_description(re.compile("Must be a whole number"))
+    field(page, "Seed").fill("7")
+    expect(field(page, "Seed")).not_to_have_accessible_description(re.compile("Must be"))
+    expect(field(page, "Seed")).to_be_visible()
+    length = page.get_by_role("combobox", name="Message length")
+    length.press_sequentially("1,024 ")
+    expect(yaml).to_have_value(re.compile("key_bits: 1024\n.*message_length: 1024\n", re.DOTALL))
+
+    choose_algorithm(page, "EC ElGamal")
+    page.reload()
+    expect(yaml).to_have_value(re.compile("^name: Mine\nalgorithm: ec-elgamal\n.*seed: 7", re.DOTALL))
+    button(page, "Undo all changes").click()
+    expect(page.get_by_text("4 cases, about")).to_be_visible()
 
 
 def test_a_new_algorithm_needs_no_change_here(page, instance):
@@ -94,7 +121,7 @@ def test_cancel_and_then_edit_or_run_again(page, instance):
     expect(page).not_to_have_url(re.compile(long["id"]))
     button(page, "Cancel").click()
     page.get_by_role("link", name="Edit and run again").click()
-    expect(page.get_by_label("Spec as YAML")).to_have_value(re.compile(r"name: Long\n.*- algorithm: rsa", re.DOTALL))
+    expect(page.get_by_label("Spec as YAML")).to_have_value(re.compile(r"name: Long\n.*- {algorithm: rsa", re.DOTALL))
     assert [one["status"] for one in instance.get("/experiments", limit=2)["items"]] == ["cancelled"] * 2
 
 

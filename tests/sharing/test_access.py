@@ -24,6 +24,7 @@ EXCEPTIONS = {
     "POST /session": None,
     "DELETE /session": None,
     "POST /experiments/preview": "read",
+    "POST /specs/read": "read",
     "POST /import": "admin",
 }
 

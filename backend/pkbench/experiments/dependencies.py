@@ -13,9 +13,15 @@ from pkbench.experiments.models import Experiment
 from pkbench.specs.schema import Spec
 
 
-async def _read_spec(request: Request) -> Spec:
-    body = await request.body()
-    return await run_in_threadpool(lambda: Spec.parse(read_document(body)))
+async def _read_document(request: Request) -> Any:
+    return await run_in_threadpool(read_document, await request.body())
+
+
+DocumentBody = Annotated[Any, Depends(_read_document)]
+
+
+def _read_spec(document: DocumentBody) -> Spec:
+    return Spec.parse(document)
 
 
 def _load(experiment_id: UUID, db: Db) -> Experiment:

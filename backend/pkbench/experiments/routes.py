@@ -6,11 +6,14 @@ from fastapi import APIRouter, HTTPException, Query, Request, Response
 from fastapi.sse import EventSourceResponse
 
 from pkbench.access.dependencies import Submitter
+from pkbench.catalogue.merge import merge_algorithms
 from pkbench.dependencies import Db, ThisServer
 from pkbench.experiments import listing, service, submission
-from pkbench.experiments.dependencies import TAKES_SPEC, IdempotencyKey, SpecBody, Stored
+from pkbench.experiments.dependencies import TAKES_SPEC, DocumentBody, IdempotencyKey, SpecBody, Stored
 from pkbench.experiments.progress import describe
 from pkbench.experiments.schemas import ExperimentChanges, ExperimentOut, ExperimentPage, LiveProgress, Preview
+from pkbench.machines.service import known_catalogues
+from pkbench.specs.reading import Reading, read_draft
 
 router = APIRouter(tags=["experiments"])
 
@@ -42,6 +45,12 @@ def preview_experiment(spec: SpecBody, db: Db) -> Preview:
 @router.api_route("/experiments/preview", methods=["GET", "PATCH", "DELETE"], include_in_schema=False)
 def refuse_preview_as_an_id() -> None:
     raise HTTPException(405, headers={"Allow": "POST"})
+
+
+@router.post("/specs/read", openapi_extra=TAKES_SPEC)
+def read_spec(document: DocumentBody, db: Db) -> Reading:
+    """For an editor: a spec's text as fields, with every one that is wrong. Only unreadable text is refused."""
+    return read_draft(document, merge_algorithms(catalogue for _, catalogue in known_catalogues(db)))
 
 
 @router.get("/experiments")

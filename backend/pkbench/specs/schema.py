@@ -1,8 +1,9 @@
 """A spec's fields. What needs no catalogue is checked here; the rest in sweep.py."""
 
 import difflib
+import itertools
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated, Any, Self
 
 from pydantic import (
@@ -38,6 +39,14 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
     return f"unknown {kind} {shown(name)}{hint}; allowed: {', '.join(known) or 'none'}"
 
 
+def split_thousands(values: Sequence[object]) -> str | None:
+    """What to tell someone whose 1,024 has become the list of 1 and 024."""
+    for before, value in itertools.pairwise(values):
+        if isinstance(value, str) and re.fullmatch(r"[0-9]{1,3},0[0-9]{2}", typed := f"{before},{value}"):
+            return f"a comma parts values, so {typed} would be {before} and {int(value)}; write {before}{value}"
+    return None
+
+
 def _plain(value: Any) -> Any:
     """Text becomes a number or boolean only if that loses nothing: 0123456 may be a commit. Axes read the rest."""
     number = as_whole_number(value)
@@ -62,9 +71,13 @@ def _whole(low: int, high: int, *, many: bool = False) -> BeforeValidator:
         def convert(item: Any) -> int:
             number = as_whole_number(item)
             if number is None or not low <= number <= high:
-                raise BadInputError(f"must be a whole number from {low} to {high}, not {shown(item)}", info.field_name)
+                hint = "; write a number without commas, and several as a list" if many and "," in shown(item) else ""
+                problem = f"must be a whole number from {low} to {high}, not {shown(item)}{hint}"
+                raise BadInputError(problem, info.field_name)
             return number
 
+        if many and (problem := split_thousands(as_list(value))):
+            raise BadInputError(problem, info.field_name)
         return _each(value, info.field_name, convert) if many else convert(value)
 
     return BeforeValidator(validate)
@@ -87,11 +100,11 @@ def _options(value: Any) -> dict[str, Any]:
                 raise BadInputError(f"must be a name, a whole number, true or false, not {shown(item)}", field)
         return plain
 
-    options = _fields(value, "options")
+    options = named_fields(value, "options")
     return {name: convert(f"options.{name}", given) for name, given in options.items()}
 
 
-def _fields(value: Any, what: str) -> dict[str, Any]:
+def named_fields(value: Any, what: str) -> dict[str, Any]:
     """A mapping with its keys in the usual spelling, and without those left empty."""
     if not isinstance(value, dict):
         raise BadInputError(f"must be a mapping of names to values, not {shown(value)}", what)
@@ -137,7 +150,7 @@ class Sweep(BaseModel):
     def _known_fields(cls, value: Any) -> Any:
         if isinstance(value, cls):
             return value
-        fields = _fields(value, cls.__name__.lower())
+        fields = named_fields(value, cls.__name__.lower())
         for name in fields:
             if name not in cls.model_fields:
                 raise BadInputError(unknown("field", name, cls.model_fields), name)

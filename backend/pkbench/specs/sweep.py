@@ -7,15 +7,15 @@ from dataclasses import dataclass, field
 
 from pkbench import limits
 from pkbench.catalogue.phases import KEYGEN, OVERALL
-from pkbench.catalogue.schema import COMMON_AXES, SCALING, Algorithm, Catalogue, Value, holds
+from pkbench.catalogue.schema import SCALING, Algorithm, Catalogue, Value, holds
 from pkbench.errors import BadInputError
 from pkbench.schema import Schema
 from pkbench.specs.identity import identify
 from pkbench.specs.parameters import Parameters, label
 from pkbench.specs.rules import broken_rule
-from pkbench.specs.schema import Spec, shown, unknown
+from pkbench.specs.schema import Spec, unknown
+from pkbench.specs.values import NamedAxes, accept, allowed, never_valid, takes
 
-type NamedAxes = dict[str, list[Value]]
 type Combination = dict[str, Value]
 
 
@@ -59,7 +59,8 @@ def expand(spec: Spec, catalogue: Catalogue) -> Plan:
     plan = Plan()
     for named in sweeps:
         algorithms = _find_algorithms(named.pop("algorithm", []), catalogue)
-        _refuse_never_valid(named, algorithms)
+        if refusal := next(never_valid(named, algorithms), None):
+            raise refusal
         for algorithm in algorithms:
             for combination in _combinations(named, algorithm):
                 outcome = _complete(combination, algorithm, catalogue)
@@ -87,47 +88,8 @@ def _find_algorithms(names: list[Value], catalogue: Catalogue) -> list[Algorithm
     return algorithms
 
 
-def _curves_by_size(algorithm: Algorithm) -> dict[Value, Value]:
-    curve = algorithm.axis("curve")
-    choices = curve.choices or [] if curve else []
-    return {choice.key_bits: choice.value for choice in reversed(choices) if choice.key_bits}
-
-
-def _takes(algorithm: Algorithm, name: str) -> bool:
-    return algorithm.axis(name) is not None or (name == "key_bits" and algorithm.axis("curve") is not None)
-
-
-def _accept(algorithm: Algorithm, name: str, value: Value) -> tuple[str, Value] | None:
-    """The axis and value in the catalogue's terms, where a size stands for its usual curve."""
-    axis = algorithm.axis(name)
-    name, accepted = (name, axis.accept(value)) if axis else ("curve", _curves_by_size(algorithm).get(value))
-    return None if accepted is None else (name, accepted)
-
-
-def _allowed(algorithm: Algorithm, name: str) -> str:
-    axis = algorithm.axis(name)
-    allowed = axis.allowed() if axis else "one of " + ", ".join(map(str, sorted(_curves_by_size(algorithm))))
-    return f"{algorithm.name} takes {allowed}"
-
-
-def _refuse_never_valid(named: NamedAxes, algorithms: list[Algorithm]) -> None:
-    for name, values in named.items():
-        field_name = name if name in COMMON_AXES else f"options.{name}"
-        takers = [algorithm for algorithm in algorithms if _takes(algorithm, name)]
-        if not takers and name in COMMON_AXES:
-            axes = ", ".join(axis.name for axis in algorithms[0].axes)
-            raise BadInputError(f"does not apply to {algorithms[0].name}, whose axes are {axes}", field_name)
-        if not takers:
-            options = dict.fromkeys(axis.name for algorithm in algorithms for axis in algorithm.options)
-            raise BadInputError(unknown("option", name, options), field_name)
-        for value in values:
-            if not any(_accept(algorithm, name, value) for algorithm in takers):
-                allowed = "; ".join(_allowed(algorithm, name) for algorithm in takers)
-                raise BadInputError(f"{shown(value)} is not allowed: {allowed}", field_name)
-
-
 def _combinations(named: NamedAxes, algorithm: Algorithm) -> Iterator[Combination]:
-    own = {name: values for name, values in named.items() if _takes(algorithm, name)}
+    own = {name: values for name, values in named.items() if takes(algorithm, name)}
     # Workers vary fastest, so that a table lists each baseline with its parallel forms.
     order = sorted(own, key=lambda name: {"split": 1, "processes": 2, "threads": 3}.get(name, 0))
     implementation = algorithm.axis("implementation")
@@ -145,9 +107,9 @@ def _complete(combination: Combination, algorithm: Algorithm, catalogue: Catalog
     """The case with every axis filled in, or the reason why it cannot run."""
     axes: Combination = {"algorithm": algorithm.name} | {axis.name: axis.default for axis in algorithm.axes}
     for name, value in combination.items():
-        accepted = _accept(algorithm, name, value)
+        accepted = accept(algorithm, name, value)
         if accepted is None:
-            return f"{name}: {_allowed(algorithm, name)}"
+            return f"{name}: {allowed(algorithm, name)}"
         axes[accepted[0]] = accepted[1]
     for axis in algorithm.axes:
         choice = axis.choice(axes[axis.name])

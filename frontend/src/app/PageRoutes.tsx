@@ -4,7 +4,7 @@ import { prefetchRows } from "@/features/explore/address";
 import { Loaded } from "@/shared/ui/Loaded";
 import { PageTitle } from "@/shared/ui/PageTitle";
 
-// Each page is a script of its own, so that the form does not load the charts, nor the charts the YAML parser.
+// Each page is a script of its own, so that the form does not load the charts.
 const PAGES = {
   measure: () => import("./pages/MeasurePage"),
   experiments: () => import("./pages/ExperimentsPage"),

@@ -11,6 +11,7 @@ import { PageTitle } from "@/shared/ui/PageTitle";
 export default function MeasurePage() {
   const [params] = useSearchParams();
   const [catalogue, initial, presets] = [useCatalogue(), useInitialSpec(), usePresets().data];
+  const origin = params.toString();
   const editing = params.has("from") || params.has("preset");
   return (
     <>
@@ -33,7 +34,7 @@ export default function MeasurePage() {
             <Empty title="No algorithms yet">The form appears when the first worker has said what it can run.</Empty>
           ) : (
             <Loaded query={initial}>
-              {(spec) => <ExperimentForm key={params.toString()} catalogue={offered} initial={spec} />}
+              {(spec) => <ExperimentForm key={origin} catalogue={offered} initial={spec} origin={origin} />}
             </Loaded>
           )
         }

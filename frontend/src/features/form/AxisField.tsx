@@ -1,6 +1,7 @@
 import { MultiSelect, TagsInput } from "@mantine/core";
 import type { Axis } from "@/shared/api/types";
 import { unique } from "@/shared/collections";
+import { typedNumbers } from "./spec";
 
 interface Props {
   axis: Axis;
@@ -22,8 +23,16 @@ export function AxisField({ axis, unit, values, error, onChange }: Props) {
   };
   const { choices } = axis;
   if (!choices) {
-    const inputMode = axis.pattern ? "text" : "numeric";
-    return <TagsInput {...shared} data={axis.suggested.map(String)} splitChars={[",", " "]} inputMode={inputMode} />;
+    if (axis.pattern) return <TagsInput {...shared} splitChars={[",", " "]} />;
+    return (
+      <TagsInput
+        {...shared}
+        data={axis.suggested.map(String)}
+        splitChars={[" "]}
+        inputMode="numeric"
+        onChange={(texts) => onChange(unique(texts.flatMap(typedNumbers)))}
+      />
+    );
   }
 
   const byValue = new Map(choices.map((choice) => [String(choice.value), choice]));

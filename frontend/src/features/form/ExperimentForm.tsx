@@ -1,8 +1,7 @@
-import { Button, Stack, Text } from "@mantine/core";
+import { Alert, Button, Stack, Text } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
-import { useState } from "react";
 import { useNavigate } from "react-router";
-import { Refusal } from "@/shared/api/client";
+import { explain, Refusal } from "@/shared/api/client";
 import { usePreview, useSubmit } from "@/shared/api/experiments";
 import { useRights } from "@/shared/api/session";
 import type { Catalogue, Spec } from "@/shared/api/types";
@@ -14,45 +13,48 @@ import { PlanSummary } from "./PlanSummary";
 import { algorithmOf } from "./spec";
 import { SpecAsText } from "./SpecAsText";
 import { SpecFields } from "./SpecFields";
-import { fromYaml, toYaml } from "./specText";
+import { useDraft } from "./useDraft";
 
 const PREVIEW_DELAY_MS = 200;
 
-interface Draft {
-  spec: Spec;
-  /** The YAML as it was typed, until a field changes. While it does not parse, `spec` is the last that did. */
-  typed?: string;
-  syntaxError?: string;
+interface Props {
+  catalogue: Catalogue;
+  initial: Spec;
+  /** Names where `initial` came from. Each origin has a draft of its own. */
+  origin: string;
 }
 
-export function ExperimentForm({ catalogue, initial }: { catalogue: Catalogue; initial: Spec }) {
+export function ExperimentForm({ catalogue, initial, origin }: Props) {
   const navigate = useNavigate();
-  const [{ spec, typed, syntaxError }, setDraft] = useState<Draft>({ spec: initial });
+  const draft = useDraft(initial, origin);
+  const { spec, unread, unreadable } = draft;
   const preview = usePreview(useDebouncedValue(spec, PREVIEW_DELAY_MS)[0]);
   const submit = useSubmit(({ id }) => void navigate(experimentLink(id)));
   const error = (submit.variables === spec ? submit.error : null) ?? preview.error;
   const { maySubmit } = useRights();
   const algorithm = algorithmOf(spec, catalogue);
 
-  function type(text: string) {
-    try {
-      setDraft({ spec: fromYaml(text), typed: text });
-    } catch (problem) {
-      setDraft({ spec, typed: text, syntaxError: (problem as Error).message });
-    }
-  }
-
   return (
     <div className="experiment-form" data-yaml-only={algorithm ? undefined : ""}>
       <Section>
+        {algorithm && unreadable && (
+          <Alert color="yellow" p="xs">
+            The fields wait until the YAML can be read.{" "}
+            <button type="button" className="link-button" onClick={() => draft.change(spec)}>
+              Go back to the last YAML that could
+            </button>
+          </Alert>
+        )}
         {algorithm ? (
-          <SpecFields
-            catalogue={catalogue}
-            algorithm={algorithm}
-            spec={spec}
-            refusal={error instanceof Refusal ? error : null}
-            onChange={(changed) => setDraft({ spec: changed })}
-          />
+          <fieldset disabled={unread} aria-label="Spec">
+            <SpecFields
+              catalogue={catalogue}
+              algorithm={algorithm}
+              spec={spec}
+              refusals={[...draft.problems, ...(error instanceof Refusal ? [error] : [])]}
+              onChange={draft.change}
+            />
+          </fieldset>
         ) : (
           <Stack gap="xs">
             <Text fw={600}>Edit this spec as YAML</Text>
@@ -64,11 +66,11 @@ export function ExperimentForm({ catalogue, initial }: { catalogue: Catalogue; i
         )}
       </Section>
       <Section>
-        {preview.data && !error && !syntaxError && <PlanSummary preview={preview.data} />}
+        {preview.data && !error && !unreadable && <PlanSummary preview={preview.data} />}
         <Problem error={error} />
         <Button
           size="lg"
-          disabled={syntaxError !== undefined || submit.isPending || submit.isSuccess || !maySubmit}
+          disabled={unread || submit.isPending || submit.isSuccess || !maySubmit}
           onClick={() => submit.mutate(spec)}
         >
           Run
@@ -78,9 +80,19 @@ export function ExperimentForm({ catalogue, initial }: { catalogue: Catalogue; i
             You may read here. Running needs a token with the role submit.
           </Text>
         )}
+        {draft.edited && (
+          <Button size="compact-sm" variant="subtle" onClick={draft.reset}>
+            Undo all changes
+          </Button>
+        )}
       </Section>
       <Section>
-        <SpecAsText spec={spec} yaml={typed ?? toYaml(spec)} error={syntaxError} onType={type} />
+        <SpecAsText
+          spec={unread ? null : spec}
+          yaml={draft.yaml}
+          error={unreadable ? explain(unreadable) : undefined}
+          onType={draft.type}
+        />
       </Section>
     </div>
   );

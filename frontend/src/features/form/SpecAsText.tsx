@@ -5,7 +5,8 @@ import { CodeBlock, Copy } from "@/shared/ui/CodeBlock";
 import { toCommand, toCurl } from "./specText";
 
 interface Props {
-  spec: Spec;
+  /** Null until the YAML has been read. */
+  spec: Spec | null;
   yaml: string;
   error: string | undefined;
   onType: (yaml: string) => void;
@@ -33,10 +34,10 @@ export function SpecAsText({ spec, yaml, error, onType }: Props) {
         <Copy label="YAML" text={yaml} />
       </Tabs.Panel>
       <Tabs.Panel value="command">
-        <CodeBlock label="pkbench command" code={toCommand(spec)} />
+        {spec ? <CodeBlock label="pkbench command" code={toCommand(spec)} /> : error}
       </Tabs.Panel>
       <Tabs.Panel value="curl">
-        <CodeBlock label="curl command" code={toCurl(spec, window.location.origin, needsToken)} />
+        {spec ? <CodeBlock label="curl command" code={toCurl(spec, window.location.origin, needsToken)} /> : error}
       </Tabs.Panel>
     </Tabs>
   );

@@ -1,6 +1,7 @@
 import { Input, NativeSelect, SegmentedControl, Stack, TextInput } from "@mantine/core";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import type { Refusal } from "@/shared/api/client";
+import { usePresets } from "@/shared/api/installation";
 import type { Algorithm, Axis, Catalogue, Spec } from "@/shared/api/types";
 import { capitalised } from "@/shared/units";
 import { AxisField } from "./AxisField";
@@ -13,16 +14,23 @@ interface Props {
   catalogue: Catalogue;
   algorithm: Algorithm;
   spec: Spec;
-  refusal: Refusal | null;
+  refusals: Refusal[];
   onChange: (spec: Spec) => void;
 }
 
 /** The fields of one algorithm. They come from the catalogue, so a new algorithm or option needs no change here. */
-export function SpecFields({ catalogue, algorithm, spec, refusal, onChange }: Props) {
+export function SpecFields({ catalogue, algorithm, spec, refusals, onChange }: Props) {
   const options = algorithm.axes.filter(isOption);
-  const [startsWithOptions] = useState(spec.options != null);
-  const errorAt = (field: string) =>
-    refusal?.field === field ? capitalised(refusal.message.replace(`${field}: `, "")) : undefined;
+  const presets = usePresets().data ?? [];
+  const errorAt = (field: string) => {
+    const refusal = refusals.find((one) => one.field === field);
+    return refusal && capitalised(refusal.message.replace(`${field}: `, ""));
+  };
+  // It opens by itself where there is something to see, and only its reader closes it.
+  const [opened, setOpened] = useState(false);
+  const worthSeeing =
+    algorithm.registered || options.some((axis) => valuesOn(spec, axis).length > 0) || errorAt("seed") !== undefined;
+  useEffect(() => setOpened((open) => open || worthSeeing), [worthSeeing]);
 
   const axisField = (axis: Axis) => (
     <AxisField
@@ -47,8 +55,12 @@ export function SpecFields({ catalogue, algorithm, spec, refusal, onChange }: Pr
     />
   );
   const algorithms = catalogue.algorithms.map(({ name, title }) => ({ value: name, label: title }));
-  const choose = (name: string) =>
-    onChange(withAlgorithm(spec, algorithm, catalogue.algorithms.find((one) => one.name === name) ?? algorithm));
+  function choose(name: string) {
+    const next = withAlgorithm(spec, algorithm, catalogue.algorithms.find((one) => one.name === name) ?? algorithm);
+    // A preset's title describes its own algorithm. Any other name is the user's.
+    const titled = presets.some((preset) => [preset.spec.name, preset.full_spec?.name].includes(spec.name));
+    onChange(titled ? withFields(next, { name: undefined }) : next);
+  }
 
   return (
     <Stack>
@@ -81,14 +93,7 @@ export function SpecFields({ catalogue, algorithm, spec, refusal, onChange }: Pr
       </div>
       <MachineField spec={spec} error={errorAt("machine")} onChange={onChange} />
       {textField("name", "Name", "")}
-      <details
-        open={
-          startsWithOptions ||
-          algorithm.registered ||
-          refusal?.field?.startsWith("options.") ||
-          refusal?.field === "seed"
-        }
-      >
+      <details open={opened} onToggle={(event) => setOpened(event.currentTarget.open)}>
         <summary>Methods and options</summary>
         <div className="columns fields" style={{ marginTop: "0.75rem" }}>
           {options.map(axisField)}

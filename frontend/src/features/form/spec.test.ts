@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Algorithm, Axis } from "@/shared/api/types";
-import { valuesOn, withAlgorithm, withValues } from "./spec";
+import { typedNumbers, withAlgorithm, withValues } from "./spec";
 
 const curve = {
   name: "curve",
@@ -12,8 +12,7 @@ const curve = {
 const crt = { name: "crt", choices: [{ value: true }, { value: false }] } as Axis;
 const threads = { name: "threads", choices: null } as Axis;
 
-test("a size shows as its usual curve, and choosing a curve replaces it", () => {
-  expect(valuesOn({ key_bits: [256] }, curve)).toEqual(["P-256"]);
+test("choosing a curve replaces a size", () => {
   expect(withValues({ key_bits: [256] }, curve, ["secp256k1"])).toEqual({ curve: "secp256k1" });
 });
 
@@ -31,5 +30,16 @@ test("another algorithm keeps only what it shares", () => {
   const from = { name: "ec", axes: [curve, threads] } as Algorithm;
   const to = { name: "rsa", axes: [threads, crt] } as Algorithm;
   const spec = { algorithm: "ec", name: "Curves", key_bits: 256, threads: [1, 2], rounds: 6 };
-  expect(withAlgorithm(spec, from, to)).toEqual({ algorithm: "rsa", threads: [1, 2], rounds: 6 });
+  expect(withAlgorithm(spec, from, to)).toEqual({ algorithm: "rsa", name: "Curves", threads: [1, 2], rounds: 6 });
+});
+
+test.each([
+  ["1,024", ["1024"]],
+  ["1,048,576", ["1048576"]],
+  ["1,2,4", ["1", "2", "4"]],
+  ["256,", ["256"]],
+  ["1024,2048", ["1024", "2048"]],
+  ["16,384", ["16,384"]],
+])("%s is typed", (text, values) => {
+  expect(typedNumbers(text)).toEqual(values);
 });

@@ -20,15 +20,8 @@ export function algorithmOf(spec: Spec, catalogue: Catalogue): Algorithm | undef
   return spec.sweeps || names.length !== 1 ? undefined : catalogue.algorithms.find(({ name }) => name === names[0]);
 }
 
-export function valuesOn(spec: Spec, axis: Axis): string[] {
-  if (axis.name === "curve" && spec.curve == null) {
-    // A size stands for the first curve that has it.
-    return asList(spec.key_bits).map((bits) =>
-      String(axis.choices?.find((choice) => choice.key_bits === bits)?.value ?? bits),
-    );
-  }
-  return asList(isOption(axis) ? spec.options?.[axis.name] : spec[axis.name as keyof Spec]).map(String);
-}
+export const valuesOn = (spec: Spec, axis: Axis): string[] =>
+  asList(isOption(axis) ? spec.options?.[axis.name] : spec[axis.name as keyof Spec]).map(String);
 
 export function withValues(spec: Spec, axis: Axis, texts: string[]): Spec {
   const values = texts.map(
@@ -44,10 +37,10 @@ export function withValues(spec: Spec, axis: Axis, texts: string[]): Spec {
   return withFields(spec, { ...(axis.name === "curve" && { key_bits: undefined }), [axis.name]: value });
 }
 
-/** Keeps what the new algorithm accepts too. The name and the preset described the old one. */
+/** Keeps what the new algorithm accepts too. The preset described the old one. */
 export function withAlgorithm(spec: Spec, from: Algorithm, to: Algorithm): Spec {
   const bare = from.axes.reduce((rest, axis) => withValues(rest, axis, []), spec);
-  const start = withFields(bare, { algorithm: to.name, name: undefined, preset: undefined, options: undefined });
+  const start = withFields(bare, { algorithm: to.name, preset: undefined, options: undefined });
   return to.axes.reduce((next, axis) => {
     const old = from.axes.find(({ name }) => name === axis.name);
     const sameMeaning = axis.name !== "message_length" || from.length_unit === to.length_unit;
@@ -64,6 +57,15 @@ export const withFields = (spec: Spec, fields: Record<string, unknown>): Spec =>
 
 /** Anything else stays as typed, so that the server can say what is wrong with it. */
 export const numberIfWhole = (text: string) => (/^\d{1,15}$/.test(text.trim()) ? Number(text) : text);
+
+/**
+ * The values in what was typed into a list of numbers. Commas part them, except in 1,024. Whether 16,384 is one number
+ * or two only its writer knows, so it stays as typed and the server asks.
+ */
+export function typedNumbers(text: string): string[] {
+  if (!/^[1-9]\d{0,2}(,\d{3})+$/.test(text.replace(/,$/, ""))) return text.split(",").filter(Boolean);
+  return [text.includes(",0") ? text.replaceAll(",", "") : text.replace(/,$/, "")];
+}
 
 function withoutEmpty(fields: object) {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value != null && value !== ""));

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { fromYaml, toCommand, toCurl, toYaml } from "./specText";
+import { toCommand, toCurl, toYaml } from "./specText";
 
 const oneLine = (command: string) => command.replaceAll(" \\\n  ", " ");
 
@@ -22,13 +22,22 @@ test.each([{ sweeps: [{ threads: 2 }] }, { preset: "anagreh" }, { tags: ["a,b"] 
   },
 );
 
-test("YAML keeps text as text, and comes back the same", () => {
-  const spec = { name: "no", threads: [1, 2], notes: "one\nEND_OF_SPEC\n", sweeps: [{ options: { crt: false } }] };
-  expect(toYaml(spec)).toMatch(/^name: "no"\nthreads: \[1, 2\]\n/);
-  expect(toYaml(spec)).not.toMatch(/^END_OF_SPEC/m);
-  expect(fromYaml(toYaml(spec))).toEqual(spec);
-});
-
-test.each(["", "- rsa", "threads: [1", "&a {options: *a}"])("%j is not a spec", (text) => {
-  expect(() => fromYaml(text)).toThrow();
+test("YAML keeps text as text", () => {
+  const spec = {
+    threads: [1, 2],
+    name: "no",
+    notes: "one\nEND_OF_SPEC\u2028",
+    options: { revision: ["0123456", "main"] },
+    sweeps: [{ curve: "P-256", options: { crt: false } }],
+  };
+  expect(toYaml(spec).split("\n")).toEqual([
+    'name: "no"',
+    "threads: [1, 2]",
+    String.raw`notes: "one\nEND_OF_SPEC\u2028"`,
+    "options:",
+    '  revision: ["0123456", main]',
+    "sweeps:",
+    "  - {curve: P-256, options: {crt: false}}",
+    "",
+  ]);
 });

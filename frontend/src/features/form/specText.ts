@@ -1,24 +1,35 @@
-/** A spec as text to take elsewhere, and back. */
-import { Document, isScalar, parse, visit } from "yaml";
+/** A spec as text, to edit or to take elsewhere. Only the server reads it back. */
 import { API } from "@/shared/api/client";
 import type { Spec } from "@/shared/api/types";
 import { asList } from "./spec";
 
-export function toYaml(spec: Spec): string {
-  // The name first. YAML 1.1 is what the server reads: it takes a bare `no` or `1:30` for something other than text.
-  const document = new Document({ name: spec.name, ...spec }, { version: "1.1", aliasDuplicateObjects: false });
-  visit(document, { Seq: (_, list) => void (list.flow = list.items.every(isScalar)) });
-  return document.toString({ flowCollectionPadding: false, lineWidth: 0, directives: false });
+const PLAIN_WORDS = /^(?!(y|n|yes|no|on|off|true|false|null)$)[a-z]([\w ./-]*\w)?$/i;
+// JSON leaves these bare, and YAML refuses them or takes them for the end of a line.
+const UNPRINTABLE = /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g;
+
+/** The name first, then a line for each field, option and sweep. */
+export function toYaml({ name, ...others }: Spec): string {
+  const fields = Object.entries({ name, ...others }).filter(([, value]) => value !== undefined);
+  return fields.map(([field, value]) => `${inline(field)}:${block(value)}\n`).join("");
 }
 
-/** Throws an error whose message names the line. */
-export function fromYaml(text: string): Spec {
-  const parsed: unknown = parse(text, { logLevel: "error" });
-  if (typeof parsed !== "object" || parsed === null || Array.isArray(parsed)) {
-    throw new Error("A spec is a list of fields, one a line, such as “algorithm: rsa”.");
-  }
-  // Refuses an alias to itself, which could not be sent.
-  return JSON.parse(JSON.stringify(parsed)) as Spec;
+const isMapping = (value: unknown): value is object =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+const pairs = (mapping: object) => Object.entries(mapping).map(([key, value]) => `${inline(key)}: ${inline(value)}`);
+
+function block(value: unknown): string {
+  const isSweeps = Array.isArray(value) && value.some(isMapping);
+  const lines = isSweeps ? value.map((item) => `- ${inline(item)}`) : isMapping(value) ? pairs(value) : [];
+  return lines.length > 0 ? lines.map((line) => `\n  ${line}`).join("") : ` ${inline(value)}`;
+}
+
+/** JSON is YAML already, so this only leaves out the quotes that a person would. */
+function inline(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(inline).join(", ")}]`;
+  if (isMapping(value)) return `{${pairs(value).join(", ")}}`;
+  if (typeof value === "string" && PLAIN_WORDS.test(value)) return value;
+  return JSON.stringify(value).replace(UNPRINTABLE, (one) => `\\u${one.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
 export function toCommand(spec: Spec): string {
@@ -30,7 +41,7 @@ export function toCommand(spec: Spec): string {
       name !== "preset" &&
       /^\w+$/.test(name) &&
       values.every(
-        (value) => typeof value !== "object" && !(["tags", "machine"].includes(name) && String(value).includes(",")),
+        (value) => typeof value !== "object" && (["name", "notes"].includes(name) || !String(value).includes(",")),
       ),
   );
   if (!fits) return `pkbench measure - <<'END_OF_SPEC'\n${toYaml(spec)}END_OF_SPEC`;

@@ -50,6 +50,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/specs/read": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read Spec
+         * @description For an editor: a spec's text as fields, with every one that is wrong. Only unreadable text is refused.
+         */
+        post: operations["read_spec"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/tags": {
         parameters: {
             query?: never;
@@ -2095,6 +2115,21 @@ export interface components {
              */
             machines_online: number;
         };
+        /** Reading */
+        Reading: {
+            /**
+             * Spec
+             * @description The fields that were given, in the usual spelling; wrong ones as written
+             */
+            spec: {
+                [key: string]: unknown;
+            };
+            /**
+             * Problems
+             * @description One for each field that is wrong by itself
+             */
+            problems: components["schemas"]["Problem"][];
+        };
         /** Reproduction */
         Reproduction: {
             experiment: components["schemas"]["ExperimentSummary"] | null;
@@ -2680,6 +2715,49 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Preview"];
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_spec: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Spec"];
+                "application/yaml": components["schemas"]["Spec"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reading"];
                 };
             };
             /** @description The database or a worker is missing */
