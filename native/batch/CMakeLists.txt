@@ -1,4 +1,5 @@
-add_to_core(batch batch_curve.cpp engines.cpp forms.cpp self_test.cpp curve/recode.cpp
+add_to_core(batch batch_curve.cpp forms.cpp self_test.cpp curve/recode.cpp
+  engines/elgamal.cpp engines/multiply.cpp engines/rsa.cpp
   support/interfaces.cpp support/inverse.cpp support/number.cpp support/scratch.cpp)
 
 # The forms set their own optimisation, whatever the build type. Unoptimised, a vector file would emit standard inline

@@ -9,9 +9,9 @@
 
 namespace pkbench::batch {
 
-BatchCurve::BatchCurve(const Curve& of_curve, Vectors vectors)
+BatchCurve::BatchCurve(const Curve& of_curve, const Form* lane_form)
     : curve(of_curve),
-      lane_form_(vectors == Vectors::if_present ? best_lane_form() : nullptr),
+      lane_form_(lane_form),
       words_(make_curve_kernel(best_word_form(), curve)) {
   if (!lane_form_) return;
   lanes_ = make_curve_kernel(*lane_form_, curve);

@@ -1,14 +1,15 @@
 // One curve's kernels, for batches of any length.
 #pragma once
 
-#include "batch/engines.hpp"
 #include "batch/forms.hpp"
+#include "support/batch.hpp"
 
 namespace pkbench::batch {
 
 class BatchCurve {
  public:
-  BatchCurve(const Curve& curve, Vectors vectors);
+  // Without a form of lanes, it runs on words alone.
+  BatchCurve(const Curve& curve, const Form* lane_form);
 
   std::string description() const;
 
@@ -29,6 +30,9 @@ class BatchCurve {
   const Form* lane_form_;
   std::unique_ptr<CurveKernel> words_, lanes_;
 };
+
+inline Scalars scalars_in(pkbench_bytes array) { return {{array.data, array.size}, array.size}; }
+inline Scalars one_for_all(Bytes scalar) { return {{scalar.data()}, scalar.size()}; }
 
 // The items from this one on.
 template <class Items>

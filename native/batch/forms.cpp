@@ -125,9 +125,9 @@ std::string describe(const Form& form, const CurveKernel& kernel) {
   return to_string(kernel.lanes) + " " + form.lanes + ", " + limbs + short_batches(form);
 }
 
-std::string describe(const Form& form, const RsaKernel& kernel) {
+std::string describe_rsa(const Form& form, size_t lanes) {
   using std::to_string;
-  return to_string(kernel.lanes) + " " + form.lanes + ", blocks of 10 x " + to_string(form.limb_bits) + " bits" +
+  return to_string(lanes) + " " + form.lanes + ", blocks of 10 x " + to_string(form.limb_bits) + " bits" +
          short_batches(form);
 }
 

@@ -48,6 +48,6 @@ class KeyedRsaKernel {
 
 // For a result's `kernel` field.
 std::string describe(const Form& form, const CurveKernel& kernel);
-std::string describe(const Form& form, const RsaKernel& kernel);
+std::string describe_rsa(const Form& form, size_t lanes);
 
 }  // namespace pkbench::batch

@@ -1,1 +1,1 @@
-add_to_core(catalogue algorithms.cpp axes.cpp catalogue.cpp)
+add_to_core(catalogue axes.cpp catalogue.cpp implementation.cpp)

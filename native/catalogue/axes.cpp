@@ -1,6 +1,5 @@
 #include "catalogue/axes.hpp"
 
-#include "catalogue/algorithms.hpp"
 #include "curve/curve.hpp"
 
 namespace pkbench {
@@ -88,7 +87,8 @@ void add_curve_axis(Algorithm& algorithm) {
             .title = "Curve",
             .help = "The elliptic curve, which sets the key size.",
             .default_value = "P-256",
-            .changes_output = true};
+            .changes_output = true,
+            .changes_key = true};
   for (const Curve& curve : named_curves()) axis.choices.push_back(curve_choice(curve));
   algorithm.axes.push_back(axis);
 }

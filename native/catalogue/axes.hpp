@@ -5,6 +5,8 @@
 
 namespace pkbench {
 
+inline constexpr int64_t kMaxMessageLength = 1 << 24;
+
 void add_curve_axis(Algorithm& algorithm);
 void add_length_and_worker_axes(Algorithm& algorithm, std::string length_help, std::vector<int64_t> lengths);
 void add_encoding_axis(Algorithm& algorithm, std::string block_help);

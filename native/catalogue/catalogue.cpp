@@ -9,17 +9,11 @@ namespace {
 
 using Values = std::map<std::string, Value>;
 
-std::string to_text(const Value& value) {
-  if (const auto* text = std::get_if<std::string>(&value)) return *text;
-  if (const auto* flag = std::get_if<bool>(&value)) return *flag ? "true" : "false";
-  return std::to_string(std::get<int64_t>(value));
-}
-
 template <class Items, class Name>
-std::string listed(const Items& items, Name name) {
-  std::string text;
-  for (const auto& item : items) text += (text.empty() ? "" : ", ") + to_text(item.*name);
-  return text;
+std::string each_of(const Items& items, Name name) {
+  std::vector<Value> values;
+  for (const auto& item : items) values.push_back(item.*name);
+  return listed(values);
 }
 
 bool is_between(const Value& value, int64_t min, int64_t max) {
@@ -41,7 +35,7 @@ void check_value(const Axis& axis, const Value& value) {
   }
   const auto choice = std::ranges::find(axis.choices, value, &Choice::value);
   if (choice == axis.choices.end()) {
-    throw BadRequest(axis.name + ": must be one of " + listed(axis.choices, &Choice::value));
+    throw BadRequest(axis.name + ": must be one of " + each_of(axis.choices, &Choice::value));
   }
   if (!choice->unavailable.empty()) throw BadRequest(axis.name + ": " + choice->unavailable);
 }
@@ -57,10 +51,16 @@ const Choice& pick_curve(const Axis& curves, const Values& given) {
   for (const Choice& curve : curves.choices) {
     if (agrees("curve", curve.value) && agrees("key_bits", curve.key_bits)) return curve;
   }
-  throw BadRequest("key_bits: must be the curve's size, one of " + listed(curves.choices, &Choice::key_bits));
+  throw BadRequest("key_bits: must be the curve's size, one of " + each_of(curves.choices, &Choice::key_bits));
 }
 
 }  // namespace
+
+std::string listed(const std::vector<Value>& values) {
+  std::string text;
+  for (const Value& value : values) text += (text.empty() ? "" : ", ") + to_text(value);
+  return text;
+}
 
 Case make_case(const Algorithm& algorithm, Values given) {
   Values values;
@@ -73,13 +73,15 @@ Case make_case(const Algorithm& algorithm, Values given) {
   for (const auto& [name, value] : given) {
     const auto axis = std::ranges::find(algorithm.axes, name, &Axis::name);
     if (axis == algorithm.axes.end()) {
-      throw BadRequest(name + ": " + algorithm.name + " has only " + listed(algorithm.axes, &Axis::name));
+      throw BadRequest(name + ": " + algorithm.name + " has only " + each_of(algorithm.axes, &Axis::name));
     }
     check_value(*axis, value);
     values[name] = value;
     if (!axis->implies.empty() && value != axis->default_value) values.try_emplace("implementation", axis->implies);
   }
-  for (const Axis& axis : algorithm.axes) values.try_emplace(axis.name, axis.default_value);
+  for (const Axis& axis : algorithm.axes) {
+    if (values.try_emplace(axis.name, axis.default_value).second) check_value(axis, axis.default_value);
+  }
   for (const Rule& rule : algorithm.rules) {
     if (holds(rule.when, values) && !holds(rule.require, values)) throw BadRequest(rule.reason);
   }

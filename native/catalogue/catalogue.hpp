@@ -37,6 +37,9 @@ struct Choice {
   std::string help;
   std::string warning{}, unavailable{};
   int64_t key_bits = 0;
+  // Of an implementation.
+  bool absent = false;
+  std::string library{}, same_as{};
 };
 
 struct Axis {
@@ -45,19 +48,25 @@ struct Axis {
   std::vector<Choice> choices{};  // If there are none, a number from `min` to `max`.
   int64_t min = 0, max = 0;
   std::vector<int64_t> suggested{};
-  bool changes_output = false, parallel = false;
+  bool changes_output = false, changes_key = false, parallel = false;
   std::string implies{};
 };
 
 struct Algorithm {
-  std::string name, title, help;
+  std::string name{}, title, help;
   std::vector<std::string> phases;
   std::optional<Condition> keygen_when;
   std::string length_unit;
   std::vector<Axis> axes;
   std::vector<Rule> rules{};
   std::vector<Cost> costs{};
+  // Not published: what a plug-in must have, and what any library is taken to cost.
+  std::vector<std::string> required_operations{};
+  std::vector<Cost> library_costs{};
 };
+
+// With commas between them.
+std::string listed(const std::vector<Value>& values);
 
 // Fills in the defaults. Throws BadRequest for an unknown axis or value, or a combination that a rule forbids.
 // On a curve, `key_bits` picks the curve if none is named, and is in the case either way.

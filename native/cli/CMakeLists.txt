@@ -18,5 +18,8 @@ target_link_libraries(pkbench-native PRIVATE core commands)
 # Nothing here is timed, and the JSON library is slow to optimise. -Og compiles as quickly as -O0, and matters
 # because the linker may hand this target's copy of an inline function to timed code.
 target_compile_options(pkbench-native PRIVATE -Og)
+# Otherwise the binary would hold its own copy of std::cout, and a plug-in, which looks in its libraries first, would
+# find the one that was never constructed.
+target_compile_options(pkbench-native PRIVATE -fPIC)
 set_target_properties(pkbench-native PROPERTIES UNITY_BUILD ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS pkbench-native DESTINATION .)

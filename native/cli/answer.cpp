@@ -1,21 +1,23 @@
 // Runs the caller's own inputs through an implementation, for known-answer tests. The caller compares.
+#include "algorithms/ec_multiply/workload.hpp"
+#include "algorithms/shared/rsa_keys.hpp"
 #include "cli/commands.hpp"
 #include "cli/events.hpp"
+#include "curve/curve.hpp"
 #include "harness/harness.hpp"
 #include "schemes/oaep.hpp"
 #include "support/errors.hpp"
-#include "workloads/rsa.hpp"
 
 namespace pkbench {
 namespace {
 
 using Questions = std::vector<Input>;
-using Batch = std::vector<size_t>;
+using Indexes = std::vector<size_t>;
 
 // Asks for a batch at once, so that its items share lanes and inversions as they do in a benchmark. If the
 // implementation declines it, asks one by one; what it still declines stays null.
 template <class Ask>
-void ask_together(const Batch& batch, Json& answers, Ask ask) {
+void ask_together(const Indexes& batch, Json& answers, Ask ask) {
   try {
     const std::vector<Json> replies = ask(batch);
     for (size_t i = 0; i < batch.size(); ++i) answers[batch[i]] = replies[i];
@@ -25,35 +27,32 @@ void ask_together(const Batch& batch, Json& answers, Ask ask) {
   }
 }
 
-void append(Buffer& array, Bytes item) { array.insert(array.end(), item.begin(), item.end()); }
-
 Buffer read_base(const Curve& curve, const Input& question) {
   question.allow_only({"scalar", "x", "y"});
   const mpz_class x = question["x"].hex_integer(), y = question["y"].hex_integer();
-  if (x >= curve.p || y >= curve.p) throw_off_curve();
+  if (x >= curve.p || y >= curve.p || y * y % curve.p != curve.y_squared(x)) throw_off_curve();
   return curve.point(x, y);
 }
 
-void answer_products(const Options& options, const Questions& questions, Json& answers) {
-  const Curve& curve = curve_named(options.chosen.text("curve"));
-  const bool fixed = options.chosen.text("base") == "fixed";
+void answer_products(const Trial& trial, const Questions& questions, Json& answers) {
+  const Curve& curve = curve_named(trial.chosen.text("curve"));
+  const bool fixed = trial.chosen.text("base") == "fixed";
   // Questions that can share an engine: the same length of scalar, and the same base if that is fixed.
-  std::map<std::pair<size_t, Buffer>, Batch> batches;
+  std::map<std::pair<size_t, Buffer>, Indexes> batches;
   for (size_t i = 0; i < questions.size(); ++i) {
     const size_t scalar_bytes = std::max(curve.scalar_bytes(), byte_length(questions[i]["scalar"].hex_integer()));
     batches[{scalar_bytes, fixed ? read_base(curve, questions[i]) : Buffer()}].push_back(i);
   }
   for (const auto& [shared, batch] : batches) {
-    const MultiplySetup setup{curve, shared.first, shared.second, options};
-    ask_together(batch, answers, [&](const Batch& indexes) {
+    ask_together(batch, answers, [&, &shared = shared](const Indexes& indexes) {
       Buffer scalars, bases, products(indexes.size() * curve.point_bytes());
       for (const size_t i : indexes) {
-        append(scalars, to_bytes(questions[i]["scalar"].hex_integer(), setup.scalar_bytes));
+        append(scalars, to_bytes(questions[i]["scalar"].hex_integer(), shared.first));
         if (!fixed) append(bases, read_base(curve, questions[i]));
       }
-      const auto engine = implementation_of(options.chosen).multiply.make(setup);
-      engine->multiply(scalars, bases, products);
-      const size_t computed = engine->computes_y() ? curve.point_bytes() : curve.field_bytes();
+      const auto engine = make_multiply_engine(trial, shared.second);
+      engine->run("multiply", {indexes.size(), {scalars, bases}, {products}});
+      const size_t computed = engine->info().x_only ? curve.field_bytes() : curve.point_bytes();
       std::vector<Json> replies;
       for (size_t i = 0; i < indexes.size(); ++i) {
         replies.push_back(to_hex(slice(products, curve.point_bytes(), i).first(computed)));
@@ -92,21 +91,16 @@ Json reply_with(MutableBytes number, const Input& question) {
   return message ? Json(to_hex(*message)) : Json(false);
 }
 
-void answer_rsa(const Options& options, const RsaKey& key, const Questions& questions, Json& answers) {
-  std::map<std::string, Batch> batches;
+void answer_rsa(const Trial& trial, const RsaKey& key, const Questions& questions, Json& answers) {
+  std::map<std::string, Indexes> batches;
   for (size_t i = 0; i < questions.size(); ++i) {
     batches[questions[i]["encrypt"].given() ? "encrypt" : "decrypt"].push_back(i);
   }
   for (const auto& [direction, batch] : batches) {
-    ask_together(batch, answers, [&, &direction = direction](const Batch& indexes) {
+    ask_together(batch, answers, [&, &direction = direction](const Indexes& indexes) {
       Buffer in, out(indexes.size() * key.bytes());
       for (const size_t i : indexes) append(in, read_operand(key, questions[i], direction));
-      const auto engine = make_rsa_engine(key, options);
-      if (direction == "encrypt") {
-        engine->encrypt(in, out);
-      } else {
-        engine->decrypt(in, out);
-      }
+      trial.make_engine()->load(key.parts())->run(direction, {indexes.size(), {in}, {out}});
       std::vector<Json> replies;
       for (size_t i = 0; i < indexes.size(); ++i) {
         replies.push_back(reply_with(slice(out, key.bytes(), i), questions[indexes[i]]));
@@ -119,14 +113,14 @@ void answer_rsa(const Options& options, const RsaKey& key, const Questions& ques
 }  // namespace
 
 void answer_command(const Input& request) {
-  const Case chosen = read_case(request, {"key", "questions"});
-  const auto team = make_team(chosen, Placement({}, chosen.number("threads")));
+  RequestedCase requested(request, {"key", "questions"});
+  const auto team = make_team(requested.chosen, Placement({}, requested.chosen.number("threads")));
   const Questions questions = request["questions"].elements();
   Json answers = Json::array_t(questions.size());
   if (const std::string algorithm = request["algorithm"].text(); algorithm == "rsa") {
-    answer_rsa({chosen, *team}, to_rsa_key(read_key(request["key"])), questions, answers);
+    answer_rsa(requested.on(*team), to_rsa_key(read_key(request["key"])), questions, answers);
   } else if (algorithm == "ec-multiply") {
-    answer_products({chosen, *team}, questions, answers);
+    answer_products(requested.on(*team), questions, answers);
   } else {
     request["algorithm"].refuse("only rsa and ec-multiply take questions");
   }

@@ -1,5 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/events.hpp"
+#include "curve/curve.hpp"
 #include "harness/machine.hpp"
 
 namespace pkbench {
@@ -12,7 +13,7 @@ Json describe(const Rule& rule);
 Json describe(const Cost& cost);
 Json describe(const Choice& choice);
 Json describe(const Axis& axis);
-Json describe(const Benchmark& benchmark);
+Json describe(const Algorithm& algorithm);
 Json describe(const Curve& curve);
 
 template <class Item>
@@ -47,6 +48,9 @@ Json describe(const Choice& choice) {
   if (!choice.warning.empty()) json["warning"] = choice.warning;
   if (!choice.unavailable.empty()) json["unavailable"] = choice.unavailable;
   if (choice.key_bits != 0) json["key_bits"] = choice.key_bits;
+  if (choice.absent) json["absent"] = true;
+  if (!choice.library.empty()) json["library"] = choice.library;
+  if (!choice.same_as.empty()) json["same_as"] = choice.same_as;
   return json;
 }
 
@@ -56,6 +60,7 @@ Json describe(const Axis& axis) {
                {"help", axis.help},
                {"default", describe(axis.default_value)},
                {"changes_output", axis.changes_output},
+               {"changes_key", axis.changes_key},
                {"parallel", axis.parallel}};
   if (!axis.implies.empty()) json["implies"] = axis.implies;
   if (axis.choices.empty()) {
@@ -66,8 +71,7 @@ Json describe(const Axis& axis) {
   return json;
 }
 
-Json describe(const Benchmark& benchmark) {
-  const Algorithm& algorithm = benchmark.algorithm;
+Json describe(const Algorithm& algorithm) {
   return {{"name", algorithm.name},
           {"title", algorithm.title},
           {"help", algorithm.help},
@@ -80,11 +84,28 @@ Json describe(const Benchmark& benchmark) {
 }
 
 Json describe(const Curve& curve) {
-  Json json = to_hex(Key{{"p", curve.p}, {"gx", curve.gx}, {"gy", curve.gy}, {"n", curve.n}, {"h", curve.h}});
-  json.update(to_hex(curve.is_montgomery() ? Key{{"A", curve.A}, {"B", 1}} : Key{{"a", curve.a}, {"b", curve.b}}));
+  const auto hex = [](const mpz_class& number) { return number.get_str(16); };
+  Json json = {{"p", hex(curve.p)}, {"gx", hex(curve.gx)}, {"gy", hex(curve.gy)}, {"n", hex(curve.n)}, {"h", hex(curve.h)}};
+  json.update(curve.is_montgomery() ? Json{{"A", hex(curve.A)}, {"B", "1"}} : Json{{"a", hex(curve.a)}, {"b", hex(curve.b)}});
   json.update(
       {{"name", curve.name}, {"form", curve.is_montgomery() ? "montgomery" : "weierstrass"}, {"bits", curve.bits()}});
   return json;
+}
+
+Json describe_plugins(const std::vector<const Implementation*>& implementations) {
+  Json list = Json::array();
+  for (const Implementation* plugin : std::span(implementations).subspan(own_implementations().size())) {
+    Json algorithms = Json::array();
+    for (const Benchmark& benchmark : benchmarks()) {
+      if (plugin->offers.contains(benchmark.name)) algorithms.push_back(benchmark.name);
+    }
+    list.push_back({{"name", plugin->name},
+                    {"library", text_or_null(plugin->library)},
+                    {"help", plugin->help},
+                    {"algorithms", algorithms},
+                    {"unavailable", text_or_null(plugin->unavailable)}});
+  }
+  return list;
 }
 
 Json describe_build() {
@@ -94,12 +115,17 @@ Json describe_build() {
 }  // namespace
 
 void describe_command(const Input& request) {
-  request.allow_only({"command"});
+  request.allow_only({"command", "plugins"});
+  Registry registry = read_plugins(request);
+  const std::vector<const Implementation*> implementations = registry.all();
+  std::vector<Algorithm> algorithms;
+  for (const Benchmark& benchmark : benchmarks()) algorithms.push_back(benchmark.algorithm(implementations));
   emit("catalogue", {{"build", describe_build()},
                      {"cpu_extensions", cpu_extensions()},
                      {"reference_ns", reference_ns()},
                      {"curves", describe_each(named_curves())},
-                     {"algorithms", describe_each(benchmarks())}});
+                     {"algorithms", describe_each(algorithms)},
+ {"plugins", describe_plugins(implementations)}});
 }
 
 }  // namespace pkbench

@@ -1,7 +1,5 @@
 #include "cli/events.hpp"
 
-#include <iostream>
-
 namespace pkbench {
 
 std::string to_hex(Bytes bytes) {
@@ -11,15 +9,16 @@ std::string to_hex(Bytes bytes) {
   return digits;
 }
 
-Json to_hex(const Key& numbers) {
+Json to_hex_numbers(const Key& key) {
   Json json = Json::object();
-  for (const auto& [name, number] : numbers) json[name] = number.get_str(16);
+  for (const auto& [name, part] : key) json[name] = to_integer(part).get_str(16);
   return json;
 }
 
 void emit(const std::string& event, Json fields) {
   fields["event"] = event;
-  std::cout << fields.dump(-1, ' ', false, Json::error_handler_t::replace) << std::endl;
+  std::fprintf(event_stream, "%s\n", fields.dump(-1, ' ', false, Json::error_handler_t::replace).c_str());
+  std::fflush(event_stream);
 }
 
 }  // namespace pkbench

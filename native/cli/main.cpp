@@ -1,8 +1,10 @@
 #include <sys/prctl.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <iostream>
 
+#include "cli/events.hpp"
 #include "cli/serve.hpp"
 #include "harness/clock.hpp"
 #include "support/errors.hpp"
@@ -47,5 +49,8 @@ int main(const std::vector<std::string>& arguments) {
 int main(int argc, char** argv) {
   // MPI ranks have process groups of their own, and would outlive a launcher that is killed.
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // Whatever a plug-in prints goes to standard error, where it cannot spoil the events.
+  pkbench::event_stream = fdopen(dup(STDOUT_FILENO), "w");
+  if (!pkbench::event_stream || dup2(STDERR_FILENO, STDOUT_FILENO) < 0) return pkbench::kFailed;
   return pkbench::main({argv + 1, argv + argc});
 }

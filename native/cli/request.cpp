@@ -116,14 +116,21 @@ Json parse_request(const std::string& text) {
 const Benchmark& read_benchmark(const Input& request) {
   Json names;
   for (const Benchmark& benchmark : benchmarks()) {
-    if (benchmark.algorithm.name == request["algorithm"].text()) return benchmark;
-    names.push_back(benchmark.algorithm.name);
+    if (benchmark.name == request["algorithm"].text()) return benchmark;
+    names.push_back(benchmark.name);
   }
   request["algorithm"].refuse("must be one of " + names.dump());
 }
 
-Case read_case(const Input& request, std::vector<std::string> other_fields) {
-  other_fields.insert(other_fields.end(), {"command", "algorithm", "options"});
+Registry read_plugins(const Input& request) {
+  std::map<std::string, std::string> paths;
+  for (const std::string& name : request["plugins"].fields()) paths[name] = request["plugins"][name].text();
+  return Registry(paths);
+}
+
+RequestedCase::RequestedCase(const Input& request, std::vector<std::string> other_fields)
+    : benchmark(read_benchmark(request)), registry(read_plugins(request)) {
+  other_fields.insert(other_fields.end(), {"command", "algorithm", "options", "plugins"});
   other_fields.insert(other_fields.end(), kTopLevelAxes.begin(), kTopLevelAxes.end());
   request.allow_only(other_fields);
 
@@ -136,15 +143,24 @@ Case read_case(const Input& request, std::vector<std::string> other_fields) {
     if (std::ranges::count(kTopLevelAxes, axis) > 0) option.refuse("belongs beside options, not in them");
     if (option.given()) given[axis] = option.value();
   }
-  return make_case(read_benchmark(request).algorithm, given);
+  // Of the plug-ins, only the case's own is loaded.
+  std::vector<const Implementation*> usable;
+  for (const Implementation& own : own_implementations()) usable.push_back(&own);
+  const Input named = request["implementation"];
+  const Implementation& wanted = registry.named(named.given() ? named.text() : default_implementation(benchmark.name));
+  if (std::ranges::count(usable, &wanted) == 0) usable.push_back(&wanted);
+  algorithm = benchmark.algorithm(usable);
+  chosen = make_case(algorithm, given);
 }
 
 uint64_t read_seed(const Input& seed) { return seed.given() ? seed.number(0, (int64_t{1} << 53) - 1) : kDefaultSeed; }
 
 Key read_key(const Input& key) {
-  Key numbers;
-  for (const std::string& name : key.fields()) numbers[name] = key[name].hex_integer();
-  return numbers;
+  Key parts;
+  for (const std::string& name : key.fields()) {
+    parts[name] = to_bytes(key[name].hex_integer(), (key[name].text().size() + 1) / 2);
+  }
+  return parts;
 }
 
 }  // namespace pkbench

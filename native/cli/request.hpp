@@ -3,7 +3,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "workloads/workload.hpp"
+#include "algorithms/benchmark.hpp"
+#include "support/integers.hpp"
 
 namespace pkbench {
 
@@ -36,8 +37,21 @@ class Input {
 Json parse_request(const std::string& text);
 
 const Benchmark& read_benchmark(const Input& request);
-// Refuses fields other than `command`, the case's and `other_fields`.
-Case read_case(const Input& request, std::vector<std::string> other_fields);
+Registry read_plugins(const Input& request);
+
+// The case that a request names, checked against the catalogue.
+struct RequestedCase {
+  // Refuses fields other than `command`, `plugins`, the case's and `other_fields`.
+  RequestedCase(const Input& request, std::vector<std::string> other_fields);
+
+  Trial on(Team& team) { return {algorithm, chosen, registry, team}; }
+
+  const Benchmark& benchmark;
+  Registry registry;
+  Algorithm algorithm;
+  Case chosen;
+};
+
 uint64_t read_seed(const Input& seed);
 Key read_key(const Input& key);
 

@@ -1,7 +1,6 @@
-#include <numeric>
-
 #include "cli/commands.hpp"
 #include "cli/events.hpp"
+#include "harness/arrays.hpp"
 #include "harness/clock.hpp"
 #include "harness/digest.hpp"
 #include "harness/harness.hpp"
@@ -44,81 +43,64 @@ std::map<std::string, std::optional<int64_t>> read_repetitions(const Input& give
   return repetitions;
 }
 
-// Array i is the input of phase i and the output of the one before. Without the check, the kernel would kill some
-// process, not necessarily this one.
-std::vector<Buffer> allocate_arrays(const std::vector<Phase>& phases, size_t items) {
-  std::vector<size_t> sizes = {items * phases.front().kernel.input_bytes};
-  for (const Phase& phase : phases) sizes.push_back(items * phase.kernel.output_bytes);
-  const size_t total = std::accumulate(sizes.begin(), sizes.end(), size_t{0});
-  if (total > memory_bytes() / 2) {
-    throw std::runtime_error("message_length: input and output need " + std::to_string(total >> 20) +
-                             " MiB, more than half of this machine's memory");
-  }
-  return {sizes.begin(), sizes.end()};
-}
-
-void report_start(World& world, Team& team, const EngineInfo& info, int64_t started_ns) {
-  const Roll roll = call_roll(team);
-  const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
-  const Json mine = {{"host", host_name()},   {"threads", roll.threads},          {"cpus", roll.cpus},
-                     {"kernel", info.kernel}, {"library", or_null(info.library)}, {"libraries", library_versions()}};
-  const std::string text = mine.dump();
+void report_start(World& world, const Trial& trial, const EngineInfo& info, int64_t started_ns) {
+  const Roll roll = call_roll(trial.team);
+  const Json mine = {{"host", host_name()},
+                     {"threads", roll.threads},
+                     {"cpus", roll.cpus},
+                     {"kernel", info.kernel},
+                     {"library", text_or_null(trial.implementation().library)},
+                     {"libraries", library_versions()}};
+  const std::string text = mine.dump(-1, ' ', false, Json::error_handler_t::replace);
   Json ranks;
-  for (const Buffer& rank : world.collect(Buffer(text.begin(), text.end()))) ranks.push_back(Json::parse(rank));
+  for (const Buffer& rank : world.collect(to_bytes(text))) ranks.push_back(Json::parse(rank));
   if (!world.is_root()) return;
-  emit("start", {{"work", or_null(info.work)}, {"startup_ns", wall_ns() - started_ns}, {"ranks", ranks}});
+  emit("start", {{"work", text_or_null(info.work)}, {"startup_ns", wall_ns() - started_ns}, {"ranks", ranks}});
 }
 
 void report_phase(const std::string& name, const Timing& timing, Json outcome) {
-  outcome.update({{"phase", name},
-                  {"repetitions", timing.repetitions},
-                  {"wall_ns", timing.wall_ns},
-                  {"cpu_ns", timing.cpu_ns},
-                  {"slowest_thread_ns", timing.slowest_thread_ns},
-                  {"rank_imbalance", timing.rank_imbalance}});
+  outcome.update({{"phase", name}, {"repetitions", timing.repetitions}, {"wall_ns", timing.wall_ns}});
+  outcome.update(Json(timing.metrics));
   emit("phase", outcome);
 }
 
-Json outcome_of(const Phase& phase, Bytes output, const std::vector<int64_t>& shown) {
+Json outcome_of(const Phase& phase, const Batch& batch, const std::vector<int64_t>& shown) {
   Json items = Json::object();
-  for (const size_t index : shown) {
-    items[std::to_string(index)] = to_hex(phase.present(index, slice(output, phase.kernel.output_bytes, index)));
-  }
-  return {{"digest", to_hex(digest_of(phase, output))}, {"items", items}};
+  for (const size_t index : shown) items[std::to_string(index)] = to_hex(phase.present(index, batch.outputs_of(index)));
+  return {{"digest", to_hex(digest_of(phase, batch))}, {"items", items}};
 }
 
 Json outcome_of(const Key& key) {
-  const Json numbers = to_hex(key);
-  const std::string text = numbers.dump();
-  const Phase whole{.name = "keygen", .kernel = {0, text.size(), {}}};
-  return {{"digest", to_hex(digest_of(whole, Buffer(text.begin(), text.end())))},
-          {"items", Json::object()},
-          {"key", numbers}};
+  const Json numbers = to_hex_numbers(key);
+  Buffer text = to_bytes(numbers.dump());
+  return {{"digest", to_hex(digest_of({}, {1, {}, {text}}))}, {"items", Json::object()}, {"key", numbers}};
 }
 
 }  // namespace
 
 void key_command(const Input& request) {
-  const Case chosen = read_case(request, {"seed"});
-  emit("key", {{"key", to_hex(read_benchmark(request).make_key(chosen, read_seed(request["seed"])))}});
+  RequestedCase requested(request, {"seed"});
+  const Key key = requested.benchmark.make_key(requested.on(*serial_team()), read_seed(request["seed"]));
+  emit("key", {{"key", to_hex_numbers(key)}});
 }
 
 void run_command(const Input& request, World& world, int64_t started_ns) {
-  const Benchmark& benchmark = read_benchmark(request);
-  const Case chosen = read_case(request, {"seed", "key", "keygen_seed", "repetitions", "hosts", "show_items"});
+  RequestedCase requested(request, {"seed", "key", "keygen_seed", "repetitions", "hosts", "show_items"});
+  const auto& [benchmark, _, algorithm, chosen] = requested;
   const uint64_t seed = read_seed(request["seed"]), keygen_seed = read_seed(request["keygen_seed"]);
-  const bool times_keygen = request["keygen_seed"].given() && benchmark.algorithm.keygen_when;
-  const auto repetitions = read_repetitions(request["repetitions"], benchmark.algorithm.phases);
+  const bool times_keygen = request["keygen_seed"].given() && algorithm.keygen_when;
+  const auto repetitions = read_repetitions(request["repetitions"], algorithm.phases);
   const auto team = make_team(chosen, read_placement(request, chosen, world));
-  const Key key = request["key"].given() ? read_key(request["key"]) : benchmark.make_key(chosen, seed);
+  const Trial trial = requested.on(*team);
+  const Key key = request["key"].given() ? read_key(request["key"]) : benchmark.make_key(trial, seed);
 
-  const auto workload = benchmark.make_workload({{chosen, *team}, seed, key, world});
+  const auto workload = benchmark.make_workload({trial, seed, key, world});
   const size_t items = workload->items();
   const std::vector<int64_t> shown = read_indexes(request["show_items"], items);
   const std::vector<Phase> phases = workload->phases();
-  std::vector<Buffer> arrays = allocate_arrays(phases, world.is_root() ? items : world.share_of(items).size());
-  if (world.is_root()) workload->write_input(arrays.front());
-  report_start(world, *team, workload->info(), started_ns);
+  Arrays arrays(phases, world.is_root() ? items : world.share_of(items).size());
+  if (world.is_root()) workload->write_message(arrays[kMessage]);
+  report_start(world, trial, workload->info(), started_ns);
 
   Harness harness(world, *team, chosen);
   if (times_keygen) {
@@ -127,11 +109,10 @@ void run_command(const Input& request, World& world, int64_t started_ns) {
         harness.time_on_root([&] { made = workload->generate_key(keygen_seed); }, repetitions.at("keygen"));
     if (world.is_root()) report_phase("keygen", timing, outcome_of(made));
   }
-  for (size_t i = 0; i < phases.size(); ++i) {
-    const Phase& phase = phases[i];
-    const Timing timing =
-        harness.time_kernel(phase.kernel, items, arrays[i], arrays[i + 1], repetitions.at(phase.name));
-    if (world.is_root()) report_phase(phase.name, timing, outcome_of(phase, arrays[i + 1], shown));
+  for (const Phase& phase : phases) {
+    const Batch batch = arrays.batch_of(phase);
+    const Timing timing = harness.time_kernel(phase.kernel, items, batch, repetitions.at(phase.name));
+    if (world.is_root()) report_phase(phase.name, timing, outcome_of(phase, batch, shown));
   }
 }
 

@@ -4,10 +4,10 @@
 
 namespace pkbench {
 
-Buffer digest_of(const Phase& phase, Bytes output) {
+Buffer digest_of(const Phase& phase, const Batch& batch) {
   Hash sha256("SHA256");
-  for (size_t i = 0; i < output.size() / phase.kernel.output_bytes; ++i) {
-    const Buffer item = phase.present(i, slice(output, phase.kernel.output_bytes, i));
+  for (size_t i = 0; i < batch.count; ++i) {
+    const Buffer item = phase.present(i, batch.outputs_of(i));
     sha256.update(Bytes(item).first(std::min(item.size(), phase.digested_bytes)));
   }
   Buffer digest(sha256.size());

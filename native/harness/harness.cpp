@@ -51,14 +51,13 @@ Harness::Harness(World& world, Team& team, const Case& chosen)
   world.set_crowded(team.placement().crowded());
 }
 
-void Harness::run_share(const Kernel& kernel, Range items, Bytes input, MutableBytes output) {
+void Harness::run_share(const Kernel& kernel, Range items, const Batch& arrays) {
   const auto run_part = [&](int member) {
     const Range part = items.share(member, parts_);
     if (part.size() == 0) return;
-    const size_t first = part.begin - items.begin;
+    const Batch batch = arrays.part(part.begin - items.begin, part.size());
     const int64_t start = wall_ns();
-    kernel.run(part, slice(input, kernel.input_bytes, first, part.size()),
-               slice(output, kernel.output_bytes, first, part.size()));
+    kernel(part, batch, member);
     thread_ns_[member * kTimerStride] += wall_ns() - start;
   };
   const int64_t start = wall_ns();
@@ -70,16 +69,21 @@ void Harness::run_share(const Kernel& kernel, Range items, Bytes input, MutableB
   working_ns_ += wall_ns() - start;
 }
 
-Timing Harness::time_kernel(const Kernel& kernel, size_t items, MutableBytes input, MutableBytes output,
-                            std::optional<int64_t> repetitions) {
+Timing Harness::time_kernel(const Kernel& kernel, size_t items, const Batch& arrays, std::optional<int64_t> repetitions) {
   const auto pass = [&](Range mine) {
-    world_.scatter(input, kernel.input_bytes, items);
-    run_share(kernel, mine, input, output);
-    world_.gather(output, kernel.output_bytes, items);
+    // Only the kernel sees the inputs as constant.
+    for (const pkbench_bytes& array : arrays.in) {
+      if (array.size > 0) world_.scatter(const_cast<uint8_t*>(array.data), array.size, items);
+    }
+    run_share(kernel, mine, arrays);
+    for (const pkbench_space& array : arrays.out) {
+      if (array.size > 0) world_.gather(array.data, array.size, items);
+    }
   };
   const Range share = world_.share_of(items);
   pass(share.first(kWarmUpItems * parts_));
-  std::ranges::fill(output, 0);  // What gets checked must come from the timed region.
+  // What gets checked must come from the timed region.
+  for (const pkbench_space& array : arrays.out) std::fill_n(array.data, arrays.count * array.size, 0);
   return calibrated(
       repetitions, [&](int64_t count) { return time_ranks([&] { pass(share); }, count); },
       [&](int64_t count) { return std::stoll(world_.broadcast(std::to_string(count))); });
@@ -95,19 +99,20 @@ Timing Harness::time_ranks(const std::function<void()>& region, int64_t repetiti
   working_ns_ = 0;
   world_.barrier();
   Timing timing = time_here(region, repetitions);
-  const RankTimes mine{timing.cpu_ns, double(std::ranges::max(thread_ns_)) / repetitions, double(working_ns_)};
+  const RankTimes mine{timing.metrics.at("cpu_ns"), double(std::ranges::max(thread_ns_)) / repetitions, double(working_ns_)};
 
-  timing.cpu_ns = timing.slowest_thread_ns = 0;
-  double total_working_ns = 0, most_working_ns = 0;
+  RankTimes total{}, most{};
   for (const Buffer& bytes : world_.collect({reinterpret_cast<const uint8_t*>(&mine), sizeof mine})) {
     RankTimes rank;
     std::memcpy(&rank, bytes.data(), sizeof rank);
-    timing.cpu_ns += rank.cpu_ns;
-    timing.slowest_thread_ns = std::max(timing.slowest_thread_ns, rank.slowest_thread_ns);
-    total_working_ns += rank.working_ns;
-    most_working_ns = std::max(most_working_ns, rank.working_ns);
+    total.cpu_ns += rank.cpu_ns;
+    total.working_ns += rank.working_ns;
+    most.slowest_thread_ns = std::max(most.slowest_thread_ns, rank.slowest_thread_ns);
+    most.working_ns = std::max(most.working_ns, rank.working_ns);
   }
-  if (total_working_ns > 0) timing.rank_imbalance = most_working_ns * world_.size() / total_working_ns;
+  timing.metrics = {{"cpu_ns", total.cpu_ns},
+                    {"slowest_thread_ns", most.slowest_thread_ns},
+                    {"rank_imbalance", total.working_ns > 0 ? most.working_ns * world_.size() / total.working_ns : 1}};
   return timing;
 }
 
@@ -115,7 +120,8 @@ Timing Harness::time_here(const std::function<void()>& region, int64_t repetitio
   const int64_t cpu_start = process_cpu_ns(), start = wall_ns();
   for (int64_t i = 0; i < repetitions; ++i) region();
   const double wall = double(wall_ns() - start) / repetitions;
-  return {repetitions, wall, double(process_cpu_ns() - cpu_start) / repetitions, wall};
+  const double cpu = double(process_cpu_ns() - cpu_start) / repetitions;
+  return {repetitions, wall, {{"cpu_ns", cpu}, {"slowest_thread_ns", wall}, {"rank_imbalance", 1}}};
 }
 
 // Linux books a running thread's time only at each tick, or when that thread asks for it.

@@ -10,10 +10,12 @@
 
 namespace pkbench {
 
-// Times are for one repetition, and are known on the root only.
+// Known on the root only. Times are for one repetition.
 struct Timing {
   int64_t repetitions = 1;
-  double wall_ns = 0, cpu_ns = 0, slowest_thread_ns = 0, rank_imbalance = 1;
+  double wall_ns = 0;
+  // By the names that the `phase` event and the backend's registry give them.
+  std::map<std::string, double> metrics{};
 };
 
 // The threads that a case asks for. Binds the calling thread as their first.
@@ -26,14 +28,13 @@ class Harness {
   Harness(World& world, Team& team, const Case& chosen);
 
   // Warms up, then times scatter, kernel and gather. The arrays are laid out as World::scatter says.
-  Timing time_kernel(const Kernel& kernel, size_t items, MutableBytes input, MutableBytes output,
-                     std::optional<int64_t> repetitions);
+  Timing time_kernel(const Kernel& kernel, size_t items, const Batch& arrays, std::optional<int64_t> repetitions);
 
   // Times work that the root does alone.
   Timing time_on_root(const std::function<void()>& work, std::optional<int64_t> repetitions);
 
  private:
-  void run_share(const Kernel& kernel, Range items, Bytes input, MutableBytes output);
+  void run_share(const Kernel& kernel, Range items, const Batch& arrays);
   Timing time_ranks(const std::function<void()>& region, int64_t repetitions);
   Timing time_here(const std::function<void()>& region, int64_t repetitions);
   int64_t process_cpu_ns();

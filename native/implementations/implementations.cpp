@@ -1,25 +1,20 @@
-// The list of implementations. To add one: write factories for the engines that it has (schemes/multiply.hpp,
-// elgamal.hpp, rsa.hpp), add their sources to `core` in their folder's CMakeLists.txt, and add an entry below, or for
-// another library in peers/peers.cpp. The catalogue, the harness, the checks and `pkbench verify` pick it up from here.
-#include "catalogue/implementations.hpp"
-
-#include "batch/engines.hpp"
-#include "batch/forms.hpp"
+// Our own implementations, with an offer for each algorithm that they have. Other libraries are plug-ins.
+#include "batch/engines/engines.hpp"
+#include "catalogue/implementation.hpp"
 #include "papers/engines.hpp"
-#include "peers/peers.hpp"
 
 namespace pkbench {
 namespace {
 
 // The batch kernels without vectors, unless the case names one of the papers' options.
-template <auto batch_engine, auto papers_engine, class Setup>
-auto unless_configured(const Setup& setup) {
-  return leaves_all_to_auto(setup.options.chosen) ? batch_engine(setup, batch::Vectors::never) : papers_engine(setup);
+std::function<EngineFactory> on_words_unless_configured(batch::Factory* batch_engine, EngineFactory* papers_engine) {
+  return [=](const EngineSetup& setup) {
+    return leaves_all_to_auto(setup.chosen) ? batch_engine(setup, nullptr) : papers_engine(setup);
+  };
 }
 
-template <auto batch_engine, class Setup>
-auto with_vectors(const Setup& setup) {
-  return batch_engine(setup, batch::Vectors::if_present);
+std::function<EngineFactory> on_best_lanes(batch::Factory* batch_engine) {
+  return [=](const EngineSetup& setup) { return batch_engine(setup, batch::best_lane_form()); };
 }
 
 // What the batch kernels change in the cost of a variable-base product, where `batch` holds.
@@ -36,43 +31,37 @@ std::vector<Cost> with_batch_savings(std::vector<Cost> costs, const Condition& b
 Implementation textbook() {
   return {.name = "textbook",
           .help = "The papers' way, on GMP",
-          .configurable = true,
-          .multiply = {.make = papers_multiply, .costs = {{{}, 10000, 2}}},
-          .elgamal = {.make = papers_elgamal, .costs = {{{}, 30000, 2}}},
-          .rsa = {.make = textbook_rsa, .costs = {{{}, 200, 2.4}}}};
+          .takes_methods = true,
+          .offers = {{"ec-multiply", {papers_multiply, {{{}, 10000, 2}}}},
+                     {"ec-elgamal", {papers_elgamal, {{{}, 30000, 2}}}},
+                     {"rsa", {textbook_rsa, {{{}, 200, 2.4}}}}}};
 }
 
 Implementation portable() {
   const Condition automatic = {is("method", {"auto"}), is("coordinates", {"auto"}), is("multiplier", {"auto"})};
-  return {.name = "portable",
-          .help = "Our fixed-width code, without vector arithmetic",
-          .configurable = true,
-          .multiply = {.make = unless_configured<batch::make_multiply, papers_multiply, MultiplySetup>,
-                       .costs = with_batch_savings({{{}, 2000, 2.4}, {automatic, 0.75, -0.5}}, automatic, true)},
-          .elgamal = {.make = unless_configured<batch::make_elgamal, papers_elgamal, ElGamalSetup>,
-                      .costs = with_batch_savings({{{}, 3000, 2.4}, {automatic, 0.6, -0.5}}, automatic, false)},
-          .rsa = {.make = portable_rsa, .costs = {{{}, 100, 2.3}}}};
+  Implementation ours{.name = "portable", .help = "Our fixed-width code, without vector arithmetic", .takes_methods = true};
+  ours.offers["ec-multiply"] = {on_words_unless_configured(batch::make_multiply, papers_multiply),
+                                with_batch_savings({{{}, 2000, 2.4}, {automatic, 0.75, -0.5}}, automatic, true)};
+  ours.offers["ec-elgamal"] = {on_words_unless_configured(batch::make_elgamal, papers_elgamal),
+                               with_batch_savings({{{}, 3000, 2.4}, {automatic, 0.6, -0.5}}, automatic, false)};
+  ours.offers["rsa"] = {portable_rsa, {{{}, 100, 2.3}}};
+  for (auto& [_, offer] : ours.offers) offer.same_as = batch::best_lane_form() ? "" : "tuned";
+  return ours;
 }
 
 Implementation tuned() {
   const double share = batch::runnable_form("ifma") ? 0.15 : 1;  // Of the time without lanes; from instruction counts.
-  return {.name = "tuned",
-          .help = "Our fastest code on this CPU",
-          .multiply = {.make = with_vectors<batch::make_multiply>,
-                       .costs = with_batch_savings({{{}, 1500 * share, 1.9}}, {}, true)},
-          .elgamal = {.make = with_vectors<batch::make_elgamal>,
-                      .costs = with_batch_savings({{{}, 1800 * share, 1.9}}, {}, false)},
-          .rsa = {.make = batch::make_rsa, .costs = {{{}, 100 * share, 2.3}}}};
+  Implementation ours{.name = "tuned", .help = "Our fastest code on this CPU"};
+  ours.offers["ec-multiply"] = {on_best_lanes(batch::make_multiply), with_batch_savings({{{}, 1500 * share, 1.9}}, {}, true)};
+  ours.offers["ec-elgamal"] = {on_best_lanes(batch::make_elgamal), with_batch_savings({{{}, 1800 * share, 1.9}}, {}, false)};
+  ours.offers["rsa"] = {on_best_lanes(batch::make_rsa), {{{}, 100 * share, 2.3}}};
+  return ours;
 }
 
 }  // namespace
 
-const std::vector<Implementation>& implementations() {
-  static const std::vector<Implementation> all = [] {
-    std::vector<Implementation> list = peers::all();
-    list.insert(list.begin(), {tuned(), portable(), textbook()});
-    return list;
-  }();
+const std::vector<Implementation>& own_implementations() {
+  static const std::vector<Implementation> all = {tuned(), portable(), textbook()};
   return all;
 }
 

@@ -14,13 +14,13 @@ std::unique_ptr<AnyField> make_field(const mpz_class& p, std::string_view multip
 
 }  // namespace
 
-Arithmetic::Arithmetic(const Curve& curve, const Options& options) {
-  const Case& chosen = options.chosen;
+Arithmetic::Arithmetic(const Curve& curve, const EngineSetup& setup) {
+  const Case& chosen = setup.chosen;
   const auto resolve = [&](const std::string& axis, const char* for_textbook, const char* for_others) -> std::string {
     if (chosen.text(axis) != "auto") return chosen.text(axis);
     return chosen.text("implementation") == "textbook" ? for_textbook : for_others;
   };
-  const auto team_for = [&](std::string_view split) { return chosen.text("split") == split ? &options.team : nullptr; };
+  const auto team_for = [&](std::string_view split) { return chosen.text("split") == split ? &setup.team : nullptr; };
   multiplier = resolve("multiplier", "gmp", "montgomery");
   coordinates = resolve("coordinates", "affine", "jacobian");
   method = resolve("method", "binary", "wnaf");
@@ -34,7 +34,7 @@ Arithmetic::Arithmetic(const Curve& curve, const Options& options) {
     multiply = montgomery_ladder(*group, team_for("ladder"));
   } else {
     const Recoding recoding = recoding_of(method, chosen.number("window"));
-    multiply = team_for("pipeline") ? pipeline(*group, recoding, options.team) : add_subtract(*group, recoding);
+    multiply = team_for("pipeline") ? pipeline(*group, recoding, setup.team) : add_subtract(*group, recoding);
   }
 }
 

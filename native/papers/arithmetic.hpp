@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/engine.hpp"
 #include "scalar/methods.hpp"
-#include "schemes/engine.hpp"
 
 namespace pkbench {
 
@@ -10,7 +10,7 @@ inline constexpr size_t kPointsPerChunk = 64;
 
 // The field, group and scalar method that a case names. The split decides which of the three gets the team.
 struct Arithmetic {
-  Arithmetic(const Curve& curve, const Options& options);
+  Arithmetic(const Curve& curve, const EngineSetup& setup);
 
   std::string description() const { return method + "/" + coordinates + "/" + multiplier; }
 

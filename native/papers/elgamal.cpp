@@ -6,24 +6,24 @@
 namespace pkbench {
 namespace {
 
-class PapersElGamal final : public ElGamalEngine {
+class PapersElGamal final : public Engine {
  public:
-  explicit PapersElGamal(const ElGamalSetup& setup)
-      : curve(setup.curve),
-        arithmetic(curve, setup.options),
+  explicit PapersElGamal(const EngineSetup& setup)
+      : curve(curve_named(setup.chosen.text("curve"))),
+        arithmetic(curve, setup),
         group(*arithmetic.group),
         generator(group.load(curve.generator())),
-        block_bytes(setup.block_bytes),
-        shares_one_point(setup.options.chosen.text("cipher") == "shared-point") {
+        block_bytes(setup.chosen.text("encoding") == "char" ? 1 : packed_block_bytes(curve)),
+        shares_one_point(setup.chosen.text("cipher") == "shared-point") {
     // The shared-point cipher is defined with a look-up table, so there even the textbook has one.
-    if (block_bytes == 1 && (shares_one_point || setup.options.chosen.text("implementation") != "textbook")) {
+    if (block_bytes == 1 && (shares_one_point || setup.chosen.text("implementation") != "textbook")) {
       const Buffer table = character_table(curve);
       for (size_t i = 0; i < 256; ++i) characters_.push_back(group.load(slice(table, curve.point_bytes(), i)));
     }
   }
 
   EngineInfo info() const override { return {arithmetic.description()}; }
-  std::unique_ptr<ElGamalKey> make_key(Bytes secret) const override;
+  std::unique_ptr<Operations> load(const Key& key) const override;
 
   Point encode(Bytes block) const {
     if (!characters_.empty()) return characters_[block[0]];
@@ -52,7 +52,7 @@ class PapersElGamal final : public ElGamalEngine {
 };
 
 // ElGamal proper, with a fresh nonce for each block.
-class FreshNonceKey : public ElGamalKey {
+class FreshNonceKey : public Operations {
  public:
   FreshNonceKey(const PapersElGamal& engine, Bytes secret)
       : engine_(engine),
@@ -64,9 +64,14 @@ class FreshNonceKey : public ElGamalKey {
     group_.store({&public_, 1}, public_bytes_);
   }
 
-  Buffer public_point() const override { return public_bytes_; }
+  void run(std::string_view operation, const Batch& batch) const override {
+    if (operation == "encrypt") return encrypt(batch.input(0), batch.input(1), batch.output(0));
+    if (operation == "decrypt") return decrypt(batch.input(0), batch.output(0));
+    std::ranges::copy(public_bytes_, batch.output(0).begin());
+  }
 
-  void encrypt(Bytes blocks, Bytes nonces, MutableBytes ciphertexts) const override {
+ protected:
+  virtual void encrypt(Bytes blocks, Bytes nonces, MutableBytes ciphertexts) const {
     in_chunks(blocks.size() / engine_.block_bytes, kPointsPerChunk, [&](size_t first, size_t count) {
       const Bytes chunk_nonces = slice(nonces, secret_.size(), first, count);
       std::vector<Point> hints(count, engine_.generator), masks(count, public_), pairs;
@@ -80,7 +85,7 @@ class FreshNonceKey : public ElGamalKey {
     });
   }
 
-  void decrypt(Bytes ciphertexts, MutableBytes blocks) const override {
+  virtual void decrypt(Bytes ciphertexts, MutableBytes blocks) const {
     in_chunks(blocks.size() / engine_.block_bytes, kPointsPerChunk, [&](size_t first, size_t count) {
       Buffer secrets;
       std::vector<Point> points;
@@ -96,7 +101,6 @@ class FreshNonceKey : public ElGamalKey {
     });
   }
 
- protected:
   Point load(Bytes points, size_t index) const { return group_.load(slice(points, point_bytes_, index)); }
 
   Point product(Bytes scalar, Point point) const {
@@ -117,6 +121,7 @@ class SharedPointKey final : public FreshNonceKey {
  public:
   using FreshNonceKey::FreshNonceKey;
 
+ private:
   void encrypt(Bytes blocks, Bytes nonces, MutableBytes ciphertexts) const override {
     if (blocks.empty()) return;
     const Bytes sender_secret = nonces.first(secret_.size());
@@ -144,14 +149,15 @@ class SharedPointKey final : public FreshNonceKey {
   }
 };
 
-std::unique_ptr<ElGamalKey> PapersElGamal::make_key(Bytes secret) const {
+std::unique_ptr<Operations> PapersElGamal::load(const Key& key) const {
+  const Bytes secret = key_part(key, "secret");
   if (shares_one_point) return std::make_unique<SharedPointKey>(*this, secret);
   return std::make_unique<FreshNonceKey>(*this, secret);
 }
 
 }  // namespace
 
-std::unique_ptr<ElGamalEngine> papers_elgamal(const ElGamalSetup& setup) {
+std::unique_ptr<Engine> papers_elgamal(const EngineSetup& setup) {
   return std::make_unique<PapersElGamal>(setup);
 }
 

@@ -1,4 +1,5 @@
 #include "papers/engines.hpp"
+#include "schemes/rsa_key.hpp"
 
 namespace pkbench {
 namespace {
@@ -18,37 +19,25 @@ mpz_class square_and_multiply(const mpz_class& base, const mpz_class& exponent, 
   return result;
 }
 
-class GmpRsa final : public RsaEngine {
+class GmpRsaKey final : public Operations {
  public:
-  GmpRsa(const RsaSetup& setup, const char* kernel, Power* power)
-      : key_(setup.key),
-        crt_(setup.crt),
-        splits_crt_(setup.options.chosen.text("split") == "crt"),
-        splits_exponent_(setup.options.chosen.text("split") == "exponent"),
-        team_(setup.options.team),
-        kernel_(kernel),
+  GmpRsaKey(const Key& key, const Case& chosen, Team& team, Power* power)
+      : key_(key),
+        crt_(chosen.flag("crt")),
+        splits_crt_(chosen.text("split") == "crt"),
+        splits_exponent_(chosen.text("split") == "exponent"),
+        team_(team),
         power_(power) {}
 
-  EngineInfo info() const override { return {kernel_}; }
-
-  void encrypt(Bytes messages, MutableBytes ciphertexts) const override {
-    transform(messages, ciphertexts, [&](const mpz_class& m) { return raise(m, key_.e, key_.n); });
-  }
-
-  void decrypt(Bytes ciphertexts, MutableBytes messages) const override {
-    transform(ciphertexts, messages,
-              [&](const mpz_class& c) { return crt_ ? by_halves(c) : raise(c, key_.d, key_.n); });
-  }
-
- private:
-  template <class Function>
-  void transform(Bytes in, MutableBytes out, Function function) const {
-    const size_t size = key_.bytes();
-    for (size_t i = 0; i < in.size() / size; ++i) {
-      write_integer(function(to_integer(slice(in, size, i))), slice(out, size, i));
+  void run(std::string_view operation, const Batch& batch) const override {
+    const bool encrypts = operation == "encrypt";
+    for (size_t i = 0; i < batch.count; ++i) {
+      const mpz_class x = to_integer(batch.input(0, i));
+      write_integer(encrypts ? raise(x, key_.e, key_.n) : crt_ ? by_halves(x) : raise(x, key_.d, key_.n), batch.output(0, i));
     }
   }
 
+ private:
   mpz_class by_halves(const mpz_class& c) const {
     mpz_class halves[2];
     const auto half = [&](int i) { halves[i] = i == 0 ? raise(c, key_.dp, key_.p) : raise(c, key_.dq, key_.q); };
@@ -76,17 +65,33 @@ class GmpRsa final : public RsaEngine {
   RsaKey key_;
   bool crt_, splits_crt_, splits_exponent_;
   Team& team_;
+  Power* power_;
+};
+
+class GmpRsa final : public Engine {
+ public:
+  GmpRsa(const EngineSetup& setup, const char* kernel, Power* power)
+      : chosen_(setup.chosen), team_(setup.team), kernel_(kernel), power_(power) {}
+
+  EngineInfo info() const override { return {kernel_}; }
+  std::unique_ptr<Operations> load(const Key& key) const override {
+    return std::make_unique<GmpRsaKey>(key, chosen_, team_, power_);
+  }
+
+ private:
+  const Case chosen_;
+  Team& team_;
   const char* kernel_;
   Power* power_;
 };
 
 }  // namespace
 
-std::unique_ptr<RsaEngine> textbook_rsa(const RsaSetup& setup) {
+std::unique_ptr<Engine> textbook_rsa(const EngineSetup& setup) {
   return std::make_unique<GmpRsa>(setup, "square-and-multiply/gmp", square_and_multiply);
 }
 
-std::unique_ptr<RsaEngine> portable_rsa(const RsaSetup& setup) {
+std::unique_ptr<Engine> portable_rsa(const EngineSetup& setup) {
   return std::make_unique<GmpRsa>(setup, "sliding-window/gmp-montgomery", power_mod);
 }
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "support/bytes.hpp"
+#include "support/batch.hpp"
 
 namespace pkbench {
 
@@ -25,11 +25,8 @@ void in_chunks(size_t total, size_t chunk, Visit visit) {
   for (size_t first = 0; first < total; first += chunk) visit(first, std::min(chunk, total - first));
 }
 
-// Turns each input item into an output item.
-struct Kernel {
-  size_t input_bytes, output_bytes;
-  // `input` and `output` hold just these items of the message. Disjoint ranges may run concurrently.
-  std::function<void(Range items, Bytes input, MutableBytes output)> run;
-};
+// Turns inputs into outputs. The batch holds just these items of the message. Disjoint ranges may run concurrently,
+// each with a `thread` of its own, counted within the rank.
+using Kernel = std::function<void(Range items, const Batch& batch, int thread)>;
 
 }  // namespace pkbench

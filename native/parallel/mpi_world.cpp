@@ -68,20 +68,20 @@ class MpiWorld final : public World {
     return parts;
   }
 
-  void scatter(MutableBytes array, size_t item_bytes, size_t items) override {
+  void scatter(uint8_t* array, size_t item_bytes, size_t items) override {
     const Shares shares(item_bytes, items, size_);
-    complete(MPI_Iscatterv, array.data(), shares.counts.data(), shares.offsets.data(), shares.item, own_share(array),
+    complete(MPI_Iscatterv, array, shares.counts.data(), shares.offsets.data(), shares.item, own_share(array),
              shares.counts[rank_], shares.item, 0, MPI_COMM_WORLD);
   }
 
-  void gather(MutableBytes array, size_t item_bytes, size_t items) override {
+  void gather(uint8_t* array, size_t item_bytes, size_t items) override {
     const Shares shares(item_bytes, items, size_);
-    complete(MPI_Igatherv, own_share(array), shares.counts[rank_], shares.item, array.data(), shares.counts.data(),
+    complete(MPI_Igatherv, own_share(array), shares.counts[rank_], shares.item, array, shares.counts.data(),
              shares.offsets.data(), shares.item, 0, MPI_COMM_WORLD);
   }
 
  private:
-  void* own_share(MutableBytes array) const { return is_root() ? MPI_IN_PLACE : array.data(); }
+  void* own_share(uint8_t* array) const { return is_root() ? MPI_IN_PLACE : array; }
 
   // Starts a non-blocking collective and waits for it. A blocking one would spin, since MPI does not know how many
   // threads the ranks have.

@@ -27,8 +27,8 @@ class World {
   virtual std::vector<Buffer> collect(Bytes mine) { return {Buffer(mine.begin(), mine.end())}; }
 
   // The root's array holds all the items, its own share first. Another rank's holds only its share.
-  virtual void scatter(MutableBytes, size_t /*item_bytes*/, size_t /*items*/) {}
-  virtual void gather(MutableBytes, size_t /*item_bytes*/, size_t /*items*/) {}
+  virtual void scatter(uint8_t* /*array*/, size_t /*item_bytes*/, size_t /*items*/) {}
+  virtual void gather(uint8_t* /*array*/, size_t /*item_bytes*/, size_t /*items*/) {}
 
   // Ends the other ranks, which may be waiting for this one.
   virtual void abort(int /*exit_code*/) {}

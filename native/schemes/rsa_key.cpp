@@ -7,6 +7,9 @@ namespace pkbench {
 namespace {
 
 constexpr unsigned long kPublicExponent = 65537;
+constexpr std::pair<const char*, mpz_class RsaKey::*> kParts[] = {
+    {"n", &RsaKey::n}, {"e", &RsaKey::e},   {"d", &RsaKey::d},   {"p", &RsaKey::p},
+    {"q", &RsaKey::q}, {"dp", &RsaKey::dp}, {"dq", &RsaKey::dq}, {"q_inverse", &RsaKey::q_inverse}};
 
 // The first usable prime after a seeded start. Its top two bits are set, so a product of two loses no bit.
 mpz_class seeded_prime(Seeded& seeded, uint64_t index, size_t bits) {
@@ -30,6 +33,16 @@ RsaKey::RsaKey(mpz_class modulus, mpz_class public_exponent, mpz_class private_e
   dp = d % (p - 1);
   dq = d % (q - 1);
   q_inverse = inverse_mod(q, p);
+}
+
+RsaKey::RsaKey(const Key& parts) {
+  for (const auto& [name, member] : kParts) this->*member = to_integer(key_part(parts, name));
+}
+
+Key RsaKey::parts() const {
+  Key parts;
+  for (const auto& [name, member] : kParts) parts[name] = shortest_bytes(this->*member);
+  return parts;
 }
 
 mpz_class RsaKey::combine(const mpz_class& mod_p, const mpz_class& mod_q) const {

@@ -1,13 +1,17 @@
 #pragma once
 
 #include "support/integers.hpp"
+#include "support/key.hpp"
 
 namespace pkbench {
 
 struct RsaKey {
   // Throws BadRequest unless the numbers fit together. Either prime may be the larger.
   RsaKey(mpz_class n, mpz_class e, mpz_class d, mpz_class p, mpz_class q);
+  // Takes on trust what parts() gave.
+  explicit RsaKey(const Key& parts);
 
+  Key parts() const;
   size_t bits() const { return bit_length(n); }
   size_t bytes() const { return byte_length(n); }
 

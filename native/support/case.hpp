@@ -9,6 +9,13 @@ namespace pkbench {
 
 using Value = std::variant<bool, int64_t, std::string>;
 
+// As a spec spells it.
+inline std::string to_text(const Value& value) {
+  if (const auto* text = std::get_if<std::string>(&value)) return *text;
+  if (const auto* flag = std::get_if<bool>(&value)) return *flag ? "true" : "false";
+  return std::to_string(std::get<int64_t>(value));
+}
+
 // What to run: a value for every axis of one algorithm, already checked against the catalogue.
 struct Case {
   std::map<std::string, Value> values;

@@ -14,4 +14,9 @@ struct Unsupported : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// A plug-in's own report that it failed.
+struct LibraryError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 }  // namespace pkbench

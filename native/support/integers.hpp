@@ -15,6 +15,7 @@ mpz_class to_integer(Bytes bytes);
 // Pads with leading zeros; throws if the value does not fit.
 void write_integer(const mpz_class& value, MutableBytes out);
 Buffer to_bytes(const mpz_class& value, size_t size);
+inline Buffer shortest_bytes(const mpz_class& value) { return to_bytes(value, byte_length(value)); }
 
 // Results are in [0, modulus), whatever the sign of the argument. What has no inverse gives 0.
 mpz_class mod(const mpz_class& value, const mpz_class& modulus);

@@ -7,18 +7,20 @@ NATIVE = Path(__file__).parents[2] / "native"
 # A folder may include from those before it.
 LAYERS = [
     "stopwatch",
+    "plugins",
     "support",
     "parallel",
     "field",
     "curve",
     "scalar",
     "schemes",
+    "engine",
     "papers",
     "batch",
     "catalogue",
-    "peers",
-    "workloads",
+    "loader",
     "harness",
+    "algorithms",
     "cli",
     "implementations",
 ]
@@ -28,8 +30,8 @@ def test_no_folder_includes_from_one_above_it():
     uses = {
         (file.relative_to(NATIVE), folder)
         for file in NATIVE.glob("*/**/*.[ch]pp")
-        for folder in re.findall(r'^#include "([^"/]*)', file.read_text(), re.MULTILINE)
+        for folder in re.findall(r'^#include "([^"/]*)/', file.read_text(), re.MULTILINE)
     }
-    assert {file.parent.name for file in NATIVE.glob("*/CMakeLists.txt")} == set(LAYERS)
+    assert {folder.name for folder in NATIVE.iterdir() if folder.is_dir()} == set(LAYERS)
     assert (Path("cli/run.cpp"), "harness") in uses
     assert {(str(file), folder) for file, folder in uses if LAYERS.index(folder) > LAYERS.index(file.parts[0])} == set()

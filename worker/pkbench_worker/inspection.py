@@ -32,7 +32,7 @@ def list_programs(settings: Settings) -> int:
 def dry_run(settings: Settings, spec: Spec) -> int:
     """Runs each case once."""
     toolbox = Toolbox(settings)
-    samplers, failures = toolbox.samplers(spec.seed, lambda: False), 0
+    samplers, failures = toolbox.samplers(spec.seed, lambda: False, spec.latency_pass), 0
     for planned in expand(spec, toolbox.catalogue).cases.values():
         case, axes = new_case(planned), planned.parameters.axes()
         print(label(axes, axes), flush=True)

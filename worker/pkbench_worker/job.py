@@ -32,8 +32,9 @@ class Job:
             self._experiment = db.get_one(Experiment, lease.experiment_id)
             self._cases = {case.id: case for case in self._experiment.cases}
         self._uses_binary = any(map(self._binary.catalogue.algorithm, self._experiment.algorithms))
-        self._seed = Spec.parse(self._experiment.spec).seed
-        self._samplers = toolbox.samplers(self._seed, self._interrupted)
+        spec = Spec.parse(self._experiment.spec)
+        self._seed = spec.seed
+        self._samplers = toolbox.samplers(spec.seed, self._interrupted, spec.latency_pass)
         self._record = Recorder(lease)
         self._agreement = Agreement()
         self._prepared: set[int] = set()

@@ -2,10 +2,13 @@
 
 import shutil
 from collections.abc import Callable
+from pathlib import Path
 
 from pkbench.catalogue.schema import Rule
+from pkbench.plugins.store import installed
 from pkbench.settings import Settings
 from pkbench_worker.cluster import Cluster
+from pkbench_worker.digests import file_state
 from pkbench_worker.native.binary import Binary
 from pkbench_worker.native.sampler import NativeSampler
 from pkbench_worker.programs.registry import load_registry, manifest_files
@@ -17,12 +20,17 @@ _NO_MPIRUN = Rule(
 )
 
 
+def _plugin_states(settings: Settings) -> dict[Path, object]:
+    return {file: file_state(file) for file in settings.plugins_dir.glob("*")}
+
+
 class Toolbox:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._cluster = Cluster(settings)
         self._manifests = manifest_files(settings.programs_dir)
-        self.binary = Binary(settings.native_binary)
+        self._plugins = _plugin_states(settings)
+        self.binary = Binary(settings.native_binary, installed(settings.plugins_dir))
         built_in = self.binary.catalogue.algorithms
         if not shutil.which("mpirun"):
             built_in = [
@@ -35,11 +43,14 @@ class Toolbox:
 
     @property
     def outdated(self) -> bool:
-        return self.binary.replaced or manifest_files(self._settings.programs_dir) != self._manifests
+        added = manifest_files(self._settings.programs_dir), _plugin_states(self._settings)
+        return self.binary.replaced or added != (self._manifests, self._plugins)
 
-    def samplers(self, seed: int, interrupted: Callable[[], bool]) -> dict[str, Sampler]:
+    def samplers(
+        self, seed: int, interrupted: Callable[[], bool], latency_pass: bool | None = None
+    ) -> dict[str, Sampler]:
         """By algorithm, for one experiment."""
-        native: Sampler = NativeSampler(self.binary, self._cluster, seed, interrupted)
+        native: Sampler = NativeSampler(self.binary, self._cluster, seed, interrupted, latency_pass)
         cache = self._settings.data_dir / "checkouts"
         return {algorithm.name: native for algorithm in self.binary.catalogue.algorithms} | {
             name: ProgramSampler(program, self._cluster, seed, cache, interrupted)

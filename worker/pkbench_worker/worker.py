@@ -52,10 +52,9 @@ class Worker:
                 time.sleep(0.05 if eager else 2)
 
     def beat(self) -> None:
-        """Also publishes a new or changed manifest, so that it needs no restart."""
+        """Also publishes a new or changed manifest or plug-in, so that it needs no restart."""
         due = 0.0
-        pause_s = _LOOK_FOR_CHANGES_S if self._settings.programs_dir else HEARTBEAT.total_seconds()
-        while not self.stopping.wait(pause_s):
+        while not self.stopping.wait(_LOOK_FOR_CHANGES_S):
             if time.monotonic() >= due:
                 self.report_presence(online=True)
                 due = time.monotonic() + HEARTBEAT.total_seconds()

@@ -158,12 +158,21 @@ class BrokenManifest(Schema):
         return f"{self.file}, line {self.line}: {self.message}"
 
 
+class Plugin(Schema):
+    name: str
+    library: str | None = None
+    help: str = ""
+    algorithms: list[str] = []
+    unavailable: str | None = None
+
+
 class Catalogue(Schema):
     build: BuildFacts
     cpu_extensions: list[str]
     reference_ns: float
     curves: list[dict[str, Any]]
     algorithms: list[Algorithm]
+    plugins: list[Plugin] = []
     broken_manifests: list[BrokenManifest] = []
 
     def algorithm(self, name: str) -> Algorithm | None:

@@ -1,9 +1,7 @@
 // Serves any bytes as the binary would. They must be answered or refused: any other end is a fault.
-#include <iostream>
-
-#include "catalogue/algorithms.hpp"
 #include "catalogue/axes.hpp"
 #include "cli/commands.hpp"
+#include "cli/events.hpp"
 #include "cli/serve.hpp"
 #include "fuzz.hpp"
 #include "support/errors.hpp"
@@ -18,12 +16,14 @@ void lower(Json& size, uint64_t cheap, uint64_t most) {
 
 std::string cheapened(const std::string& text) {
   Json request = parse_request(text);
-  if (!request.is_object() || request["command"] == "describe") return text;
+  if (!request.is_object()) return text;
+  request.erase("plugins");  // It would load whatever file the mutation names.
+  if (request["command"] == "describe") return request.dump();
   lower(request["message_length"], 9, kMaxMessageLength);
   if (!request["threads"].is_null()) lower(request["threads"], 4, kMaxThreads);
   if (request["algorithm"] == "rsa") lower(request["key_bits"], 600, 8192);
   if (request["command"] == "run" && (request["repetitions"].is_null() || request["repetitions"].is_object())) {
-    for (const std::string& phase : read_benchmark({request, ""}).algorithm.phases) {
+    for (const std::string& phase : read_benchmark({request, ""}).declare().phases) {
       lower(request["repetitions"][phase], 1, kMaxRepetitions);
     }
     lower(request["repetitions"]["keygen"], 1, kMaxRepetitions);
@@ -35,7 +35,8 @@ std::string cheapened(const std::string& text) {
 
 bool is_answered(const std::string& text) {
   static const cpu_set_t cpus = Placement().cpus_of(0);
-  std::cout.setstate(std::ios::failbit);
+  static std::FILE* const nowhere = std::fopen("/dev/null", "w");
+  event_stream = nowhere;
   bool answered = false;
   try {
     World world;

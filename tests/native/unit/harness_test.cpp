@@ -2,14 +2,16 @@
 
 #include <gtest/gtest.h>
 
+#include "algorithms/benchmark.hpp"
+#include "harness/arrays.hpp"
 #include "harness/digest.hpp"
-#include "support/errors.hpp"
-#include "workloads/workload.hpp"
 
 namespace pkbench {
 namespace {
 
 using Given = std::map<std::string, Value>;
+
+const Benchmark& benchmark_named(const std::string& name) { return *std::ranges::find(benchmarks(), name, &Benchmark::name); }
 
 TEST(Range, SharesCoverItOnceAndEvenly) {
   for (const size_t items : {0, 1, 7, 1000}) {
@@ -33,7 +35,8 @@ TEST(Placement, PinsOnlyWhenEachWorkerCanHaveItsOwnCpu) {
 }
 
 TEST(Catalogue, ReadsKeyBitsAndImpliedImplementations) {
-  const Algorithm algorithm = ec_multiply_benchmark().algorithm;
+  Registry registry;
+  const Algorithm algorithm = benchmark_named("ec-multiply").algorithm(registry.all());
   EXPECT_EQ(make_case(algorithm, {{"key_bits", 256}}).text("curve"), "P-256");
   EXPECT_EQ(make_case(algorithm, {{"curve", "secp256k1"}, {"key_bits", 256}}).text("curve"), "secp256k1");
   EXPECT_EQ(make_case(algorithm, {{"method", "naf"}}).text("implementation"), "portable");
@@ -46,9 +49,9 @@ TEST(Harness, TimesTheRepetitionsAskedForAfterOneWarmUp) {
   const auto team = serial_team();
   int passes = 0;
   // Only the warm-up writes, so none of that may be left for the checks.
-  const Kernel kernel{1, 1, [&](Range, Bytes, MutableBytes output) { output[0] |= passes++ == 0; }};
+  const Kernel kernel = [&](Range, const Batch& batch, int) { batch.output(0)[0] |= passes++ == 0; };
   Buffer input(3), output(3);
-  EXPECT_EQ(Harness(world, *team, chosen).time_kernel(kernel, 3, input, output, 4).repetitions, 4);
+  EXPECT_EQ(Harness(world, *team, chosen).time_kernel(kernel, 3, {3, {input}, {output}}, 4).repetitions, 4);
   EXPECT_EQ(passes, 5);
   EXPECT_EQ(output, Buffer(3));
 }
@@ -57,23 +60,24 @@ TEST(Harness, TimesTheRepetitionsAskedForAfterOneWarmUp) {
 std::vector<Buffer> digests_of(const Benchmark& benchmark, Given given, const Given& more) {
   given.insert(more.begin(), more.end());
   given.insert({"implementation", "portable"});
-  const Case chosen = make_case(benchmark.algorithm, given);
+  Registry registry;
+  const Algorithm algorithm = benchmark.algorithm(registry.all());
+  const Case chosen = make_case(algorithm, given);
   World world;
   const auto team = make_team(chosen, Placement({}, chosen.number("threads")));
-  const Key key = benchmark.make_key(chosen, 3);
-  const auto workload = benchmark.make_workload({{chosen, *team}, 3, key, world});
+  const Trial trial{algorithm, chosen, registry, *team};
+  const Key key = benchmark.make_key(trial, 3);
+  const auto workload = benchmark.make_workload({trial, 3, key, world});
   EXPECT_TRUE(workload->generate_key(3) == key);
 
-  Buffer input(workload->items() * workload->phases().front().kernel.input_bytes);
-  workload->write_input(input);
-  const Buffer message = input;
+  Arrays arrays(workload->phases(), workload->items());
+  workload->write_message(arrays[kMessage]);
   std::vector<Buffer> digests;
   for (const Phase& phase : workload->phases()) {
-    Buffer output(workload->items() * phase.kernel.output_bytes);
-    Harness(world, *team, chosen).time_kernel(phase.kernel, workload->items(), input, output, 1);
-    digests.push_back(digest_of(phase, output));
-    EXPECT_TRUE(phase.name != "decrypt" || output == message);
-    input = output;
+    const Batch batch = arrays.batch_of(phase);
+    Harness(world, *team, chosen).time_kernel(phase.kernel, workload->items(), batch, 1);
+    digests.push_back(digest_of(phase, batch));
+    EXPECT_TRUE(phase.name != "decrypt" || std::ranges::equal(batch.output(0), arrays[kMessage]));
   }
   return digests;
 }
@@ -86,7 +90,7 @@ void expect_one_output(const Benchmark& benchmark, const Given& shared, const st
 TEST(Workloads, ElGamalGivesOneOutput) {
   for (const char* cipher : {"elgamal", "shared-point"}) {
     for (const char* encoding : {"char", "block"}) {
-      expect_one_output(ec_elgamal_benchmark(),
+      expect_one_output(benchmark_named("ec-elgamal"),
                         {{"curve", "toy-32"}, {"message_length", 67}, {"cipher", cipher}, {"encoding", encoding}},
                         {{{"threads", 3}}, {{"threads", 2}, {"split", "pipeline"}, {"method", "wmof"}}});
     }
@@ -95,7 +99,7 @@ TEST(Workloads, ElGamalGivesOneOutput) {
 
 TEST(Workloads, RsaGivesOneOutput) {
   for (const char* encoding : {"char", "block"}) {
-    expect_one_output(rsa_benchmark(), {{"key_bits", 537}, {"message_length", 131}, {"encoding", encoding}},
+    expect_one_output(benchmark_named("rsa"), {{"key_bits", 537}, {"message_length", 131}, {"encoding", encoding}},
                       {{{"threads", 3}, {"crt", false}},
                        {{"threads", 2}, {"split", "crt"}},
                        {{"threads", 3}, {"split", "exponent"}}});
@@ -103,7 +107,7 @@ TEST(Workloads, RsaGivesOneOutput) {
 }
 
 TEST(Workloads, MultiplicationAndItsStepsGiveOneOutput) {
-  const Benchmark benchmark = ec_multiply_benchmark();
+  const Benchmark& benchmark = benchmark_named("ec-multiply");
   expect_one_output(benchmark, {{"curve", "toy-64"}, {"message_length", 5}, {"base", "fixed"}}, {{{"threads", 7}}});
   for (const char* operation : {"multiply", "point-double", "point-add", "field-multiply", "field-invert"}) {
     expect_one_output(benchmark, {{"curve", "Curve25519"}, {"message_length", 3}, {"operation", operation}},

@@ -1,16 +1,16 @@
-// The list for these tests: the configurable engines under each of our names. The batch kernels and the peers have
-// tests of their own, and would take minutes to compile with sanitisers.
-#include "catalogue/implementations.hpp"
-
+// The list for these tests: the papers' engines under each of our names. The batch kernels and the plug-ins have tests
+// of their own, and would take minutes to compile with sanitisers.
+#include "catalogue/implementation.hpp"
 #include "papers/engines.hpp"
 
 namespace pkbench {
 
-const std::vector<Implementation>& implementations() {
-  static const std::vector<Implementation> all = {
-      {"tuned", "", "", false, {papers_multiply}, {papers_elgamal}, {portable_rsa}},
-      {"textbook", "", "", true, {papers_multiply}, {papers_elgamal}, {textbook_rsa}},
-      {"portable", "", "", true, {papers_multiply}, {papers_elgamal}, {portable_rsa}}};
+const std::vector<Implementation>& own_implementations() {
+  const auto named = [](const char* name, bool takes_methods, EngineFactory* rsa) -> Implementation {
+    return {name, "", "", "", takes_methods, {{"ec-multiply", {papers_multiply}}, {"ec-elgamal", {papers_elgamal}}, {"rsa", {rsa}}}};
+  };
+  static const std::vector<Implementation> all = {named("tuned", false, portable_rsa), named("textbook", true, textbook_rsa),
+                                                  named("portable", true, portable_rsa)};
   return all;
 }
 

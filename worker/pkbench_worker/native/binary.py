@@ -1,25 +1,42 @@
-"""The native binary as it is on disk now: its catalogue, and the name of its build."""
+"""The native binary as it is on disk now: its plug-ins, its catalogue, and the name of its build."""
 
 import hashlib
+from collections.abc import Mapping
 from pathlib import Path
 
 from pkbench.catalogue.describe import describe
 from pkbench.machines.schemas import BuildOut
+from pkbench.plugins.store import is_shipped
 from pkbench_worker.digests import file_state
 
 
 class Binary:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, added: Mapping[str, Path] = {}) -> None:
+        """`added` has the operator's plug-ins, which are no part of the build."""
         self.path = path
-        self.files = [path, *sorted(path.parent.glob("pkbench-*.so"))]
-        self.catalogue = describe(path)
-        self._state = file_state(path)
-        # The same bytes with another OpenSSL or GMP are another build.
-        digest = hashlib.sha256(self.catalogue.build.model_dump_json().encode())
+        bundled = {file.stem: file for file in sorted(path.parent.glob("plugins/*.so"))}
+        self.plugins = bundled | dict(added)
+        self.files = [path, *sorted(path.parent.glob("pkbench-*.so")), *bundled.values()]
+        self._states = list(map(file_state, self.files))
+        self._added = added
+        self._shipped = {name for name, file in added.items() if is_shipped(file)}
+        self.catalogue = describe(path, added)
+        # The same bytes with other shared libraries are another build.
+        libraries = [plugin.library for plugin in self.catalogue.plugins if plugin.name in bundled]
+        digest = hashlib.sha256(f"{self.catalogue.build.model_dump_json()} {libraries}".encode())
         for part in self.files:
             digest.update(part.read_bytes())
         self.build = BuildOut(id=digest.hexdigest()[:16], **self.catalogue.build.model_dump())
 
     @property
     def replaced(self) -> bool:
-        return file_state(self.path) != self._state
+        return list(map(file_state, self.files)) != self._states
+
+    def plugins_for(self, implementation: str | None) -> dict[str, str]:
+        """The added plug-ins that a case may load: its own, and ours, which may check its output.
+
+        Nobody else's, since a fault in one must not fail another.
+        """
+        usable = {plugin.name for plugin in self.catalogue.plugins if not plugin.unavailable}
+        wanted = self._shipped & usable | {implementation}
+        return {name: str(file) for name, file in self._added.items() if name in wanted}

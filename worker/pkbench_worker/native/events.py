@@ -19,11 +19,13 @@ class Start(BaseModel):
     startup_ns: NonNegativeFloat
     ranks: list[RankReport]
 
-    def other_code(self, libraries: dict[str, str]) -> str | None:
-        """The same binary runs other code on a host with other shared libraries, or with another kind of CPU."""
+    def other_code(self, libraries: dict[str, str], library_before: str | None = None) -> str | None:
+        """The same binary runs other code on a host with other shared libraries or another kind of CPU, and after the
+        library behind a plug-in is upgraded."""
         first = self.ranks[0]
+        library = library_before or first.library
         for rank in self.ranks:
-            pairs = (rank.libraries, libraries), (rank.library, first.library), (rank.kernel, first.kernel)
+            pairs = (rank.libraries, libraries), (rank.library, library), (rank.kernel, first.kernel)
             for theirs, ours in pairs:
                 if theirs != ours:
                     return f"{rank.host} ran {theirs}, not {ours}"
@@ -33,7 +35,7 @@ class Start(BaseModel):
 def read_events(stdout: str) -> list[dict[str, Any]]:
     """Without the last one, which only says that nothing is missing. Raises ValueError."""
     # MPI's launcher may print lines of its own.
-    events = [json.loads(line) for line in stdout.splitlines() if line.startswith("{")]
+    events = [json.loads(line) for line in stdout.split("\n") if line.startswith("{")]
     if not events or events[-1] != {"event": "done"}:
         raise ValueError("its last line is missing")
     return events[:-1]

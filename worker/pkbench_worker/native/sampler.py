@@ -14,6 +14,7 @@ from pkbench_worker.binding import cores_allowed
 from pkbench_worker.checkers import Checker, WrongOutputError, checker_for
 from pkbench_worker.child import run_child
 from pkbench_worker.cluster import Cluster
+from pkbench_worker.digests import file_digest
 from pkbench_worker.mpirun import complaint
 from pkbench_worker.native.binary import Binary
 from pkbench_worker.native.events import Start, read_events
@@ -27,12 +28,20 @@ _KEY_TIMEOUT_S = 3600
 
 
 class NativeSampler:
-    def __init__(self, binary: Binary, cluster: Cluster, seed: int, interrupted: Callable[[], bool]) -> None:
+    def __init__(
+        self,
+        binary: Binary,
+        cluster: Cluster,
+        seed: int,
+        interrupted: Callable[[], bool],
+        latency_pass: bool | None = None,
+    ) -> None:
         self._binary = binary
         self._cluster = cluster
         self._seed = seed
         self._interrupted = interrupted
-        self._keys: dict[tuple[object, ...], dict[str, str]] = {}
+        self._latency_pass = latency_pass
+        self._keys: dict[str, dict[str, str]] = {}
         self._checkers: dict[str, Checker] = {}
 
     def prepare(self, case: Case) -> None:
@@ -44,39 +53,68 @@ class NativeSampler:
 
     def sample(self, case: Case, round_: int, repetitions: dict[str, int]) -> Run:
         checker = self._checkers[case.work_key]
-        shown = items_to_check(checker.item_count, case, random.Random(f"check {self._seed} {round_} {case.number}"))
+        rng = random.Random(f"check {self._seed} {round_} {case.number}")
+        shown = items_to_check(checker.item_count, case, rng)
+        shown = sorted(rng.sample(shown, min(len(shown), checker.most_items or len(shown))))
         keygen_seed = (
             random.Random(f"keygen {self._seed} {round_}").getrandbits(48) if KEYGEN.name in case.phases else None
         )
         request = self._request(case) | {"keygen_seed": keygen_seed, "repetitions": repetitions, "show_items": shown}
+        if self._latency_pass is not None:
+            request["latency_pass"] = self._latency_pass
+        self._hold_plugin(case)
         launch = self._launch(case, request)
         events, other_load = self._ask(launch, case.timeout_s or _KEY_TIMEOUT_S)
+        self._hold_plugin(case)
         try:
             start, phases = Start.model_validate(events[0]), [Timed.model_validate(event) for event in events[1:]]
             launch.ranks = [Rank(host=rank.host, threads=rank.threads, cpus=rank.cpus) for rank in start.ranks]
             _check_shape(case, start, phases)
             for event in events[1:]:
-                checker.check(event, shown, keygen_seed)
+                checker.check(event, shown, keygen_seed, from_library=start.ranks[0].library is not None)
         except WrongOutputError as error:
             raise CaseError(f"wrong output: {error}", launch) from None
         except (ValueError, LookupError, TypeError) as error:
             raise CaseError(f"its answer makes no sense: {error}", launch) from None
-        if difference := start.other_code(self._binary.catalogue.build.libraries):
+        if difference := start.other_code(self._binary.catalogue.build.libraries, case.library):
             raise CaseError(f"{difference}, and the two are never pooled", launch)
-        launch.check = _describe_check(shown, checker.item_count, case.phases)
+        case.library = start.ranks[0].library
+        by_binary = [event["checked"] for event in events[1:] if event.get("checked")]
+        launch.check = "; ".join([*by_binary, checker.describe(shown, keygen=keygen_seed is not None)])
         facts = start.ranks[0].model_dump(include={"kernel", "library"})
-        facts |= {"work": start.work, "cores_allowed": cores_allowed(launch.ranks)}
+        facts |= {"work": start.work, "cores_allowed": cores_allowed(launch.ranks), "plugin_digest": case.plugin_digest}
         return Run(launch, phases, verified=True, other_load=other_load, startup_ns=start.startup_ns, facts=facts)
+
+    def _hold_plugin(self, case: Case) -> None:
+        """Notes the digest of the case's plug-in, and fails the case if that has changed since its first run."""
+        if file := self._binary.plugins.get(case.implementation or ""):
+            try:
+                digest = file_digest(file)
+            except OSError as error:
+                raise CaseError(f"cannot read the plug-in {case.implementation}: {error.strerror}") from None
+            if case.plugin_digest not in (None, digest):
+                raise CaseError("the plug-in changed during the experiment, and two versions are never pooled")
+            case.plugin_digest = digest
 
     def _request(self, case: Case) -> dict[str, Any]:
         parameters = Parameters.model_validate(case).model_dump(exclude={"options": {SIDE}})
-        return {"command": "run", **parameters, "seed": self._seed, "key": self._key(case)}
+        return {"command": "run", **parameters, **self._plugins(case), "seed": self._seed, "key": self._key(case)}
+
+    def _plugins(self, case: Case) -> dict[str, Any]:
+        plugins = self._binary.plugins_for(case.implementation)
+        return {"plugins": plugins} if plugins else {}
 
     def _key(self, case: Case) -> dict[str, str]:
-        size = {"algorithm": case.algorithm, "curve": case.curve, "key_bits": case.key_bits}
-        known_as = tuple(size.values())
+        """One for all the cases that agree on the axes that change it, whichever implementation asks first."""
+        algorithm = self._binary.catalogue.algorithm(case.algorithm)
+        options = {
+            axis.name: case.options[axis.name] for axis in (algorithm.options if algorithm else []) if axis.changes_key
+        }
+        size = {"algorithm": case.algorithm, "curve": case.curve, "key_bits": case.key_bits, "options": options}
+        known_as = json.dumps(size)
         if known_as not in self._keys:
-            request = json.dumps({"command": "key", **size, "seed": self._seed})
+            maker = {"implementation": case.implementation, **self._plugins(case)}
+            request = json.dumps({"command": "key", **size, **maker, "seed": self._seed})
             launch = Launch(command=[str(self._binary.path)], input=request)
             events, _ = self._ask(launch, _KEY_TIMEOUT_S)
             if not events or "key" not in events[0]:
@@ -86,7 +124,9 @@ class NativeSampler:
 
     def _launch(self, case: Case, request: dict[str, Any]) -> Launch:
         """The binary pins each thread itself, which works alike for OpenMP, plain threads and ranks."""
-        binding = self._cluster.bind(case, self._binary.files, self._interrupted)
+        plugin = self._binary.plugins.get(case.implementation or "")
+        files = list(dict.fromkeys(filter(None, [*self._binary.files, plugin])))
+        binding = self._cluster.bind(case, files, self._interrupted)
         command, environment = [str(self._binary.path)], binding.openmp() | {"OMP_PROC_BIND": "false"}
         if case.processes > 1:
             ranks = [(host.address, [*command, "--mpi"]) for host, _ in binding.ranks()]
@@ -128,10 +168,3 @@ def _check_shape(case: Case, start: Start, phases: Iterable[Timed]) -> None:
     expected, reported = timed_phases(case.phases), [timed.phase for timed in phases]
     if reported != expected:
         raise ValueError(f"it reports the phases {reported}, not {expected}")
-
-
-def _describe_check(shown: list[int], count: int, phases: list[str]) -> str:
-    checks = [f"gmpy2 recomputed items {', '.join(map(str, shown))} of {count}"]
-    checks += ["the whole message came back from decryption"] if "decrypt" in phases else []
-    checks += ["the new key is valid"] if KEYGEN.name in phases else []
-    return "; ".join([*checks, "the whole output's digest is compared with that of every equivalent case and round"])

@@ -1,0 +1,6 @@
+# Declarations are never timed, and go with the catalogue.
+file(GLOB declarations CONFIGURE_DEPENDS benchmark.cpp */declaration.cpp)
+file(GLOB timed CONFIGURE_DEPENDS */*.cpp)
+list(REMOVE_ITEM timed ${declarations})
+add_to_core(catalogue ${declarations})
+add_to_core(algorithms ${timed})

@@ -1,0 +1,43 @@
+// An algorithm of the catalogue, and the code behind it. Each has a folder here, and a line in benchmark.cpp.
+#pragma once
+
+#include "harness/workload.hpp"
+#include "loader/registry.hpp"
+#include "parallel/world.hpp"
+
+namespace pkbench {
+
+// A checked case, and the implementations that can be had for it.
+struct Trial {
+  const Algorithm& algorithm;
+  const Case& chosen;
+  Registry& registry;
+  Team& team;
+
+  const Implementation& implementation() const { return registry.named(chosen.text("implementation")); }
+  const Offer& offer() const { return implementation().offers.at(algorithm.name); }
+  std::unique_ptr<Engine> make_engine(Settings settings = {}) const {
+    return offer().make({chosen, team, std::move(settings)});
+  }
+};
+
+struct WorkloadSetup : Trial {
+  uint64_t seed;
+  const Key& key;
+  const World& world;
+};
+
+struct Benchmark {
+  std::string name;
+  Algorithm (*declare)();  // Without its name and its implementations.
+  Key (*make_key)(const Trial& trial, uint64_t seed);
+  std::unique_ptr<Workload> (*make_workload)(const WorkloadSetup& setup);
+
+  Algorithm algorithm(const std::vector<const Implementation*>& implementations) const;
+};
+
+const std::vector<Benchmark>& benchmarks();
+
+inline Key no_key(const Trial&, uint64_t) { return {}; }
+
+}  // namespace pkbench

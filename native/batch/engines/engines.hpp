@@ -1,0 +1,17 @@
+// The batch kernels as engines. `tuned` and the automatic method of `portable` differ only in whether they may use
+// vector lanes.
+#pragma once
+
+#include "batch/forms.hpp"
+#include "engine/engine.hpp"
+
+namespace pkbench::batch {
+
+// Each runs on this form's lanes, or without one, on words.
+using Factory = std::unique_ptr<Engine>(const EngineSetup& setup, const Form* lanes);
+
+Factory make_multiply, make_elgamal;
+// Without lanes it is GMP's.
+Factory make_rsa;
+
+}  // namespace pkbench::batch
