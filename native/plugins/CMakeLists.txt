@@ -41,14 +41,19 @@ function(add_optional_plugin name option header library)
 endfunction()
 
 add_plugin(openssl OpenSSL::Crypto)
-add_optional_plugin(libsecp256k1 SECP256K1 secp256k1.h secp256k1)
+# libcrypto lends a hash to the libraries that sign only digests.
+add_optional_plugin(libsecp256k1 SECP256K1 secp256k1.h secp256k1 OpenSSL::Crypto)
 add_optional_plugin(libsodium SODIUM sodium.h sodium)
 
 include(CheckCXXSymbolExists)
 check_cxx_symbol_exists(__x86_64__ "" PKBENCH_X86_64)
 if(PKBENCH_X86_64)
-  # crypto_mb itself needs libcrypto.
   add_optional_plugin(crypto-mb CRYPTO_MB crypto_mb/rsa.h crypto_mb OpenSSL::Crypto)
+endif()
+
+# Its headers would include OpenSSL's, before openssl/openssl.hpp has allowed their deprecated parts.
+if(TARGET plugin-crypto-mb)
+  target_compile_definitions(plugin-crypto-mb PRIVATE BN_OPENSSL_DISABLE)
 endif()
 
 # libsecp256k1 does not know its own version, but its pkg-config file does.

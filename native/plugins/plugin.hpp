@@ -36,6 +36,12 @@ struct Batch {
   Bytes in(int array, size_t item) const { return {pkbench_in(&arrays, array, item), arrays.in[array].size}; }
   MutableBytes out(int array, size_t item) const { return {pkbench_out(&arrays, array, item), arrays.out[array].size}; }
 
+  // Never a null pointer, which some libraries refuse even for an empty message.
+  Bytes message(size_t item) const {
+    static constexpr uint8_t nothing = 0;
+    return arrays.in[0].size ? in(0, item) : Bytes(&nothing, 0);
+  }
+
   // Calls work(first, count) on runs of at most `size` items.
   void in_chunks(size_t size, auto work) const {
     for (size_t first = 0; first < count; first += size) work(first, std::min(size, count - first));
@@ -49,6 +55,12 @@ inline bool is_infinity(Bytes point) {
   return std::all_of(point.begin(), point.end(), [](uint8_t byte) { return byte == 0xff; });
 }
 inline void write_infinity(MutableBytes point) { std::fill(point.begin(), point.end(), 0xff); }
+
+// The x and y of a public key, which TLS 1.3 takes only in this form: 04, x, y.
+inline Bytes coordinates_of(Bytes public_key) {
+  if (public_key.front() != 4) fail("a public key is not an uncompressed point");
+  return public_key.subspan(1);
+}
 
 inline bool base_is_generator(Fields settings) {
   const Bytes base = settings["fixed_base"];

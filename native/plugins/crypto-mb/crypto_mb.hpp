@@ -10,7 +10,7 @@
 
 namespace plugin::crypto_mb {
 
-pkbench_offer multiply_offer(), rsa_offer();
+pkbench_offer multiply_offer(), rsa_offer(), ecdsa_offer(), ed25519_offer(), rsa_pss_offer(), ecdh_offer();
 
 constexpr size_t lanes = 8;
 
@@ -24,6 +24,19 @@ auto eight(size_t count, Pointer pointer_to) {
 
 inline void check(mbx_status status) {
   if (status != MBX_STATUS_OK) fail("crypto_mb failed with status " + std::to_string(status));
+}
+
+// A verifier reports a number that is out of range in one way, and a wrong signature in another.
+inline bool accepted(mbx_status status, size_t lane) {
+  const mbx_status own = MBX_GET_STS(status, int(lane));
+  check(own & MBX_STATUS_NULL_PARAM_ERR);
+  return own == MBX_STATUS_OK;
+}
+
+// Whether 0 < number < limit, both big-endian and of one length.
+inline bool in_range(Bytes number, Bytes limit) {
+  return memcmp(number.data(), limit.data(), limit.size()) < 0 &&
+         std::any_of(number.begin(), number.end(), [](uint8_t byte) { return byte != 0; });
 }
 
 // The library takes most numbers as 64-bit words, the lowest first.

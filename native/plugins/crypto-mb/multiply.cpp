@@ -48,10 +48,7 @@ class Multiply {
       CurveNumber k[lanes];
       for (size_t i = 0; i < count; ++i) {
         const Bytes scalar = batch.in(0, first + i);
-        const bool zero = std::all_of(scalar.begin(), scalar.end(), [](uint8_t byte) { return byte == 0; });
-        if (zero || memcmp(scalar.data(), order_.data(), order_.size()) >= 0) {
-          decline("crypto_mb takes only scalars from 1 to n - 1");
-        }
+        if (!in_range(scalar, order_)) decline("crypto_mb takes only scalars from 1 to n - 1");
         k[i] = CurveNumber(scalar);
       }
       const auto product = [&](size_t i) { return batch.out(0, first + i); };

@@ -11,7 +11,7 @@ namespace plugin::crypto_mb {
 
 using CurveNumber = Number<9>;
 
-inline auto words_of(size_t count, CurveNumber* numbers) {
+inline auto words_of(size_t count, auto* numbers) {
   return eight(count, [&](size_t i) { return +numbers[i].words; });
 }
 
@@ -19,9 +19,11 @@ struct NistCurve {
   std::string_view name;
   decltype(mbx_nistp256_ecpublic_key_mb8)* public_key;
   decltype(mbx_nistp256_ecdh_mb8)* ecdh;
+  decltype(mbx_nistp256_ecdsa_sign_mb8)* sign;
+  decltype(mbx_nistp256_ecdsa_verify_mb8)* verify;
 
   // Writes x then y of scalars[i] * G to out(i).
-  void times_generator(size_t count, CurveNumber* scalars, auto out) const {
+  void times_generator(size_t count, const CurveNumber* scalars, auto out) const {
     CurveNumber x[lanes], y[lanes];
     check(public_key(words_of(count, x).data(), words_of(count, y).data(), nullptr, words_of(count, scalars).data(),
                      nullptr));
@@ -33,7 +35,7 @@ struct NistCurve {
   }
 
   // Writes x of scalars[i] * point(i) to out(i).
-  void times(size_t count, CurveNumber* scalars, auto point, auto out) const {
+  void times(size_t count, const CurveNumber* scalars, auto point, auto out) const {
     CurveNumber x[lanes], y[lanes];
     for (size_t i = 0; i < count; ++i) {
       const Bytes bytes = point(i);
@@ -52,9 +54,12 @@ struct NistCurve {
 
 // Null for another curve.
 inline const NistCurve* nist_curve(Fields settings) {
-  static constexpr NistCurve curves[] = {{"P-256", mbx_nistp256_ecpublic_key_mb8, mbx_nistp256_ecdh_mb8},
-                                         {"P-384", mbx_nistp384_ecpublic_key_mb8, mbx_nistp384_ecdh_mb8},
-                                         {"P-521", mbx_nistp521_ecpublic_key_mb8, mbx_nistp521_ecdh_mb8}};
+  static constexpr NistCurve curves[] = {{"P-256", mbx_nistp256_ecpublic_key_mb8, mbx_nistp256_ecdh_mb8,
+                                          mbx_nistp256_ecdsa_sign_mb8, mbx_nistp256_ecdsa_verify_mb8},
+                                         {"P-384", mbx_nistp384_ecpublic_key_mb8, mbx_nistp384_ecdh_mb8,
+                                          mbx_nistp384_ecdsa_sign_mb8, mbx_nistp384_ecdsa_verify_mb8},
+                                         {"P-521", mbx_nistp521_ecpublic_key_mb8, mbx_nistp521_ecdh_mb8,
+                                          mbx_nistp521_ecdsa_sign_mb8, mbx_nistp521_ecdsa_verify_mb8}};
   for (const NistCurve& curve : curves) {
     if (curve.name == settings.text("curve")) return &curve;
   }

@@ -1,4 +1,5 @@
 #include "library.hpp"
+#include "openssl/hash.hpp"
 
 namespace plugin::secp256k1 {
 namespace {
@@ -63,6 +64,60 @@ class ElGamal : Library {
   }
 };
 
+class Ecdsa : Library {
+ public:
+  struct Key {
+    Key(const Ecdsa& ecdsa, Fields parts) {
+      copy(parts["secret"], secret);
+      if (!parts["public"].empty()) public_point = ecdsa.parse(coordinates_of(parts["public"]));
+    }
+
+    uint8_t secret[scalar_bytes] = {};
+    Point public_point;
+  };
+
+  Ecdsa(Fields settings, pkbench_info& info) : hash_(openssl::hash_named(settings.text("hash"))) {
+    info.kernel = "secp256k1_ecdsa_sign and secp256k1_ecdsa_verify";
+    info.work = "signs in constant time, with RFC 6979's nonces; OpenSSL hashes the message";
+  }
+
+  void sign(const Key& key, const Batch& batch) const {
+    openssl::Hasher hash(hash_);
+    for (size_t i = 0; i < batch.count; ++i) {
+      uint8_t digest[scalar_bytes];
+      hash.as_number(batch.message(i), digest);
+      secp256k1_ecdsa_signature signature;
+      require_in_range(secp256k1_ecdsa_sign(context, &signature, digest, key.secret, nullptr, nullptr));
+      secp256k1_ecdsa_signature_serialize_compact(context, batch.out(0, i).data(), &signature);
+    }
+  }
+
+  void verify(const Key& key, const Batch& batch) const {
+    if (!key.public_point) fail_off_curve();
+    openssl::Hasher hash(hash_);
+    for (size_t i = 0; i < batch.count; ++i) {
+      uint8_t digest[scalar_bytes];
+      hash.as_number(batch.message(i), digest);
+      secp256k1_ecdsa_signature signature;
+      const bool parsed = secp256k1_ecdsa_signature_parse_compact(context, &signature, batch.in(1, i).data());
+      // The library follows Bitcoin in refusing a high s, which ECDSA allows.
+      secp256k1_ecdsa_signature_normalize(context, &signature, &signature);
+      batch.out(0, i)[0] = parsed && secp256k1_ecdsa_verify(context, &signature, digest, &*key.public_point);
+    }
+  }
+
+  void keypair_from_seed(const Batch& batch) const {
+    for (size_t i = 0; i < batch.count; ++i) {
+      copy(batch.in(0, i), batch.out(0, i));
+      batch.out(1, i)[0] = SECP256K1_TAG_PUBKEY_UNCOMPRESSED;
+      write(times_generator(batch.in(0, i)), batch.out(1, i).subspan(1));
+    }
+  }
+
+ private:
+  const openssl::Hash hash_;
+};
+
 }  // namespace
 }  // namespace plugin::secp256k1
 
@@ -73,7 +128,10 @@ const pkbench_plugin* pkbench_describe() {
       offer<Multiply>("ec-multiply", "secp256k1", {operation<&Multiply::multiply>("multiply")}),
       offer<ElGamal>("ec-elgamal", "secp256k1",
                      {operation<&ElGamal::public_key>("public_key"), operation<&ElGamal::encrypt>("encrypt_points"),
-                      operation<&ElGamal::decrypt>("decrypt_points")})};
+                      operation<&ElGamal::decrypt>("decrypt_points")}),
+      offer<Ecdsa>("ecdsa", "secp256k1",
+                   {operation<&Ecdsa::sign>("sign"), operation<&Ecdsa::verify>("verify"),
+                    operation<&Ecdsa::keypair_from_seed>("keypair_from_seed")})};
   static const pkbench_plugin description{PKBENCH_PLUGIN_VERSION, "libsecp256k1 " PKBENCH_SECP256K1_VERSION,
                                           "Bitcoin Core's library for secp256k1", offers, std::size(offers)};
   return &description;

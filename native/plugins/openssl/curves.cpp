@@ -1,6 +1,7 @@
 // ec-multiply and ec-elgamal.
 #include <optional>
 
+#include "keys.hpp"
 #include "offers.hpp"
 #include "points.hpp"
 #include "x25519.hpp"

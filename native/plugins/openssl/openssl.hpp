@@ -1,13 +1,19 @@
 // Ownership and errors for OpenSSL's C interface.
 #pragma once
 
-// Tables for a point of one's own, and a shared inversion, are deprecated in OpenSSL 3 and have no successors.
+// Tables for a point of one's own, a shared inversion, a given nonce and padding alone are deprecated in OpenSSL 3,
+// and have no successors.
 #define OPENSSL_SUPPRESS_DEPRECATED
 
 #include <openssl/bn.h>
 #include <openssl/core_names.h>
+#include <openssl/ec.h>
 #include <openssl/err.h>
 #include <openssl/evp.h>
+#include <openssl/objects.h>
+#include <openssl/param_build.h>
+#include <openssl/rand.h>
+#include <openssl/rsa.h>
 
 #include <utility>
 
@@ -23,6 +29,12 @@ namespace plugin::openssl {
 
 inline void check(int status) {
   if (status <= 0) fail_with_reason();
+}
+
+// What a verifier's status means. It may refuse a malformed signature with an error.
+inline uint8_t verdict(int status) {
+  if (status != 1) ERR_clear_error();
+  return status == 1;
 }
 
 template <class T>
@@ -48,6 +60,9 @@ class Owned {
 };
 
 using Integer = Owned<BIGNUM, BN_free>;
+using EcGroup = Owned<EC_GROUP, EC_GROUP_free>;
+using EcPoint = Owned<EC_POINT, EC_POINT_free>;
+using DigestContext = Owned<EVP_MD_CTX, EVP_MD_CTX_free>;
 using Pkey = Owned<EVP_PKEY, EVP_PKEY_free>;
 using PkeyContext = Owned<EVP_PKEY_CTX, EVP_PKEY_CTX_free>;
 
@@ -55,22 +70,10 @@ inline BIGNUM* read(Bytes bytes, BIGNUM* into) { return check(BN_bin2bn(bytes.da
 inline Integer integer(Bytes bytes) { return Integer(read(bytes, nullptr)); }
 inline void write(const BIGNUM* number, MutableBytes out) { check(BN_bn2binpad(number, out.data(), int(out.size()))); }
 
-inline OSSL_PARAM octets(const char* name, Bytes bytes) {
-  return OSSL_PARAM_construct_octet_string(name, const_cast<uint8_t*>(bytes.data()), bytes.size());
-}
-
-inline PkeyContext context_of(EVP_PKEY* key) { return PkeyContext(EVP_PKEY_CTX_new_from_pkey(nullptr, key, nullptr)); }
-
-inline PkeyContext importer_of(const char* key_type) {
-  PkeyContext importer(EVP_PKEY_CTX_new_from_name(nullptr, key_type, nullptr));
-  check(EVP_PKEY_fromdata_init(importer));
-  return importer;
-}
-
-inline Pkey import_key(EVP_PKEY_CTX* importer, int selection, OSSL_PARAM* parts) {
-  EVP_PKEY* key = nullptr;
-  check(EVP_PKEY_fromdata(importer, &key, selection, parts));
-  return Pkey(key);
+// Zero if OpenSSL has no name for the curve.
+inline int curve_id(const char* name) {
+  const int nist = EC_curve_nist2nid(name);
+  return nist ? nist : OBJ_sn2nid(name);
 }
 
 }  // namespace plugin::openssl

@@ -1,17 +1,11 @@
 // Arithmetic on Weierstrass curves through EC_POINT.
 #pragma once
 
-#include "openssl.hpp"
-// After the above, which allows its deprecated parts.
-#include <openssl/ec.h>
-#include <openssl/objects.h>
-
 #include <vector>
 
-namespace plugin::openssl {
+#include "openssl.hpp"
 
-using EcGroup = Owned<EC_GROUP, EC_GROUP_free>;
-using EcPoint = Owned<EC_POINT, EC_POINT_free>;
+namespace plugin::openssl {
 
 constexpr size_t points_per_inversion = 256;
 
@@ -80,17 +74,10 @@ class PointBatch {
   std::vector<EC_POINT*> points_;
 };
 
-// Zero if OpenSSL has no name for the curve.
-inline int curve_id(Fields settings) {
-  const char* name = settings.text("curve").data();
-  const int nist = EC_curve_nist2nid(name);
-  return nist ? nist : OBJ_sn2nid(name);
-}
-
 // By name where OpenSSL knows it, since only then does it use its special code for the curve.
 inline EcGroup group_of(Fields settings) {
   if (!settings["montgomery_a"].empty()) decline("OpenSSL has no general arithmetic on Montgomery curves");
-  if (EC_GROUP* named = EC_GROUP_new_by_curve_name(curve_id(settings))) return EcGroup(named);
+  if (EC_GROUP* named = EC_GROUP_new_by_curve_name(curve_id(settings.text("curve").data()))) return EcGroup(named);
   ERR_clear_error();
   const auto number = [&](const char* name) { return integer(settings[name]); };
   EcGroup group(EC_GROUP_new_curve_GFp(number("p"), number("a"), number("b"), nullptr));

@@ -1,8 +1,7 @@
+// rsa and rsa-pss.
+#include "hash.hpp"
+#include "keys.hpp"
 #include "offers.hpp"
-#include "openssl.hpp"
-// After the above, which allows its deprecated parts.
-#include <openssl/param_build.h>
-#include <openssl/rsa.h>
 
 namespace plugin::openssl {
 namespace {
@@ -35,7 +34,8 @@ class Rsa {
     Key(const Rsa& rsa, Fields parts) : Pkey(import_rsa(parts, rsa.crt_)) {}
   };
 
-  Rsa(Fields settings, pkbench_info& info) : crt_(settings.text("crt") != "false") {
+  Rsa(Fields settings, pkbench_info& info)
+      : crt_(settings.text("crt") != "false"), key_bits_(atoi(settings.text("key_bits").data())) {
     info.kernel = "EVP_PKEY_encrypt and EVP_PKEY_decrypt, without padding";
     info.work =
         crt_ ? "constant time, with blinding; checks each decryption by encrypting it" : "constant time, with blinding";
@@ -44,7 +44,36 @@ class Rsa {
   void encrypt(const Key& key, const Batch& batch) const { each(EVP_PKEY_encrypt_init, EVP_PKEY_encrypt, key, batch); }
   void decrypt(const Key& key, const Batch& batch) const { each(EVP_PKEY_decrypt_init, EVP_PKEY_decrypt, key, batch); }
 
+  void keygen(const Batch& batch) const {
+    for (size_t i = 0; i < batch.count; ++i) {
+      // OpenSSL makes no shorter key, and takes a bit off a long one of odd size.
+      if (key_bits_ < 512 || key_bits_ % 2) {
+        write(prime((key_bits_ + 1) / 2), batch.out(0, i));
+        write(prime(key_bits_ / 2), batch.out(1, i));
+        continue;
+      }
+      const Pkey key(EVP_PKEY_Q_keygen(nullptr, nullptr, "RSA", size_t(key_bits_)));
+      write(number_of(key, OSSL_PKEY_PARAM_RSA_FACTOR1), batch.out(0, i));
+      write(number_of(key, OSSL_PKEY_PARAM_RSA_FACTOR2), batch.out(1, i));
+    }
+  }
+
  private:
+  static Integer number_of(const EVP_PKEY* key, const char* name) {
+    BIGNUM* number = nullptr;
+    check(EVP_PKEY_get_bn_param(key, name, &number));
+    return Integer(number);
+  }
+
+  // Its top two bits are set, and it suits e = 65537.
+  static Integer prime(int bits) {
+    Integer result(BN_new());
+    do {
+      check(BN_generate_prime_ex(result, bits, false, nullptr, nullptr, nullptr));
+    } while (BN_mod_word(result, RSA_F4) == 1);
+    return result;
+  }
+
   static void each(auto begin, auto transform, const Key& key, const Batch& batch) {
     const PkeyContext context = context_of(key);
     check(begin(context));
@@ -57,12 +86,64 @@ class Rsa {
   }
 
   const bool crt_;
+  const int key_bits_;
+};
+
+class RsaPss {
+ public:
+  struct Key : Pkey {
+    Key(const RsaPss&, Fields parts) : Pkey(import_rsa(parts, true)) {}
+  };
+
+  RsaPss(Fields, pkbench_info& info) {
+    info.kernel = "EVP_PKEY_sign and EVP_PKEY_verify, on a digest";
+    info.work = "constant time, with blinding; checks each signature";
+  }
+
+  void sign(const Key& key, const Batch& batch) const {
+    const PkeyContext context = begin(EVP_PKEY_sign_init, key);
+    Hasher hash(sha256_);
+    for (size_t i = 0; i < batch.count; ++i) {
+      const Bytes digest = hash(batch.message(i));
+      size_t size = batch.out(0, i).size();
+      check(EVP_PKEY_sign(context, batch.out(0, i).data(), &size, digest.data(), digest.size()));
+    }
+  }
+
+  void verify(const Key& key, const Batch& batch) const {
+    const PkeyContext context = begin(EVP_PKEY_verify_init, key);
+    Hasher hash(sha256_);
+    for (size_t i = 0; i < batch.count; ++i) {
+      const Bytes digest = hash(batch.message(i)), signature = batch.in(1, i);
+      batch.out(0, i)[0] =
+          verdict(EVP_PKEY_verify(context, signature.data(), signature.size(), digest.data(), digest.size()));
+    }
+  }
+
+ private:
+  // MGF1 uses the signature's hash unless it is told otherwise.
+  PkeyContext begin(auto initialise, const Key& key) const {
+    PkeyContext context = context_of(key);
+    check(initialise(context));
+    check(EVP_PKEY_CTX_set_rsa_padding(context, RSA_PKCS1_PSS_PADDING));
+    check(EVP_PKEY_CTX_set_signature_md(context, sha256_));
+    check(EVP_PKEY_CTX_set_rsa_pss_saltlen(context, RSA_PSS_SALTLEN_DIGEST));
+    return context;
+  }
+
+  const Hash sha256_ = hash_named("SHA-256");
 };
 
 }  // namespace
 
 pkbench_offer rsa_offer() {
-  return offer<Rsa>("rsa", nullptr, {operation<&Rsa::encrypt>("encrypt"), operation<&Rsa::decrypt>("decrypt")});
+  return offer<Rsa>(
+      "rsa", nullptr,
+      {operation<&Rsa::encrypt>("encrypt"), operation<&Rsa::decrypt>("decrypt"), operation<&Rsa::keygen>("keygen")});
+}
+
+pkbench_offer rsa_pss_offer() {
+  return offer<RsaPss>("rsa-pss", nullptr, {operation<&RsaPss::sign>("sign"), operation<&RsaPss::verify>("verify")});
 }
 
 }  // namespace plugin::openssl
