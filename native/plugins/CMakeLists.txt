@@ -1,8 +1,13 @@
 # The bundled plug-ins: plugins/NAME.so beside the binary, for each library that is found.
 option(PKBENCH_STATIC_PEERS "Link an optional library statically if it can be" OFF)
 
+set(openssl_sources curves describe ecdsa key_exchange rsa whole_message)
+set(libsecp256k1_sources libsecp256k1)
+set(libsodium_sources libsodium)
+set(crypto-mb_sources describe ecdh ecdsa ed25519 multiply rsa)
+
 function(add_plugin name)
-  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  list(TRANSFORM ${name}_sources REPLACE "(.+)" "${name}/\\1.cpp" OUTPUT_VARIABLE sources)
   add_library(plugin-${name} MODULE ${sources})
   target_include_directories(plugin-${name} PRIVATE .)
   target_link_libraries(plugin-${name} PRIVATE ${ARGN})
