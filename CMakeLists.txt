@@ -39,3 +39,10 @@ endif()
 
 add_subdirectory(native)
 install(DIRECTORY migrations DESTINATION . PATTERN __pycache__ EXCLUDE)
+
+# What `pkbench plugins add` compiles against, or builds on request.
+install(FILES native/plugins/pkbench_plugin.h native/plugins/plugin.hpp native/plugins/x25519.hpp
+  DESTINATION plugin-sources)
+install(DIRECTORY native/plugins/openssl native/plugins/aws-lc DESTINATION plugin-sources
+  PATTERN target EXCLUDE PATTERN Cargo.lock EXCLUDE)
+install(DIRECTORY examples/plugins DESTINATION examples)

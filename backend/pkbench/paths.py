@@ -17,3 +17,6 @@ NATIVE_BINARY = _locate("pkbench-native", "build/native/pkbench-native")
 STOPWATCH = _locate("pkbench-stopwatch", "build/native/pkbench-stopwatch")
 UI_DIR = _locate("ui", "build/ui")
 MIGRATIONS_DIR = _locate("migrations", "migrations")
+# The plug-in header, and the sources that `plugins add` builds on request.
+PLUGIN_SOURCES = _locate("plugin-sources", "native/plugins")
+EXAMPLE_PLUGIN = _locate("examples/plugins/gmp-sec.c", "examples/plugins/gmp-sec.c")

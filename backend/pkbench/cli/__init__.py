@@ -24,6 +24,7 @@ _COMMANDS = {
     "import": ("transfer", "import_experiments"),
     "programs": ("programs", "programs"),
     "dry-run": ("programs", "dry_run"),
+    "plugins": ("plugins", "plugins"),
     "worker": ("serve", "worker"),
     "token": ("tokens", "token"),
     "migrate": ("database", "migrate"),

@@ -107,9 +107,15 @@ impl Case for MlKem {
     }
 
     fn load_key(&self, parts: &Fields) -> Result<Key> {
-        match parts.get(c"secret") {
-            [] => import(EVP_PKEY_kem_new_raw_public_key, self.0, parts.get(c"public")),
-            secret => import(EVP_PKEY_kem_new_raw_secret_key, self.0, secret),
+        match (parts.get(c"secret"), parts.get(c"public")) {
+            ([], public) => import(EVP_PKEY_kem_new_raw_public_key, self.0, public),
+            (secret, []) => import(EVP_PKEY_kem_new_raw_secret_key, self.0, secret),
+            (secret, public) => Owned::new(
+                unsafe {
+                    EVP_PKEY_kem_new_raw_key(self.0, public.as_ptr(), public.len(), secret.as_ptr(), secret.len())
+                },
+                EVP_PKEY_free,
+            ),
         }
     }
 }
