@@ -5,7 +5,7 @@ A new metric is one entry here, and a field of the same name in the binary's `ph
 
 import enum
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Annotated
 
 from pydantic import Field, computed_field
@@ -111,6 +111,11 @@ METRICS = (
 )
 
 _COMBINE: dict[Combination, Callable[[Iterable[float]], float]] = {Combination.SUM: sum, Combination.LARGEST: max}
+
+
+def metrics_beside(option_names: Collection[str]) -> list[ResultMetric]:
+    """The metrics of a table with these options. An option that has a metric's name keeps the column for itself."""
+    return [metric for metric in METRICS if {metric.name, *metric.columns}.isdisjoint(option_names)]
 
 
 def combine(phases: Sequence[Mapping[str, float]]) -> dict[str, float]:

@@ -1,4 +1,5 @@
 import io
+import re
 import shutil
 import subprocess
 import zipfile
@@ -72,6 +73,25 @@ def test_its_parts_go_into_a_paper_of_two_columns_as_the_manual_shows(instance, 
     text = compiled_text(tmp_path)
     assert "1 2 3 5 8 16 1000 Workers" in text
     assert "Speedup is over the same method as plain serial code" in text
+
+
+def test_the_report_draws_the_lines_that_the_results_name(instance, tmp_path):
+    shapes = [(1, 1), (1, 2), (2, 1), (2, 2)]
+    cases = [case([ns], processes=p, threads=t) for ns, (p, t) in zip((12, 6, 8, 3), shapes, strict=True)]
+    experiment = store(instance, cases)
+    assert [(row["scaling_line"], row["scaling_origin_case"]) for row in instance.results(experiment)] == [
+        (None, None),
+        ("threads", 1),
+        ("processes", 1),
+        ("2 processes with threads", 3),
+    ]
+    unpack(instance, experiment, tmp_path)
+    plots = (tmp_path / "parts/run-figure-1.tex").read_text().split(r"\addplot+")[1:]
+    assert {re.findall(r"entry\{(.*)\}", plot)[0]: re.findall(r"\((\S+)\) -=", plot) for plot in plots} == {
+        "threads": ["1,1", "2,2"],
+        "processes": ["1,1", "2,1.5"],
+        "2 processes with threads": ["2,1.5", "4,4"],
+    }
 
 
 def test_a_phase_names_a_file_only_if_it_is_a_plain_word(instance, tmp_path):

@@ -52,12 +52,7 @@ def scaling_figures(rows: list[ResultRow], axes: list[str]) -> list[ScalingFigur
     rows = [row for row in rows if row.speedup is not None]
     if len({row.workers for row in rows}) < 2:
         return []
-    grows = "threads" if len({row.threads for row in rows}) > 1 else "processes"
-    columns = [row.model_dump(include=set(axes) - {grows}) for row in rows]
-    naming = varying(columns)
-    lines: dict[str, list[ResultRow]] = defaultdict(list)
-    for row, own in zip(rows, columns, strict=True):
-        lines[label(own, naming) or "measured"].append(row)
+    lines = _lines(rows, axes)
     return [
         ScalingFigure(
             lines={
@@ -69,6 +64,26 @@ def scaling_figures(rows: list[ResultRow], axes: list[str]) -> list[ScalingFigur
         )
         for batch in in_even_batches(lines.items(), _LINES_IN_FIGURE)
     ]
+
+
+def _lines(rows: list[ResultRow], axes: list[str]) -> dict[str, list[ResultRow]]:
+    """By name, as the rows themselves lay down."""
+    settings = {row.case: row.model_dump(include=set(axes) - {"processes", "threads"}) for row in rows}
+    naming, by_number = varying(settings.values()), {row.case: row for row in rows}
+    with_ranks = any(row.processes > 1 for row in rows)
+
+    def name(row: ResultRow, line: str) -> str:
+        return ", ".join(filter(None, [label(settings[row.case], naming), line if with_ranks else ""])) or "measured"
+
+    lines: dict[str, dict[int, ResultRow]] = defaultdict(dict)
+    for row in rows:
+        if row.workers > 1:
+            place = row.model_dump(include={"scaling_line", "scaling_origin_case"} - set(axes))
+            members = (by_number.get(place.get("scaling_origin_case", 0)), row)
+            lines[name(row, place.get("scaling_line", ""))] |= {one.case: one for one in members if one}
+    for number in sorted(by_number.keys() - {number for line in lines.values() for number in line}):
+        lines[name(by_number[number], "serial")][number] = by_number[number]
+    return {name: list(line.values()) for name, line in lines.items()}
 
 
 def _ticks(workers: set[int]) -> list[int]:

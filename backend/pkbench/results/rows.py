@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from pkbench.experiments.models import Experiment
-from pkbench.metrics import ResultMetric, Summary
+from pkbench.metrics import ResultMetric, Summary, metrics_beside
 from pkbench.results import statistics
 from pkbench.results.flags import flags_of
+from pkbench.results.lines import places_on_lines
 from pkbench.results.references import OWN, choose_references
-from pkbench.results.schemas import LATER_RESULT_COLUMNS, ResultRow, metrics_beside
+from pkbench.results.schemas import LATER_RESULT_COLUMNS, ResultRow
 from pkbench.results.series import Measured, Series
 from pkbench.results.statistics import Estimate
 from pkbench.specs.parameters import Axes, label, varying
@@ -19,11 +20,13 @@ def result_rows(measured: Measured, reference: str = OWN) -> list[ResultRow]:
     naming = {"implementation", *varying(one.axes for one in measured.series if one.serial)}
     names = {one: f"{label(one.axes, naming)}, serial".removeprefix(", ") for one in references.values() if one}
     metrics = [(metric, metric.columns) for metric in metrics_beside(measured.experiment.option_names)]
+    places = places_on_lines(measured.series)
     rows = []
     for series, against in references.items():
         own_speedup = measured.speedup(series, measured.baseline(series))
-        fields = case_columns(measured.experiment, series.axes) | _facts(series, measured)
-        fields |= {name: None for name in LATER_RESULT_COLUMNS if name not in fields}
+        fields = dict.fromkeys(LATER_RESULT_COLUMNS) | _facts(series, measured)
+        if place := places.get(series):
+            fields |= {"scaling_line": place.line, "scaling_origin_case": place.origin_case}
         fields["flags"] = flags_of(series, measured, own_speedup)
         if series.wall_ns:
             fields |= _times(series, measured, own_speedup) | _metrics(series, metrics)
@@ -31,7 +34,7 @@ def result_rows(measured: Measured, reference: str = OWN) -> list[ResultRow]:
             speedup = own_speedup if reference == OWN else measured.speedup(series, against)
             fields |= {"baseline": names[against], "baseline_case": against.case.number}
             fields |= _speedups(series, against, speedup, measured)
-        rows.append(ResultRow.model_validate(fields))
+        rows.append(ResultRow.model_validate(fields | case_columns(measured.experiment, series.axes)))
     return rows
 
 

@@ -1,6 +1,5 @@
-from collections.abc import Collection
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from pydantic import ConfigDict, Field
@@ -13,12 +12,18 @@ from pkbench.schema import Schema
 from pkbench.specs.parameters import Parameters
 
 
-def _describe_later_columns(schema: dict[str, Any], columns: dict[str, ResultMetric]) -> None:
-    """They are extra fields of their model, so that an option can take the place of one. This tells OpenAPI of them."""
-    for name, metric in columns.items():
-        kind = "integer" if metric.summary is Summary.CONSTANT else "number"
-        described = {"description": metric.help} if name == metric.name else {}
-        schema["properties"][name] = {"anyOf": [{"type": kind}, {"type": "null"}], **described}
+class LaterColumn(NamedTuple):
+    """One that came after the first release. An option may have its name, and then takes its place."""
+
+    json_type: str
+    description: str | None = None
+
+
+def _describe_later_columns(schema: dict[str, Any], columns: dict[str, LaterColumn]) -> None:
+    """They are extra fields of their model, so that an option can be of another type. This tells OpenAPI of them."""
+    for name, column in columns.items():
+        described = {"description": column.description} if column.description else {}
+        schema["properties"][name] = {"anyOf": [{"type": column.json_type}, {"type": "null"}], **described}
         schema["required"].append(name)
     # What is left are options, which are never fractions.
     schema["additionalProperties"]["anyOf"].remove({"type": "number"})
@@ -112,18 +117,21 @@ class SampleOut(Schema):
 
 # An option is a column beside these, so it cannot share a name with one.
 RESERVED_COLUMNS = frozenset(ResultRow.model_fields) | frozenset(SampleOut.model_fields)
-# The columns of the other metrics come last. Stored options may have their names, and keep their columns if they do.
-LATER_RESULT_COLUMNS: dict[str, ResultMetric] = {
-    name: metric for metric in METRICS for name in metric.columns if name not in RESERVED_COLUMNS
-}
-LATER_SAMPLE_COLUMNS: dict[str, ResultMetric] = {
-    metric.name: metric for metric in METRICS if metric.name not in RESERVED_COLUMNS
-}
 
 
-def metrics_beside(option_names: Collection[str]) -> list[ResultMetric]:
-    """The metrics that keep all of their columns in a table with these options."""
-    return [metric for metric in METRICS if {metric.name, *metric.columns}.isdisjoint(option_names)]
+def _later_columns(metric: ResultMetric, names: list[str]) -> dict[str, LaterColumn]:
+    json_type = "integer" if metric.summary is Summary.CONSTANT else "number"
+    later = (name for name in names if name not in RESERVED_COLUMNS)
+    return {name: LaterColumn(json_type, metric.help if name == metric.name else None) for name in later}
+
+
+LATER_RESULT_COLUMNS: dict[str, LaterColumn] = {
+    "scaling_line": LaterColumn("string", "How its workers grow, which names its line on a chart; null for one worker"),
+    "scaling_origin_case": LaterColumn("integer", "The case at which that line starts"),
+} | {name: column for metric in METRICS for name, column in _later_columns(metric, metric.columns).items()}
+LATER_SAMPLE_COLUMNS: dict[str, LaterColumn] = {
+    name: column for metric in METRICS for name, column in _later_columns(metric, [metric.name]).items()
+}
 
 
 class CaseDetail(Parameters):

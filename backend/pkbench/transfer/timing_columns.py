@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass, field
 
 from pkbench.errors import BadInputError
-from pkbench.results.schemas import RESERVED_COLUMNS
+from pkbench.results.schemas import LATER_RESULT_COLUMNS, LATER_SAMPLE_COLUMNS, RESERVED_COLUMNS, CaseColumns
 from pkbench.specs.schema import shown
 
 NANOSECONDS_IN = {
@@ -83,10 +83,10 @@ def read_header(titles: list[str], line: int) -> Columns:
         both = f"{shown(titles[time_position])} and {shown(titles[other_times[0][1]])}"
         raise BadInputError(f"line {line}: {both} could both be the time; remove one")
 
-    columns = Columns(time_position, unit)
+    columns, results = Columns(time_position, unit), _our_results(names)
     for position, name in enumerate(names):
         meaning = _MEANINGS.get(name)
-        if position == time_position or (not meaning and name in RESERVED_COLUMNS):
+        if position == time_position or (not meaning and name in results):
             continue
         if not meaning and (name in _REMARKS or _as_time(name) or not name[:1].isalpha()):
             columns.ignored += [titles[position]] if titles[position] else []
@@ -99,6 +99,16 @@ def read_header(titles: list[str], line: int) -> Columns:
             raise BadInputError(f"line {line}: two columns mean {meaning or name}")
         into[meaning or name] = position
     return columns
+
+
+def _our_results(names: list[str]) -> set[str]:
+    """The columns that are results and not settings. One of our later ones may be an option in anyone's table."""
+    if "verified" not in names or not {"scaling_origin_case"} & {*names}:
+        return {*RESERVED_COLUMNS}
+    first = list(CaseColumns.model_fields)
+    in_our_order = names[: len(first)] == first and "phase" in names
+    options = names[len(first) : names.index("phase")] if in_our_order else []
+    return {*RESERVED_COLUMNS} | ({*LATER_RESULT_COLUMNS, *LATER_SAMPLE_COLUMNS} - {*options})
 
 
 def _as_time(name: str) -> tuple[int, str | None] | None:

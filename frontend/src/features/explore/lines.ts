@@ -11,7 +11,6 @@ import {
   varying,
   WORKERS,
 } from "@/shared/results/dimensions";
-import { counted } from "@/shared/units";
 
 export interface Layout {
   dimensions: Dimension[];
@@ -32,12 +31,8 @@ export interface Facet {
   lines: Line[];
 }
 
-/** `baselineOf` finds a row's own serial run, where the rows say which that is. */
-export function facetsOf(
-  rows: Row[],
-  layout: Layout,
-  baselineOf: (row: Row) => Row | undefined = () => undefined,
-): Facet[] {
+/** `all` also holds the rows that are filtered out, since a line may start at one. */
+export function facetsOf(rows: Row[], layout: Layout, all: Row[] = rows): Facet[] {
   const { x, colour, facet } = layout;
   const groups = groupsOf(rows, (row) => facet?.of(row));
   const splitting = splitters(
@@ -46,10 +41,11 @@ export function facetsOf(
   );
   const byWorkers = x === WORKERS && ![colour, facet].some((one) => one === PROCESSES || one === THREADS);
   const kindMatters = byWorkers && rows.some((row) => row.processes > 1);
+  const byNumber = new Map(all.map((row) => [caseKey(row, row.case), row]));
 
   return groups.map(([, members]) => {
     const alike = groupsOf(members, (row) => labelOf(row, splitting)).map(([, same]) => same);
-    const lines = byWorkers ? scalingLines(alike, baselineOf) : alike.map((same) => ({ kind: "", rows: same }));
+    const lines = byWorkers ? scalingLines(alike, byNumber) : alike.map((same) => ({ kind: "", rows: same }));
     return {
       title: facet ? labelOf(members[0], [facet]) || "Others" : "",
       lines: lines.map(({ kind, rows }) => {
@@ -80,26 +76,20 @@ export function hasOneCurvePerSize(rows: Row[]): boolean {
   return groupsOf(rows, (row) => row.key_bits).every(([, same]) => unique(same.map((row) => row.curve)).length === 1);
 }
 
-/** Two workers may be threads or processes, so each way of growing has a line, from the run that it grows out of. */
-function scalingLines(alike: NonEmpty<Row>[], baselineOf: (row: Row) => Row | undefined) {
-  const lines = alike.flatMap((rows) => {
-    const unthreaded = (processes: number) => rows.find((row) => row.threads === 1 && row.processes === processes);
-    return groupsOf(
-      rows.filter((row) => row.workers > 1),
-      kindOf,
+const caseKey = (row: Row, number: number | null) => `${row.experiment_id} ${row.phase} ${number}`;
+
+/** The server says which line against workers a row is on, and where that line starts. */
+function scalingLines(alike: NonEmpty<Row>[], byNumber: Map<string, Row>) {
+  const lines = alike.flatMap((rows) =>
+    groupsOf(
+      rows.filter((row) => row.scaling_line !== null),
+      (row) => row.scaling_line ?? "",
     ).map(([kind, grown]) => {
-      const [first] = grown;
-      const origin = first.threads > 1 ? first.processes : 1;
-      const start = unthreaded(origin) ?? (origin === 1 ? baselineOf(first) : undefined);
+      const start = byNumber.get(caseKey(grown[0], grown[0].scaling_origin_case));
       return { kind, rows: (start ? [start, ...grown] : grown) as NonEmpty<Row> };
-    });
-  });
+    }),
+  );
   const drawn = new Set(lines.flatMap((line) => line.rows));
   const alone = alike.flat().filter((row) => !drawn.has(row));
   return [...lines, ...alone.map((row) => ({ kind: "serial", rows: [row] as NonEmpty<Row> }))];
-}
-
-function kindOf({ processes, threads }: Row): string {
-  if (processes === 1) return "threads";
-  return threads === 1 ? "processes" : `${counted(processes, "process", "processes")} with threads`;
 }

@@ -17,8 +17,8 @@ function linesOf(rows: Row[], query = "") {
 const hybrid = testRows(
   {},
   { threads: 2, speedup: 1.9 },
-  { processes: 2, speedup: 1.8 },
-  { processes: 2, threads: 2, speedup: 0.7 },
+  { processes: 2, speedup: 1.8, scaling_line: "processes" },
+  { processes: 2, threads: 2, speedup: 0.7, scaling_line: "2 processes with threads", scaling_origin_case: 3 },
 );
 
 test("threads, processes and both have a line each, under an ideal that stops at the cores", () => {

@@ -39,7 +39,7 @@ export function toPlot(view: View, context: Context): Plot {
   const values = valuesOf(x, rows);
   const numeric = isNumeric(values);
   const place = (row: Row) => (numeric ? Number(x.of(row)) : String(x.of(row)));
-  const facets = facetsOf(rows, view, reference === OWN ? baselineFinder(view.phaseRows) : undefined);
+  const facets = facetsOf(rows, view, view.phaseRows);
   const lookOf = looks(
     facets.flatMap((facet) => facet.lines),
     view,
@@ -72,12 +72,6 @@ export function toPlot(view: View, context: Context): Plot {
     y: yAxisOf(view, context),
     panels,
   };
-}
-
-function baselineFinder(rows: Row[]) {
-  const key = (row: Row, number: number | null) => `${row.experiment_id} ${row.phase} ${number}`;
-  const byNumber = new Map(rows.map((row) => [key(row, row.case), row]));
-  return (row: Row) => byNumber.get(key(row, row.baseline_case));
 }
 
 /** Each line has its own colour and marker. With a coloured dimension, markers and dashes tell the rest apart. */

@@ -26,6 +26,8 @@ export const resultsQuery = (experiments: NonEmpty<Experiment>, query: { referen
         const rows = await body(api.GET("/api/v1/experiments/{experiment_id}/results", { params, signal }));
         return rows.map((row): Row => ({
           ...row,
+          // An option may have the name of a newer field, and must not pass for it.
+          ...Object.fromEntries(option_names.map((option) => [option, null])),
           experiment_id: id,
           experiment: experiments.length > 1 ? lettered(name, index) : name,
           options: Object.fromEntries(option_names.map((option) => [option, row[option] ?? null])),

@@ -2315,6 +2315,10 @@ export interface components {
              * @description The binary's build, or a registered program's commit or digest
              */
             build: string | null;
+            /** @description How its workers grow, which names its line on a chart; null for one worker */
+            scaling_line: string | null;
+            /** @description The case at which that line starts */
+            scaling_origin_case: number | null;
         } & {
             [key: string]: components["schemas"]["Value"] | null;
         };

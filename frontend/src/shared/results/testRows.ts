@@ -29,6 +29,8 @@ export function testRows(...entries: Partial<Row>[]): Row[] {
       case: index + 1,
       baseline_case: 1,
       baseline: "tuned, serial",
+      scaling_line: workers > 1 ? "threads" : null,
+      scaling_origin_case: workers > 1 ? 1 : null,
       rounds: 10,
       median_ns: 1000 / workers,
       speedup: workers,
