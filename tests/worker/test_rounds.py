@@ -101,6 +101,21 @@ def test_the_majority_decides_between_digests(digests, wrong):
 
 
 @pytest.mark.parametrize(
+    ("digests", "wrong"),
+    [
+        ([("tuned", "a"), ("mine", "b"), ("mine", "b")], {1, 2}),
+        ([("tuned", "a"), ("mine", "a"), ("mine", None)], set()),
+        ([("mine", "a"), ("mine", "a"), ("mine", "b")], {2}),
+    ],
+)
+def test_an_added_plugin_must_agree_and_cannot_outvote_ours(digests, wrong):
+    agreement = Agreement({"mine"})
+    for number, (name, digest) in enumerate(digests):
+        agreement.add(Case(id=number, work_key="same", implementation=name, plugin_digest=name), 1, "sign", digest)
+    assert agreement.dissenters(1, range(3)) == wrong
+
+
+@pytest.mark.parametrize(
     ("files", "memberships", "quotas"),
     [
         ({"a/b/cpu.max": "max 100000", "a/cpu.max": "150000 100000"}, "0::/a/b", [1.5]),

@@ -10,11 +10,16 @@ from pkbench.experiments.models import Case
 class Agreement:
     """Each round's digests are compared with each other and with those of the first round."""
 
-    def __init__(self) -> None:
+    def __init__(self, added_plugins: Collection[str] = ()) -> None:
+        """An operator's plug-ins vote only where nothing of ours does, so that a wrong one fails alone."""
+        self._added_plugins = added_plugins
+        self._guests: set[int] = set()
         # By round, then by what must agree: each case's digest.
         self._votes: dict[int, dict[Hashable, dict[int, str]]] = defaultdict(lambda: defaultdict(dict))
 
     def add(self, case: Case, round_: int, phase: str, digest: str | None) -> None:
+        if case.implementation in self._added_plugins:
+            self._guests.add(case.id)
         # Randomised output has no digest. New keys need not agree either; gmpy2 has checked each of them whole.
         if digest and phase_named(phase).deterministic:
             # Another version of a program may well print another result.
@@ -28,6 +33,7 @@ class Agreement:
             cast = [
                 (case, digest) for case, digest in (*first.get(subject, {}).items(), *votes.items()) if case in trusted
             ]
-            for leader, count in Counter(digest for _, digest in cast).most_common(1):
-                wrong |= {case for case, digest in cast if digest != leader or 2 * count <= len(cast)}
+            counted = [vote for vote in cast if vote[0] not in self._guests] or cast
+            for leader, count in Counter(digest for _, digest in counted).most_common(1):
+                wrong |= {case for case, digest in cast if digest != leader or 2 * count <= len(counted)}
         return wrong

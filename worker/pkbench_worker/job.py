@@ -36,7 +36,7 @@ class Job:
         self._seed = spec.seed
         self._samplers = toolbox.samplers(spec.seed, self._interrupted, spec.latency_pass)
         self._record = Recorder(lease)
-        self._agreement = Agreement()
+        self._agreement = Agreement(self._binary.added)
         self._prepared: set[int] = set()
         # By case and phase. A case's first run calibrates them, and all later ones keep them.
         self._repetitions: dict[int, dict[str, int]] = defaultdict(dict)

@@ -18,7 +18,7 @@ class Binary:
         self.plugins = bundled | dict(added)
         self.files = [path, *sorted(path.parent.glob("pkbench-*.so")), *bundled.values()]
         self._states = list(map(file_state, self.files))
-        self._added = added
+        self.added = added
         self._shipped = {name for name, file in added.items() if is_shipped(file)}
         self.catalogue = describe(path, added)
         # The same bytes with other shared libraries are another build.
@@ -39,4 +39,4 @@ class Binary:
         """
         usable = {plugin.name for plugin in self.catalogue.plugins if not plugin.unavailable}
         wanted = self._shipped & usable | {implementation}
-        return {name: str(file) for name, file in self._added.items() if name in wanted}
+        return {name: str(file) for name, file in self.added.items() if name in wanted}
