@@ -25,7 +25,9 @@ INSERT INTO samples (
 SELECT cases.id, round, phase, number, created_at, wall,
   jsonb_build_object(
     'cpu_ns', 0.9 * wall * least(8, processes * threads), 'slowest_thread_ns', 0.95 * wall, 'rank_imbalance', 1.01,
-    'startup_ns', 1e7, 'other_load', 0.01),
+    'startup_ns', 1e7, 'other_load', 0.01, 'operations', message_length, 'peak_memory_bytes', 12345678,
+    'security_bits', 112, 'public_key_bytes', 256, 'output_bytes', 256, 'latency_p50_ns', wall / 999,
+    'latency_p99_ns', wall / 777, 'latency_batch', 1),
   1, md5(work_key) || md5(phase), true
 FROM generate_series(:first, :last) AS n
 JOIN cases ON experiment_id = md5(n::text)::uuid, generate_series(1, 10) AS round, unnest(phases) AS phase,

@@ -52,6 +52,9 @@ class ResultMetric(Schema):
     )
     overall: Combination = Combination.NONE
     diagnostic: bool = Field(False, description="It explains a result, and is left out of tables for people")
+    rate_of: str | None = Field(None, description="If so, no sample has it: it is that metric over the wall time")
+    per_core: bool = Field(False, description="Such a rate is divided by the cores that the phase can use")
+    batch: str | None = Field(None, description="The metric that says how many operations it covers at once")
 
     @computed_field(description="Its fields in the results: the value, then any bounds")  # type: ignore[prop-decorator]
     @property
@@ -60,6 +63,11 @@ class ResultMetric(Schema):
             return [] if self.summary is Summary.NONE else [self.name]
         stem = re.sub(r"_(ns|bytes|per_s)$", "", self.name)
         return [self.name, *(f"{stem}_{bound}{self.name.removeprefix(stem)}" for bound in ("low", "high"))]
+
+    def value_in(self, metrics: Mapping[str, float]) -> float | None:
+        """From a sample's map, which does not tell whole numbers from others."""
+        value = metrics.get(self.name)
+        return round(value) if value is not None and self.summary is Summary.CONSTANT else value
 
 
 # In the order of their columns, so add to the end.
@@ -108,20 +116,105 @@ METRICS = (
         overall=Combination.LARGEST,
         diagnostic=True,
     ),
+    # The operations of `overall` would be of different kinds, so it has no count, rate or latency.
+    ResultMetric(
+        name="operations",
+        title="Operations",
+        unit=MetricUnit.OPERATIONS,
+        help="How many the wall time covers: the items of the message, or one new key",
+        summary=Summary.CONSTANT,
+        diagnostic=True,
+    ),
+    ResultMetric(
+        name="operations_per_s",
+        title="Operations a second",
+        unit=MetricUnit.OPERATIONS_PER_S,
+        help="Operations over the wall time, by all workers together",
+        summary=Summary.INTERVAL,
+        rate_of="operations",
+    ),
+    ResultMetric(
+        name="operations_per_core_per_s",
+        title="Rate per core",
+        unit=MetricUnit.OPERATIONS_PER_S,
+        help="Operations a second over the cores that the workers can use; a serial phase uses one",
+        summary=Summary.INTERVAL,
+        rate_of="operations",
+        per_core=True,
+    ),
+    ResultMetric(
+        name="latency_p50_ns",
+        title="Median latency",
+        unit=MetricUnit.NANOSECONDS,
+        help="The median time of one call in the latency pass: an operation, or a batch kernel's whole batch",
+        summary=Summary.INTERVAL,
+        batch="latency_batch",
+    ),
+    ResultMetric(
+        name="latency_p99_ns",
+        title="p99 latency",
+        unit=MetricUnit.NANOSECONDS,
+        help="The 99th percentile of the time of one call in the latency pass",
+        summary=Summary.INTERVAL,
+        batch="latency_batch",
+    ),
+    ResultMetric(
+        name="latency_batch",
+        title="Latency batch",
+        unit=MetricUnit.OPERATIONS,
+        help="The operations in each call of the latency pass: 1, or a batch kernel's batch",
+        summary=Summary.CONSTANT,
+        diagnostic=True,
+    ),
+    ResultMetric(
+        name="peak_memory_bytes",
+        title="Peak memory",
+        unit=MetricUnit.BYTES,
+        help="The most resident memory of the whole process until the end of the phase, summed over the ranks",
+        summary=Summary.INTERVAL,
+        overall=Combination.LARGEST,
+    ),
+    ResultMetric(
+        name="security_bits",
+        title="Security",
+        unit=MetricUnit.BITS,
+        help="The security level that the algorithm reaches at this size",
+        summary=Summary.CONSTANT,
+        overall=Combination.LARGEST,
+    ),
+    ResultMetric(
+        name="public_key_bytes",
+        title="Public key",
+        unit=MetricUnit.BYTES,
+        help="The size of the public key",
+        summary=Summary.CONSTANT,
+        overall=Combination.LARGEST,
+    ),
+    ResultMetric(
+        name="output_bytes",
+        title="Signature or ciphertext",
+        unit=MetricUnit.BYTES,
+        help="The size of a signature or of one item's ciphertext; for ECDH, of the public key sent in reply",
+        summary=Summary.CONSTANT,
+        overall=Combination.LARGEST,
+    ),
 )
+# Those that a run reports and a sample keeps.
+SAMPLED_METRICS = tuple(metric for metric in METRICS if metric.rate_of is None)
 
 _COMBINE: dict[Combination, Callable[[Iterable[float]], float]] = {Combination.SUM: sum, Combination.LARGEST: max}
 
 
 def metrics_beside(option_names: Collection[str]) -> list[ResultMetric]:
     """The metrics of a table with these options. An option that has a metric's name keeps the column for itself."""
-    return [metric for metric in METRICS if {metric.name, *metric.columns}.isdisjoint(option_names)]
+    # A latency must not be shown without the size of its batch.
+    return [metric for metric in METRICS if {metric.name, metric.batch, *metric.columns}.isdisjoint(option_names)]
 
 
 def combine(phases: Sequence[Mapping[str, float]]) -> dict[str, float]:
     """The metrics of a whole run, from those of its phases. One that some phase lacks is left out."""
     return {
         metric.name: _COMBINE[metric.overall](phase[metric.name] for phase in phases)
-        for metric in METRICS
+        for metric in SAMPLED_METRICS
         if metric.overall in _COMBINE and all(metric.name in phase for phase in phases)
     }

@@ -14,11 +14,19 @@ def format_ns(ns: float) -> str:
     return f"{three_digits(ns)} ns"
 
 
-def format_rate(per_s: float) -> str:
+def format_rate(per_s: float, unit: str = "") -> str:
+    return f"{_with_prefix(per_s)}{unit}/s"
+
+
+def format_bytes(count: float) -> str:
+    return f"{_with_prefix(count)}B"
+
+
+def _with_prefix(value: float) -> str:
     for prefix, size in (("G", 1e9), ("M", 1e6), ("k", 1e3)):
-        if per_s >= size * 0.9995:
-            return f"{three_digits(per_s / size)} {prefix}/s"
-    return f"{three_digits(per_s)} /s"
+        if value >= size * 0.9995:
+            return f"{three_digits(value / size)} {prefix}"
+    return f"{three_digits(value)} "
 
 
 def format_duration(seconds: float) -> str:

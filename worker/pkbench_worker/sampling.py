@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt, model_va
 
 from pkbench.experiments.models import Case
 from pkbench.experiments.schemas import Launch
-from pkbench.metrics import METRICS, Amount
+from pkbench.metrics import SAMPLED_METRICS, Amount
 
 
 class CaseError(Exception):
@@ -35,7 +35,7 @@ class Timed(BaseModel):
         """In a `phase` event they are flat fields, null or absent where they do not apply."""
         if not isinstance(event, dict):
             return event
-        flat = {metric.name: event[metric.name] for metric in METRICS if event.get(metric.name) is not None}
+        flat = {metric.name: event[metric.name] for metric in SAMPLED_METRICS if event.get(metric.name) is not None}
         return {"metrics": flat} | event
 
 

@@ -1,6 +1,7 @@
 """Results for a terminal: one table for each phase, with only the axes that vary."""
 
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple
 
 from rich import box
 from rich.console import Console
@@ -9,7 +10,9 @@ from rich.table import Table
 from pkbench.catalogue.schema import COMMON_AXES, as_text
 from pkbench.cli.client import Client
 from pkbench.cli.files import printable
-from pkbench.specs.parameters import label, varying
+from pkbench.metrics import MetricUnit, ResultMetric
+from pkbench.results.display import constants_table, metric_columns, metric_text
+from pkbench.specs.parameters import SIZE_AXES, label, naming_axes
 from pkbench.units import counted, format_ns, format_rate, three_digits
 
 type Row = dict[str, Any]
@@ -18,22 +21,37 @@ _SHORT_TITLES = {"implementation": "impl", "message_length": "length", "processe
 _BASELINES = {"own": "each case's own serial run", "fastest": "the fastest serial run of the same work"}
 
 
+class _Column(NamedTuple):
+    title: str
+    cells: Sequence[str]
+    justify: Literal["left", "right"] = "right"
+
+
 def print_results(client: Client, experiment: dict[str, Any], reference: str) -> None:
     rows: list[Row] = client.json("GET", f"/experiments/{experiment['id']}/results", params={"reference": reference})
-    names = ["algorithm", *COMMON_AXES, *experiment["option_names"]]
-    columns = varying({name: row[name] for name in names} for row in rows)
+    options = experiment["option_names"]
+    names = ["algorithm", *COMMON_AXES, *options]
+    columns = naming_axes([{name: row[name] for name in names} for row in rows])
+    units = {one["name"]: one["length_unit"] for one in client.json("GET", "/catalogue")["algorithms"]}
     console = _console()
 
     console.print(printable(experiment["name"]), style="bold")
-    named = ["algorithm", *COMMON_AXES, *experiment["spec"].get("options", {})]
-    console.print(label(rows[0], [name for name in named if len({row.get(name) for row in rows}) == 1]))
+    given = ["algorithm", *COMMON_AXES, *experiment["spec"].get("options", {})]
+    if shared := label(rows[0], [name for name in given if len({row.get(name) for row in rows}) == 1]):
+        console.print(shared)
     if machine := experiment["machine"]:
         cores = counted(machine["usable_cores"], "usable core")
         console.print(printable(f"{machine['name']}: {machine['cpu_model']}, {cores}"))
     console.print(f"Speedup is against {_BASELINES.get(reference, f'the serial run of {reference}')}.")
     for phase in dict.fromkeys(row["phase"] for row in rows):
         console.print(f"\n{phase}", style="bold")
-        console.print(_table([row for row in rows if row["phase"] == phase], columns))
+        for place, table in enumerate(_tables([row for row in rows if row["phase"] == phase], columns, options, units)):
+            console.line(place)
+            console.print(table)
+    if constants := constants_table(rows, options, columns):
+        console.print("\nsizes", style="bold")
+        named, *sizes = (_Column(title.lower(), cells) for title, *cells in zip(*constants, strict=True))
+        console.print(_table([named._replace(justify="left"), *sizes]))
 
     raised = {flag for row in rows for flag in row["flags"]}
     notes = [f"{flag['name']}: {flag['advice']}" for flag in client.json("GET", "/flags") if flag["name"] in raised]
@@ -68,24 +86,62 @@ def _plain_table(*titles: str) -> Table:
     return Table(*titles, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
 
 
-def _table(rows: list[Row], columns: list[str]) -> Table:
-    table = _plain_table(*(_SHORT_TITLES.get(name, name) for name in columns))
-    for title in ("median", "throughput", "speedup", "95% interval", "efficiency"):
-        table.add_column(title, justify="right")
-    table.add_column("checked")
-    table.add_column("flags")
-    for row in rows:
-        table.add_row(
-            *("" if row[name] is None else as_text(row[name]) for name in columns),
-            format_ns(row["median_ns"]) if row["median_ns"] else "",
-            format_rate(row["throughput_per_s"]) if row["throughput_per_s"] else "",
-            "baseline" if row["baseline_case"] == row["case"] and row["rounds"] else _number(row["speedup"]),
-            "" if row["baseline_case"] == row["case"] else _span(row["speedup_low"], row["speedup_high"]),
-            f"{row['efficiency']:.0%}" if row["efficiency"] else "",
-            "FAILED" if row["error"] else "yes" if row["verified"] else "no",
-            " ".join(row["flags"]),
-        )
+def _tables(rows: list[Row], naming: list[str], options: list[str], units: Mapping[str, str]) -> list[Table]:
+    """Rates stand beside the times. Several other metrics would make that too wide, and get a second table."""
+    metrics = metric_columns(rows, options)
+    others = [metric for metric in metrics if metric.unit is not MetricUnit.OPERATIONS_PER_S]
+    apart = others if len(others) > 1 else []
+    names = _names(rows, naming)
+    columns = [
+        _Column("median", [format_ns(row["median_ns"]) if row["median_ns"] else "" for row in rows]),
+        _Column("throughput", [_throughput(row, units.get(row["algorithm"]), metrics) for row in rows]),
+        *_metrics(rows, [metric for metric in metrics if metric not in apart]),
+        _Column("speedup", ["baseline" if _is_baseline(row) else _number(row["speedup"]) for row in rows]),
+        _Column("95% interval", ["" if _is_baseline(r) else _span(r["speedup_low"], r["speedup_high"]) for r in rows]),
+        _Column("efficiency", [f"{row['efficiency']:.0%}" if row["efficiency"] else "" for row in rows]),
+        _Column("checked", ["FAILED" if row["error"] else "yes" if row["verified"] else "no" for row in rows], "left"),
+        _Column("flags", [" ".join(row["flags"]) for row in rows], "left"),
+    ]
+    return [_table(names + part) for part in (columns, _metrics(rows, apart)) if part]
+
+
+def _table(columns: list[_Column]) -> Table:
+    """Without its empty columns."""
+    filled = [column for column in columns if any(column.cells)]
+    table = _plain_table()
+    for column in filled:
+        table.add_column(column.title, justify=column.justify)
+    for cells in zip(*(column.cells for column in filled), strict=True):
+        table.add_row(*cells)
     return table
+
+
+def _names(rows: list[Row], naming: list[str]) -> list[_Column]:
+    """Among several algorithms, each has its size in the same cell."""
+    joined = ["algorithm", *SIZE_AXES] if "algorithm" in naming else []
+    return [_Column("algorithm", [label(row, joined) for row in rows], "left")] + [
+        _Column(
+            _SHORT_TITLES.get(name, name), ["" if row[name] is None else as_text(row[name]) for row in rows], "left"
+        )
+        for name in naming
+        if name not in joined
+    ]
+
+
+def _metrics(rows: list[Row], metrics: list[ResultMetric]) -> list[_Column]:
+    return [_Column(metric.title.lower(), [metric_text(row, metric) for row in rows]) for metric in metrics]
+
+
+def _throughput(row: Row, unit: str | None, metrics: list[ResultMetric]) -> str:
+    """A length that counts operations would only repeat the operations a second."""
+    repeated = unit != "bytes" and any(metric.rate_of and row[metric.name] is not None for metric in metrics)
+    if repeated or not row["throughput_per_s"]:
+        return ""
+    return format_rate(row["throughput_per_s"], "B" if unit == "bytes" else "op")
+
+
+def _is_baseline(row: Row) -> bool:
+    return bool(row["baseline_case"] == row["case"] and row["rounds"])
 
 
 def _number(value: float | None) -> str:

@@ -1,4 +1,5 @@
 import enum
+from collections import defaultdict
 from datetime import datetime
 from typing import Any
 from uuid import UUID, uuid4
@@ -7,6 +8,7 @@ from sqlalchemy import BigInteger, Computed, ForeignKey, Identity, Index, Unique
 from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import Mapped, column_property, mapped_column, object_session, relationship
 
+from pkbench.catalogue.phases import phase_named
 from pkbench.db import Base
 from pkbench.machines.models import Build, Machine
 
@@ -114,11 +116,24 @@ class Experiment(Base):
 
     @property
     def phases(self) -> list[str]:
+        return [record["name"] for record in self.phase_records]
+
+    @property
+    def phase_records(self) -> list[dict[str, Any]]:
         """Those of all its cases, without loading the cases. The longest list leads, since it has keygen's place."""
-        lists = select(Case.phases).where(Case.experiment_id == self.id).group_by(Case.phases)
-        ordered = lists.order_by(func.cardinality(Case.phases).desc(), func.min(Case.number))
+        lists = select(Case.algorithm, Case.phases).where(Case.experiment_id == self.id)
+        ordered = lists.group_by(Case.algorithm, Case.phases).order_by(
+            func.cardinality(Case.phases).desc(), func.min(Case.number)
+        )
         db = object_session(self)
-        return list(dict.fromkeys(phase for phases in (db.scalars(ordered) if db else []) for phase in phases))
+        algorithms: dict[str, set[str]] = defaultdict(set)
+        for algorithm, phases in db.execute(ordered) if db else []:
+            for phase in phases:
+                algorithms[phase].add(algorithm)
+        return [
+            phase_named(name).model_dump() | {"common": having.issuperset(self.algorithms)}
+            for name, having in algorithms.items()
+        ]
 
 
 class Case(Base):

@@ -3,9 +3,9 @@ import shlex
 from datetime import datetime
 from uuid import UUID
 
-from pydantic import BaseModel, ConfigDict, Field, computed_field
+from pydantic import BaseModel, ConfigDict, Field
 
-from pkbench.catalogue.phases import Phase, phase_named
+from pkbench.catalogue.phases import Phase
 from pkbench.experiments.models import Status
 from pkbench.machines.schemas import BuildOut, Hardware
 from pkbench.schema import Schema
@@ -67,21 +67,21 @@ class ExperimentSummary(Progress):
     imported_at: datetime | None
 
 
+class ExperimentPhase(Phase):
+    common: bool = Field(description="Whether each of the experiment's algorithms has it")
+
+
 class ExperimentOut(ExperimentSummary, LiveProgress):
     notes: str
     spec: Spec | None = Field(description="Submit it again to rerun. Null for timings imported from CSV")
     option_names: list[str] = Field(description="The option fields of its results")
     phases: list[str] = Field(description="The phases of its results; ask for one to get a shorter answer")
+    phase_records: list[ExperimentPhase] = Field(description="The same, each with its kind")
     left_out: list[LeftOut]
     estimate_s: float | None
     build: BuildOut | None = Field(description="Of the native binary; null if only registered programs ran")
     worker_online: bool = Field(description="Whether a worker that could run it is up")
     group: list[GroupMember] = Field([], description="If its spec asked for several machines: the experiment on each")
-
-    @computed_field(description="Its `phases`, each with its kind")  # type: ignore[prop-decorator]
-    @property
-    def phase_records(self) -> list[Phase]:
-        return [phase_named(name) for name in self.phases]
 
 
 class ExperimentPage(Schema):

@@ -11,14 +11,16 @@ from pkbench.experiments.models import Experiment
 from pkbench.papers.presets import Paper
 from pkbench.report import figures, latex
 from pkbench.report.methods import describe_reference, methods_paragraph
+from pkbench.results.display import constants_table, metric_columns, metric_text
 from pkbench.results.flags import ADVICE
 from pkbench.results.schemas import ResultRow
-from pkbench.specs.parameters import label, varying
+from pkbench.specs.parameters import label, naming_axes
 from pkbench.units import format_ns, three_digits
 
 _FIGURES_IN_PHASE = 8
 # A longtable cannot go into a paper of two columns, and a float must fit a page even if each row takes three lines.
 _ROWS_IN_TABLE = 16
+_TIME_COLUMNS = ["median_ns", "median_low_ns", "median_high_ns"]
 
 _templates = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
@@ -42,7 +44,7 @@ def _render(template: str, **values: Any) -> latex.Source:
 def report_files(experiment: Experiment, rows: list[ResultRow], reference: str, paper: Paper | None) -> dict[str, str]:
     axes = ["algorithm", *COMMON_AXES, *experiment.option_names]
     columns = [row.model_dump(include=set(axes)) for row in rows]
-    naming = varying(columns)
+    naming = naming_axes(columns)
     raised = {flag for row in rows for flag in row.flags}
     notes = [f"Flag {flag}: {advice}" for flag, advice in ADVICE.items() if flag in raised]
     notes += [row.warning for row in rows if row.warning]
@@ -55,7 +57,12 @@ def report_files(experiment: Experiment, rows: list[ResultRow], reference: str, 
         _phase(number, phase, [row for row in rows if row.phase == phase], axes, naming, baseline)
         for number, phase in enumerate(dict.fromkeys(row.phase for row in rows), start=1)
     ]
-    parts = {"preamble": _render("preamble")} | {key: part for phase in phases for key, part in phase["parts"].items()}
+    sizes = _sizes(constants_table([row.model_dump() for row in rows], experiment.option_names, naming))
+    parts = (
+        {"preamble": _render("preamble")}
+        | sizes
+        | {key: part for phase in phases for key, part in phase["parts"].items()}
+    )
     whole = _render(
         "report",
         preamble=parts["preamble"],
@@ -64,6 +71,7 @@ def report_files(experiment: Experiment, rows: list[ResultRow], reference: str, 
         paper=paper,
         shared=label(columns[0], shared),
         notes=dict.fromkeys(notes),
+        sizes=sizes.values(),
         phases=phases,
     )
     return {"report.tex": whole} | {f"parts/{key}.tex": part for key, part in parts.items()}
@@ -73,17 +81,42 @@ def _phase(
     number: int, name: str, rows: list[ResultRow], axes: list[str], naming: list[str], baseline: str
 ) -> dict[str, Any]:
     scaling = figures.scaling_figures(rows, axes)
-    drawn = scaling or figures.times_figures(rows, naming)
+    cells = [row.model_dump() for row in rows]
+    drawn = scaling or figures.dots_figures(cells, naming, "Median time (ms)", _TIME_COLUMNS, scale=1e-6)
     # An imported phase may be any text, and this becomes a file's name and a label.
     stem = name if re.fullmatch(r"[a-z]{1,40}", name) else f"phase{number}"
     common, parts = {"phase": name, "baseline": baseline}, {}
     for place, figure in enumerate(drawn[:_FIGURES_IN_PHASE], start=1):
         key = f"{stem}-figure-{place}"
-        parts[key] = _render("scaling" if scaling else "times", figure=figure, key=key, **common)
+        parts[key] = _render("scaling" if scaling else "dots", figure=figure, key=key, subject="Times", **common)
     for place, batch in enumerate(figures.in_even_batches(rows, _ROWS_IN_TABLE), start=1):
         key = f"{stem}-table-{place}"
         parts[key] = _render("table", table=[_cells(row, naming) for row in batch], key=key, **common)
-    return {"name": name, "parts": parts, "figures_left_out": max(0, len(drawn) - _FIGURES_IN_PHASE)}
+    left_out = len(drawn[_FIGURES_IN_PHASE:])
+
+    metrics = metric_columns(cells, axes)
+    for metric in (one for one in metrics if one.rate_of and not one.per_core):
+        rates = figures.dots_figures(cells, naming, metric.title, metric.columns)
+        left_out += len(rates[_FIGURES_IN_PHASE:])
+        for place, dots in enumerate(rates[:_FIGURES_IN_PHASE], start=1):
+            key = f"{stem}-{metric.rate_of}-{place}"
+            parts[key] = _render("dots", figure=dots, key=key, subject=metric.title, phase=name)
+    titles = ["Case", *(metric.title for metric in metrics)]
+    lines = [[label(row, naming) or row["algorithm"], *(metric_text(row, one) for one in metrics)] for row in cells]
+    caption = f"Medians over the rounds in the phase {name}; results.csv has their 95% intervals."
+    for place, table in enumerate(figures.in_even_batches(lines if metrics else [], _ROWS_IN_TABLE), start=1):
+        key = f"{stem}-metrics-{place}"
+        parts[key] = _render("metrics", titles=titles, table=table, key=key, caption=caption)
+    return {"name": name, "parts": parts, "figures_left_out": left_out}
+
+
+def _sizes(constants: list[list[str]]) -> dict[str, latex.Source]:
+    tables = figures.in_even_batches(constants[1:], _ROWS_IN_TABLE)
+    caption = "Security levels and sizes."
+    return {
+        f"sizes-{place}": _render("metrics", titles=constants[0], table=table, key=f"sizes-{place}", caption=caption)
+        for place, table in enumerate(tables, start=1)
+    }
 
 
 def _cells(row: ResultRow, naming: list[str]) -> list[str]:

@@ -3,12 +3,13 @@
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from pkbench.results.display import Cells
 from pkbench.results.schemas import ResultRow
-from pkbench.specs.parameters import label, varying
+from pkbench.specs.parameters import label, naming_axes
 
 # As many as there are markers and dashes that stay apart in grey, and as fit down a page.
 _LINES_IN_FIGURE = 6
@@ -34,9 +35,10 @@ class ScalingFigure:
 
 
 @dataclass
-class TimesFigure:
-    """Median times in milliseconds, one case under another; for an experiment that does not vary the workers."""
+class DotsFigure:
+    """One value for each case, one case under another."""
 
+    title: str
     points: dict[str, Point]
 
 
@@ -69,7 +71,7 @@ def scaling_figures(rows: list[ResultRow], axes: list[str]) -> list[ScalingFigur
 def _lines(rows: list[ResultRow], axes: list[str]) -> dict[str, list[ResultRow]]:
     """By name, as the rows themselves lay down."""
     settings = {row.case: row.model_dump(include=set(axes) - {"processes", "threads"}) for row in rows}
-    naming, by_number = varying(settings.values()), {row.case: row for row in rows}
+    naming, by_number = naming_axes(settings.values()), {row.case: row for row in rows}
     with_ranks = any(row.processes > 1 for row in rows)
 
     def name(row: ResultRow, line: str) -> str:
@@ -100,15 +102,18 @@ def _ideal(rows: list[ResultRow]) -> list[tuple[int, int]]:
     return [(workers, min(workers, cap)) for workers in sorted({*range(1, cap, max(1, cap // 32)), cap, most})]
 
 
-def times_figures(rows: list[ResultRow], naming: list[str]) -> list[TimesFigure]:
+def dots_figures(
+    rows: Sequence[Cells], naming: list[str], title: str, columns: list[str], scale: float = 1
+) -> list[DotsFigure]:
+    """`columns` names the value and its two bounds."""
+    value, low, high = columns
     return [
-        TimesFigure(
+        DotsFigure(
+            title,
             {
-                label(row.model_dump(), naming) or row.algorithm: _point(
-                    place, row.median_ns or 0, row.median_low_ns, row.median_high_ns, scale=1e-6
-                )
+                label(row, naming) or row["algorithm"]: _point(place, row[value], row[low], row[high], scale)
                 for place, row in enumerate(batch)
-            }
+            },
         )
-        for batch in in_even_batches([row for row in rows if row.median_ns], _CASES_IN_FIGURE)
+        for batch in in_even_batches([row for row in rows if row[value]], _CASES_IN_FIGURE)
     ]

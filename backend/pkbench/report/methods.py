@@ -1,13 +1,27 @@
 """The methods paragraph, from what the experiment recorded and nothing else."""
 
-from pkbench.experiments.models import Experiment
+from collections.abc import Iterable
+
+from pkbench.experiments.models import Case, Experiment
+from pkbench.metrics import metrics_beside
 from pkbench.results.schemas import ResultRow
 
 _BASELINES = {"own": "the same method as plain serial code", "fastest": "the fastest serial run of the same work"}
-_BUILT_IN = (
-    "The whole message was timed by the wall clock, after an untimed warm-up. Outputs were checked outside the clock,"
-    " by recomputing a sample of items with gmpy2 and by comparing the digests of cases that do the same work."
+_TIMED = "The whole message was timed by the wall clock, after an untimed warm-up."
+_RECOMPUTED = (
+    "were checked outside the clock, by recomputing a sample of items with gmpy2 and by comparing the digests of cases"
+    " that do the same work."
 )
+_CROSS_CHECKED = "was checked outside the clock, by another implementation where there was one, and a sample by"
+_SPOILT = "Each verifier was also given spoilt signatures, which it had to reject."
+_LATENCY = (
+    "Latencies come from a pass of their own, in which each call was timed alone; the tables have the median over the"
+    " rounds of each round's median and 99th percentile."
+)
+_BATCHES = "A kernel that works in batches has the latency of a whole batch, whose size stands beside it."
+# The phases of the algorithms whose every item is checked, since their output may be randomised.
+_CROSS_CHECKED_PHASES = {"sign", "keypair"}
+_ORACLES = ("gmpy2", "kyber-py", "dilithium-py")
 _REGISTERED = {
     True: "The program was timed, and its output checked, as its manifest lays down.",
     False: "The program was timed as its manifest lays down, and its output was not checked.",
@@ -46,16 +60,53 @@ def _measured(experiment: Experiment, rows: list[ResultRow], baseline: str) -> l
         sentences.append(f"Build {build.id} was compiled by {build.compiler} with {build.flags}, against {libraries}.")
     if kernels := dict.fromkeys(row.kernel for row in rows if row.kernel):
         sentences.append(f"The kernels were {', '.join(list(kernels)[:12])}{' and others' * (len(kernels) > 12)}.")
+    plugins = {(case.implementation, case.library, case.plugin_digest) for case in experiment.cases}
+    if named := sorted(f"{name} ({library}, digest {digest[:16]})" for name, library, digest in plugins if digest):
+        sentences.append(f"The plug-ins were {', '.join(named)}.")
     seed = (experiment.spec or {}).get("seed")
     sentences += [
         f"Each of {experiment.rounds_done} rounds ran every case once, in a fresh process and in random order"
         f" (seed {seed}).",
-        _BUILT_IN if experiment.build else _REGISTERED[all(row.verified for row in rows if row.rounds)],
+        *(
+            _built_in(experiment)
+            if experiment.build
+            else [_REGISTERED[all(row.verified for row in rows if row.rounds)]]
+        ),
+        *_latency(experiment, rows),
         f"Times are medians. A speedup is the median over the rounds of the ratio to {baseline}.",
         "The 95% intervals are order statistics that invert the sign test, and no outlier was removed.",
         "Efficiency is the speedup over the smaller of workers and usable cores.",
     ]
     return sentences
+
+
+def _built_in(experiment: Experiment) -> list[str]:
+    # Only a registered program has a version.
+    ran = {case.algorithm: case for case in experiment.cases if not (case.error or case.version)}
+    crossed = [case for case in ran.values() if _CROSS_CHECKED_PHASES.intersection(case.phases)]
+    recomputed = [case for case in ran.values() if case not in crossed]
+    sentences = [_TIMED]
+    if recomputed:
+        sentences.append(f"{f'The outputs of {_algorithms(recomputed)}' if crossed else 'Outputs'} {_RECOMPUTED}")
+    if crossed:
+        checks = " ".join((case.launch or {}).get("check") or "" for case in crossed)
+        oracles = _listed([name for name in _ORACLES if name in checks] or ["an independent oracle"], "or")
+        sentences.append(f"Every output of {_algorithms(crossed)} {_CROSS_CHECKED} {oracles}.")
+    return sentences + [_SPOILT] * any("verify" in case.phases for case in crossed)
+
+
+def _latency(experiment: Experiment, rows: list[ResultRow]) -> list[str]:
+    columns = {metric.batch for metric in metrics_beside(experiment.option_names) if metric.batch}
+    batches = {getattr(row, name) for row in rows for name in columns} - {None}
+    return [_LATENCY] * bool(batches) + [_BATCHES] * bool(batches - {1})
+
+
+def _algorithms(cases: Iterable[Case]) -> str:
+    return _listed([case.algorithm for case in cases], "and")
+
+
+def _listed(names: list[str], conjunction: str) -> str:
+    return f"{', '.join(names[:-1])} {conjunction} {names[-1]}" if len(names) > 1 else names[0]
 
 
 def _imported(rounds: int, baseline: str) -> list[str]:

@@ -9,7 +9,7 @@ from pkbench.errors import BadInputError, NotFoundError
 from pkbench.experiments.models import Case, Experiment, Sample
 from pkbench.experiments.schemas import Launch
 from pkbench.machines.models import Machine
-from pkbench.metrics import METRICS
+from pkbench.metrics import SAMPLED_METRICS
 from pkbench.results.schemas import CaseDetail, HistoryPoint, HistorySegment, SampleOut
 from pkbench.results.statistics import median_of
 from pkbench.specs.parameters import Parameters, label
@@ -40,7 +40,7 @@ def case_detail(db: Session, case: Case) -> CaseDetail:
 
 
 def _sample_out(sample: Sample) -> SampleOut:
-    metrics = {metric.name: sample.metrics.get(metric.name) for metric in METRICS}
+    metrics = {metric.name: metric.value_in(sample.metrics) for metric in SAMPLED_METRICS}
     own = {name: getattr(sample, name) for name in SampleOut.model_fields if name not in metrics}
     return SampleOut.model_validate(own | metrics)
 
@@ -55,6 +55,7 @@ def history(db: Session, case: Case, phase: str) -> list[HistorySegment]:
             Case.experiment_id,
             Case.number,
             Case.version,
+            Case.plugin_digest,
             Case.created_at,
             select(func.array_agg(Sample.wall_ns)).where(of_phase).scalar_subquery().label("wall_ns"),
             select(func.bool_and(Sample.verified)).where(of_phase).scalar_subquery().label("verified"),
@@ -74,7 +75,7 @@ def history(db: Session, case: Case, phase: str) -> list[HistorySegment]:
     measured = (row for row in found if row.wall_ns)
     # Nothing says that two imported tables come from one machine, so each stands alone.
     for _, group in groupby(
-        measured, key=lambda row: (row.machine_id, row.version or row.build_id or row.experiment_id)
+        measured, key=lambda row: (row.machine_id, row.version or row.build_id or row.experiment_id, row.plugin_digest)
     ):
         rows = list(group)
         points = [
@@ -93,5 +94,13 @@ def history(db: Session, case: Case, phase: str) -> list[HistorySegment]:
         ]
         first = rows[0]
         build = first.version[:16] if first.version else first.build_id
-        segments.append(HistorySegment(machine_id=first.machine_id, machine=first.machine, build=build, points=points))
+        segments.append(
+            HistorySegment(
+                machine_id=first.machine_id,
+                machine=first.machine,
+                build=build,
+                plugin_digest=first.plugin_digest,
+                points=points,
+            )
+        )
     return segments

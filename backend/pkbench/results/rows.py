@@ -29,7 +29,7 @@ def result_rows(measured: Measured, reference: str = OWN) -> list[ResultRow]:
             fields |= {"scaling_line": place.line, "scaling_origin_case": place.origin_case}
         fields["flags"] = flags_of(series, measured, own_speedup)
         if series.wall_ns:
-            fields |= _times(series, measured, own_speedup) | _metrics(series, metrics)
+            fields |= _times(series, measured, own_speedup) | _metrics(series, measured, metrics)
         if against:
             speedup = own_speedup if reference == OWN else measured.speedup(series, against)
             fields |= {"baseline": names[against], "baseline_case": against.case.number}
@@ -55,6 +55,7 @@ def _facts(series: Series, measured: Measured) -> dict[str, Any]:
         "workers": series.parameters.workers,
         "kernel": case.kernel,
         "library": case.library,
+        "plugin_digest": case.plugin_digest,
         "work": case.work,
         "warning": " ".join(case.warnings) or None,
         "build": case.version or measured.experiment.build_id,
@@ -74,12 +75,17 @@ def _times(series: Series, measured: Measured, own_speedup: Estimate | None) -> 
     }
 
 
-def _metrics(series: Series, metrics: Iterable[tuple[ResultMetric, list[str]]]) -> dict[str, float | None]:
+def _metrics(
+    series: Series, measured: Measured, metrics: Iterable[tuple[ResultMetric, list[str]]]
+) -> dict[str, float | None]:
     """Each metric comes with the names of its columns."""
     fields: dict[str, float | None] = {}
     for metric, columns in metrics:
-        if columns and (by_round := series.metric(metric.name)):
+        if columns and (by_round := series.metric(metric.rate_of or metric.name)):
             estimate = statistics.median_of(by_round.values())
+            if metric.rate_of:
+                cores = measured.usable(series) if metric.per_core and not series.kind.serial else 1
+                estimate = series.time.inverse().times(estimate.value * 1e9 / cores)
             values = [round(estimate.value)] if metric.summary is Summary.CONSTANT else estimate
             fields.update(zip(columns, values, strict=False))
     return fields

@@ -6,7 +6,7 @@ from pydantic import ConfigDict, Field
 
 from pkbench.catalogue.schema import Value
 from pkbench.experiments.schemas import ExperimentSummary, Launch
-from pkbench.metrics import METRICS, ResultMetric, Summary
+from pkbench.metrics import METRICS, SAMPLED_METRICS, ResultMetric, Summary
 from pkbench.results.flags import Flag
 from pkbench.schema import Schema
 from pkbench.specs.parameters import Parameters
@@ -125,12 +125,14 @@ def _later_columns(metric: ResultMetric, names: list[str]) -> dict[str, LaterCol
     return {name: LaterColumn(json_type, metric.help if name == metric.name else None) for name in later}
 
 
+_PLUGIN_DIGEST = "Of the shared object, if the implementation is a plug-in"
 LATER_RESULT_COLUMNS: dict[str, LaterColumn] = {
+    "plugin_digest": LaterColumn("string", _PLUGIN_DIGEST),
     "scaling_line": LaterColumn("string", "How its workers grow, which names its line on a chart; null for one worker"),
     "scaling_origin_case": LaterColumn("integer", "The case at which that line starts"),
 } | {name: column for metric in METRICS for name, column in _later_columns(metric, metric.columns).items()}
 LATER_SAMPLE_COLUMNS: dict[str, LaterColumn] = {
-    name: column for metric in METRICS for name, column in _later_columns(metric, [metric.name]).items()
+    name: column for metric in SAMPLED_METRICS for name, column in _later_columns(metric, [metric.name]).items()
 }
 
 
@@ -141,6 +143,7 @@ class CaseDetail(Parameters):
     added: bool = Field(description="A baseline that the spec did not ask for")
     kernel: str | None
     library: str | None
+    plugin_digest: str | None = Field(description=_PLUGIN_DIGEST)
     work: str | None
     warnings: list[str]
     error: str | None
@@ -211,9 +214,10 @@ class HistoryPoint(Schema):
 
 
 class HistorySegment(Schema):
-    """Successive measurements on one machine with one build. Segments are never joined."""
+    """Successive measurements on one machine with one build and plug-in. Segments are never joined."""
 
     machine_id: str | None
     machine: str | None
     build: str | None
+    plugin_digest: str | None
     points: list[HistoryPoint]

@@ -27,8 +27,9 @@ def results_csv(experiment: Experiment, rows: Iterable[ResultRow]) -> Iterator[s
 def samples_csv(db: Session, experiment: Experiment) -> Iterator[str]:
     """In the order of the runs, read through a server-side cursor so that memory stays flat."""
     cases = {
-        case.id: case_columns(experiment, Parameters.model_validate(case).axes())
-        | {"case": case.number, "build": case.version or experiment.build_id, "error": case.error}
+        case.id: {"case": case.number, "build": case.version or experiment.build_id, "error": case.error}
+        | {"plugin_digest": case.plugin_digest}
+        | case_columns(experiment, Parameters.model_validate(case).axes())
         for case in experiment.cases
     }
     samples = db.execute(
@@ -38,7 +39,7 @@ def samples_csv(db: Session, experiment: Experiment) -> Iterator[str]:
         .order_by(Sample.round, Sample.position, Case.number, func.array_position(Case.phases, Sample.phase))
         .execution_options(yield_per=_ROWS_AT_ONCE)
     ).mappings()
-    own = [*SampleOut.model_fields, "case", "build", "error", *LATER_SAMPLE_COLUMNS]
+    own = [*SampleOut.model_fields, "case", "build", "error", "plugin_digest", *LATER_SAMPLE_COLUMNS]
     return _write(experiment, own, ({**sample["metrics"], **sample, **cases[sample["case_id"]]} for sample in samples))
 
 

@@ -10,6 +10,9 @@ from pkbench.schema import Schema
 
 type Axes = Mapping[str, Value | None]
 
+# An algorithm has one of these at most, apart from the bits of its curve.
+SIZE_AXES = ("curve", "key_bits", "parameter_set")
+
 
 class Parameters(Schema):
     algorithm: str
@@ -53,11 +56,22 @@ def varying(cases: Iterable[Axes]) -> list[str]:
     return [name for name in names if name != "key_bits" or "curve" not in names or "algorithm" in names]
 
 
+def naming_axes(cases: Collection[Axes]) -> list[str]:
+    """The axes that name these cases for a reader: those that vary, and with several algorithms their sizes."""
+    names = varying(cases)
+    sizes = [name for name in SIZE_AXES if name not in names and any(axes.get(name) is not None for axes in cases)]
+    return names + sizes if "algorithm" in names else names
+
+
 def label(axes: Axes, names: Collection[str]) -> str:
     """A case in a few words, such as "portable, P-256, 2 threads"."""
     given = {name: value for name, value in axes.items() if name in names and value is not None}
     if "curve" in given:
         given.pop("key_bits", None)
+    if isinstance(given.get("parameter_set"), int) and axes.get("algorithm"):
+        # As the standards name them: ML-KEM-768.
+        sized = f"{axes['algorithm']}-{given.pop('parameter_set')}"
+        given = {"algorithm": sized} | {name: value for name, value in given.items() if name != "algorithm"}
     return ", ".join(_words(name, value) for name, value in given.items())
 
 

@@ -16,7 +16,7 @@ from pkbench.experiments.models import Status
 from pkbench.experiments.schemas import Launch
 from pkbench.gates.schemas import GateSettings
 from pkbench.machines.schemas import BuildOut, Hardware
-from pkbench.metrics import METRICS, Amount
+from pkbench.metrics import SAMPLED_METRICS, Amount
 from pkbench.results.schemas import RESERVED_COLUMNS
 from pkbench.specs.schema import Link, Name, Notes, Spec, Tags
 from pkbench.specs.sweep import LeftOut
@@ -35,7 +35,7 @@ class _Record(BaseModel):
     model_config = ConfigDict(from_attributes=True, allow_inf_nan=False)
 
 
-_METRIC_FIELDS: dict[str, Any] = {metric.name: (Amount | None, None) for metric in METRICS}
+_METRIC_FIELDS: dict[str, Any] = {metric.name: (Amount | None, None) for metric in SAMPLED_METRICS}
 if TYPE_CHECKING:
     _WithMetrics = _Record
 else:

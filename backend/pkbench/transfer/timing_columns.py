@@ -86,6 +86,8 @@ def read_header(titles: list[str], line: int) -> Columns:
     columns, results = Columns(time_position, unit), _our_results(names)
     for position, name in enumerate(names):
         meaning = _MEANINGS.get(name)
+        if name == "plugin_digest" and name in results:
+            columns.known[name] = position
         if position == time_position or (not meaning and name in results):
             continue
         if not meaning and (name in _REMARKS or _as_time(name) or not name[:1].isalpha()):
@@ -103,7 +105,7 @@ def read_header(titles: list[str], line: int) -> Columns:
 
 def _our_results(names: list[str]) -> set[str]:
     """The columns that are results and not settings. One of our later ones may be an option in anyone's table."""
-    if "verified" not in names or not {"scaling_origin_case"} & {*names}:
+    if "verified" not in names or "plugin_digest" not in names:
         return {*RESERVED_COLUMNS}
     first = list(CaseColumns.model_fields)
     in_our_order = names[: len(first)] == first and "phase" in names

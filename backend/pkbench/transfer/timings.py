@@ -30,6 +30,7 @@ _WITH_UNIT = re.compile(r"(.*[0-9.,])\s*([^\W\d_]+)")
 @dataclass
 class _Case:
     axes: dict[str, Value]
+    plugin_digest: str | None
     error: str | None = None
     # By phase: the round that the row names, and its time.
     times: dict[str, list[tuple[int, float]]] = field(default_factory=lambda: defaultdict(list))
@@ -61,7 +62,10 @@ def read_timings(
     for row, wall_ns in zip(sheet.rows, _times_ns(sheet, columns, unit, decimal), strict=True):
         axes = _axes(row, columns, by_name)
         group = groups[tuple(_text(row, columns, title) for title in ("experiment", "machine", "build"))]
-        case = group.setdefault(json.dumps(axes, sort_keys=True), _Case(axes))
+        plugin_digest = _text(row, columns, "plugin_digest") or None
+        case = group.setdefault(json.dumps(axes, sort_keys=True), _Case(axes, plugin_digest))
+        if plugin_digest != case.plugin_digest:
+            raise row[columns.known["plugin_digest"]].error("is another plug-in than that of the case's earlier rows")
         case.error = case.error or (row[columns.known["error"]].text if "error" in columns.known else None) or None
         round_ = read_whole_number(_text(row, columns, "round")) or 0
         case.times[_text(row, columns, "phase").lower() or "run"].append((round_, wall_ns))
@@ -203,6 +207,7 @@ def _case(case: _Case, number: int, numbers: dict[str, int], known: dict[str, Al
         phases=list(case.times),
         work_scale=parameters.workers if case.axes.get(SCALING) == "weak" else 1,
         error=case.error,
+        plugin_digest=case.plugin_digest,
         # Rounds only keep the order here, so they are numbered afresh.
         samples=[
             SampleRecord(round=round_, phase=phase, wall_ns=wall_ns, verified=False)

@@ -34,6 +34,9 @@ export const formatFraction = (fraction: number) => fraction.toFixed(3);
 const COUNT = new Intl.NumberFormat("en");
 export const formatCount = (count: number) => COUNT.format(count);
 
+export const formatBytes = (count: number) => `${scaled(count, PREFIXES)}B`;
+export const formatOperationRate = (perSecond: number) => `${scaled(perSecond, PREFIXES)}op/s`;
+
 export function formatRate(perSecond: number, lengthUnit?: string): string {
   return `${scaled(perSecond, PREFIXES)}${lengthUnit === "bytes" ? "B" : ""}/s`;
 }

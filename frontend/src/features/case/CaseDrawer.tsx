@@ -2,8 +2,10 @@ import { Alert, Stack, Text, Title } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { api, body } from "@/shared/api/client";
 import { measuredKey } from "@/shared/api/experiments";
-import type { CaseDetail } from "@/shared/api/types";
+import { useMetrics } from "@/shared/api/installation";
+import type { CaseDetail, Metric } from "@/shared/api/types";
 import { PlotFigure } from "@/shared/charts/PlotFigure";
+import { batchOf, formatOf, numberIn } from "@/shared/results/metrics";
 import { CodeBlock } from "@/shared/ui/CodeBlock";
 import { DataTable } from "@/shared/ui/DataTable";
 import { Dialog } from "@/shared/ui/Dialog";
@@ -50,6 +52,8 @@ function Details({
 }) {
   const { launch, label } = detail;
   const samples = detail.samples.filter((sample) => sample.phase === phase);
+  const metrics = (useMetrics().data ?? []).filter(({ name }) => samples.some((one) => numberIn(one, name) !== null));
+  const constants = metrics.filter(({ summary }) => summary === "constant");
   return (
     <Stack gap="lg">
       <Text fw={600}>{label}</Text>
@@ -68,8 +72,10 @@ function Details({
           Check: launch?.check ?? "Not checked",
           Kernel: detail.kernel,
           Library: detail.library,
+          "Plug-in digest": detail.plugin_digest,
           "Work done": detail.work,
           Binding: launch?.binding,
+          ...Object.fromEntries(constants.map((metric) => [metric.title, textOf(samples[0] ?? {}, metric)])),
           Role: detail.added && "A baseline, added to the spec's own cases",
           Log: launch && !launch.stderr && "Nothing on standard error",
         }}
@@ -85,7 +91,7 @@ function Details({
             height={180}
             plot={samplesPlot(samples)}
           />
-          <Samples samples={samples} />
+          <Samples samples={samples} metrics={metrics.filter((metric) => !constants.includes(metric))} />
         </>
       )}
       {detail.shell_command && <Code title="Exact command" code={detail.shell_command} />}
@@ -123,8 +129,12 @@ function Placement({ ranks }: { ranks: NonNullable<CaseDetail["launch"]>["ranks"
   );
 }
 
-function Samples({ samples }: { samples: CaseDetail["samples"] }) {
-  const time = (ns: number | null) => (ns === null ? NONE : formatTime(ns));
+function textOf(sample: object, metric: Metric): string {
+  const [value, batch] = [numberIn(sample, metric.name), batchOf(sample, metric)];
+  return value === null ? NONE : `${formatOf(metric)(value)}${batch ? ` (${batch})` : ""}`;
+}
+
+function Samples({ samples, metrics }: { samples: CaseDetail["samples"]; metrics: Metric[] }) {
   return (
     <DataTable
       label="Samples"
@@ -137,11 +147,12 @@ function Samples({ samples }: { samples: CaseDetail["samples"] }) {
           numeric: true,
           cell: (sample) => <Estimate value={sample.wall_ns} format={formatTime} />,
         },
-        { title: "CPU time", numeric: true, cell: (sample) => time(sample.cpu_ns) },
-        { title: "Slowest thread", numeric: true, cell: (sample) => time(sample.slowest_thread_ns) },
-        { title: "Start-up", numeric: true, cell: (sample) => time(sample.startup_ns) },
         { title: "Repetitions", numeric: true, cell: (sample) => sample.repetitions ?? NONE },
-        { title: "Other load (cores)", numeric: true, cell: (sample) => sample.other_load?.toFixed(2) ?? NONE },
+        ...metrics.map((metric) => ({
+          title: <span title={metric.help}>{metric.title}</span>,
+          numeric: true,
+          cell: (sample: object) => textOf(sample, metric),
+        })),
       ]}
     />
   );

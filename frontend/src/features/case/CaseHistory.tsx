@@ -32,7 +32,7 @@ export function CaseHistory({ experimentId, number, phase, label }: Props) {
         ) : (
           <PlotFigure
             title={`History: ${phase}`}
-            caption={`${label}. Medians with 95% intervals, one for each experiment. The line breaks where the machine or the build changed.`}
+            caption={`${label}. Medians with 95% intervals, one for each experiment. The line breaks where the machine, the build or the plug-in changed.`}
             height={200}
             plot={historyPlot(
               segments,

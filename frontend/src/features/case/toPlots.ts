@@ -13,10 +13,12 @@ export function samplesPlot(samples: CaseDetail["samples"]): Plot {
   };
 }
 
-/** A line for each stretch on one machine with one build, so that no line crosses a change of either. */
+/** A line for each stretch on one machine with one build and plug-in, so that no line crosses a change. */
 export function historyPlot(segments: HistorySegment[], open: (point: HistorySegment["points"][number]) => void): Plot {
   const series = segments.map((segment, index) => ({
-    name: `${index + 1}. ${segment.machine ?? "Unknown machine"}, build ${segment.build?.slice(0, 8) ?? "unknown"}`,
+    name:
+      `${index + 1}. ${segment.machine ?? "Unknown machine"}, build ${segment.build?.slice(0, 8) ?? "unknown"}` +
+      (segment.plugin_digest ? `, plug-in ${segment.plugin_digest.slice(0, 8)}` : ""),
     look: lookAt(index),
     points: segment.points.map((point) => ({
       x: Date.parse(point.created_at),

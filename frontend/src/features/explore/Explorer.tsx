@@ -3,11 +3,10 @@ import { useQuery } from "@tanstack/react-query";
 import { memo, useMemo } from "react";
 import { API } from "@/shared/api/client";
 import { resultsQuery } from "@/shared/api/experiments";
-import { useCatalogue } from "@/shared/api/installation";
-import { type Experiment, hasEnded, type Phase, type Row } from "@/shared/api/types";
+import { useCatalogue, useMetrics } from "@/shared/api/installation";
+import { type Experiment, hasEnded, type Metric, type Phase, type Row } from "@/shared/api/types";
 import { spansWidely } from "@/shared/charts/scales";
 import { groupsOf, type NonEmpty, unique } from "@/shared/collections";
-import { lengthUnit } from "@/shared/results/dimensions";
 import { Empty } from "@/shared/ui/Empty";
 import { FlagAdvice } from "@/shared/ui/Flags";
 import { Loaded } from "@/shared/ui/Loaded";
@@ -17,14 +16,15 @@ import { wantedRows } from "./address";
 import { Cautions } from "./Cautions";
 import "./explore.css";
 import { Findings } from "./Findings";
-import { THROUGHPUT, TIME } from "./measures";
 import { ResultsTable } from "./ResultsTable";
+import { SizesTable } from "./SizesTable";
 import { useFindings } from "./useFindings";
-import { resolveView } from "./view";
+import { companionsOf, resolveView } from "./view";
 import { ViewControls } from "./ViewControls";
 import { ViewFigure } from "./ViewFigure";
 
 const MOST_PANELS_WITH_COMPANIONS = 4;
+const NO_METRICS: Metric[] = [];
 
 interface Props {
   experiments: NonEmpty<Experiment>;
@@ -47,11 +47,12 @@ export function Explorer({ experiments, open }: Props) {
   );
 }
 
+/** A phase is common to several experiments if it is common in each. */
 const phasesOf = (experiments: Experiment[]) =>
   groupsOf(
     experiments.flatMap((one) => one.phase_records),
     ({ name }) => name,
-  ).map(([, [phase]]) => phase);
+  ).map(([, same]) => ({ ...same[0], common: same.filter(({ common }) => common).length === experiments.length }));
 
 interface ExploredProps {
   rows: Row[];
@@ -66,20 +67,24 @@ interface ExploredProps {
 const Explored = memo(function Explored({ rows, phases, id, alone, ended, open }: ExploredProps) {
   const [params, change] = useUrlState();
   const catalogue = useCatalogue().data;
-  const view = useMemo(() => resolveView(rows, phases, params, catalogue), [rows, phases, params, catalogue]);
+  const metrics = useMetrics().data ?? NO_METRICS;
+  const view = useMemo(
+    () => resolveView(rows, phases, params, catalogue, metrics),
+    [rows, phases, params, catalogue, metrics],
+  );
   // Conclusions wait for the last round.
   const findings = useFindings(id, view.phase.chosen, alone && ended);
-  const units = unique(view.rows.map((row) => lengthUnit(row, catalogue)));
-  const unit = units.length === 1 ? units[0] : undefined;
   // Findings without a fit change nothing on a chart, so their arrival need not redraw it.
   const fitted = findings.some(({ fits }) => fits.length > 0) ? findings : undefined;
-  const context = useMemo(() => ({ lengthUnit: unit, findings: fitted ?? [], open }), [unit, fitted, open]);
+  const context = useMemo(() => ({ findings: fitted ?? [], open }), [fitted, open]);
   const companions = useMemo(() => {
     const panels = unique(view.rows.map((row) => view.facet?.of(row))).length;
     if (!alone || view.chart !== "lines" || panels === 0 || panels > MOST_PANELS_WITH_COMPANIONS) return [];
-    return [TIME, THROUGHPUT]
-      .filter((measure) => measure !== view.measure)
-      .map((measure) => ({ ...view, measure, logY: spansWidely(view.rows.map((row) => measure.of(row)[0])) }));
+    return companionsOf(view).map((measure) => ({
+      ...view,
+      measure,
+      logY: spansWidely(view.rows.map((row) => measure.of(row)[0])),
+    }));
   }, [view, alone]);
   const files = `${API}/experiments/${id}`;
 
@@ -128,7 +133,14 @@ const Explored = memo(function Explored({ rows, phases, id, alone, ended, open }
             </Group>
           }
         >
-          <ResultsTable rows={view.phaseRows} dimensions={view.dimensions} catalogue={catalogue} open={open} />
+          <ResultsTable
+            rows={view.phaseRows}
+            dimensions={view.dimensions}
+            catalogue={catalogue}
+            metrics={metrics}
+            open={open}
+          />
+          <SizesTable rows={view.phaseRows} dimensions={view.dimensions} metrics={metrics} />
           <FlagAdvice flags={unique(view.phaseRows.flatMap((row) => row.flags))} />
         </Section>
       )}

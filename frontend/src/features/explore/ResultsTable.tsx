@@ -1,7 +1,8 @@
-import type { Catalogue, Row } from "@/shared/api/types";
-import { type Dimension, labelOf, lengthUnit, PROCESSES, THREADS, varying, WORKERS } from "@/shared/results/dimensions";
+import type { Catalogue, Metric, Row } from "@/shared/api/types";
+import { type Dimension, labelOf, lengthUnit, naming, PROCESSES, THREADS, WORKERS } from "@/shared/results/dimensions";
+import { batchOf, formatOf, metricOf, metricsIn } from "@/shared/results/metrics";
 import { Badge } from "@/shared/ui/Badge";
-import { DataTable } from "@/shared/ui/DataTable";
+import { type Column, DataTable } from "@/shared/ui/DataTable";
 import { Estimate } from "@/shared/ui/Estimate";
 import { FlagBadges } from "@/shared/ui/Flags";
 import { formatPercent, formatRate, formatRatio, formatTime } from "@/shared/units";
@@ -10,12 +11,18 @@ interface Props {
   rows: Row[];
   dimensions: Dimension[];
   catalogue: Catalogue | undefined;
+  metrics: Metric[];
   open: (row: Row) => void;
 }
 
-export function ResultsTable({ rows, dimensions, catalogue, open }: Props) {
-  const differing = varying(dimensions, rows).filter((one) => one !== WORKERS);
-  const naming = differing.length > 0 ? differing : [PROCESSES, THREADS];
+export function ResultsTable({ rows, dimensions, catalogue, metrics, open }: Props) {
+  const differing = naming(dimensions, rows).filter((one) => one !== WORKERS);
+  const named = differing.length > 0 ? differing : [PROCESSES, THREADS];
+  const oneCore = rows.every((row) => row.ideal_speedup === 1);
+  const measured = metricsIn(rows, metrics).filter((one) => one.summary !== "constant" && !(one.per_core && oneCore));
+  // A length that counts operations would only repeat the operations a second.
+  const hasThroughput = (row: Row) =>
+    row.throughput_per_s !== null && (lengthUnit(row, catalogue) === "bytes" || row.operations_per_s === null);
   return (
     <DataTable
       label="Results"
@@ -27,7 +34,7 @@ export function ResultsTable({ rows, dimensions, catalogue, open }: Props) {
           cell: (row) => (
             <div style={{ minWidth: "11rem" }}>
               <button type="button" className="link-button" onClick={() => open(row)}>
-                {labelOf(row, naming) || row.algorithm}
+                {labelOf(row, named) || row.algorithm}
               </button>
               <div className="aside">{[row.library, row.work, row.warning].filter(Boolean).join(" · ")}</div>
             </div>
@@ -42,18 +49,19 @@ export function ResultsTable({ rows, dimensions, catalogue, open }: Props) {
             </div>
           ),
         },
-        {
+        rows.some(hasThroughput) && {
           title: "Throughput",
           numeric: true,
           cell: (row) => (
             <Estimate
-              value={row.throughput_per_s}
+              value={hasThroughput(row) ? row.throughput_per_s : null}
               low={row.throughput_low_per_s}
               high={row.throughput_high_per_s}
               format={(rate) => formatRate(rate, lengthUnit(row, catalogue))}
             />
           ),
         },
+        ...measured.map(metricColumn),
         {
           title: "Speedup",
           numeric: true,
@@ -79,6 +87,22 @@ export function ResultsTable({ rows, dimensions, catalogue, open }: Props) {
       ]}
     />
   );
+}
+
+function metricColumn(metric: Metric): Column<Row> {
+  return {
+    title: <span title={metric.help}>{metric.title}</span>,
+    numeric: true,
+    cell: (row) => {
+      const [value, low, high] = metricOf(row, metric);
+      return (
+        <>
+          <Estimate value={value} low={low} high={high} format={formatOf(metric)} />
+          <div className="aside">{batchOf(row, metric)}</div>
+        </>
+      );
+    },
+  };
 }
 
 function Notes({ row }: { row: Row }) {

@@ -15,7 +15,6 @@ import { capitalised, formatCount } from "@/shared/units";
 import type { UrlChanges } from "@/shared/useUrlState";
 import { ALL, FASTEST, OWN } from "./address";
 import { describeReference } from "./heading";
-import { MEASURES } from "./measures";
 import { CHARTS, filterName, NO_DIMENSION, type View } from "./view";
 
 interface Props {
@@ -77,7 +76,7 @@ export function ViewControls({ view, change }: Props) {
           chart,
           Object.entries(CHARTS).map(([value, label]) => ({ value, label })),
         )}
-        {select("Measure", "y", view.measure.name, optionsOf(MEASURES), { logy: null })}
+        {select("Measure", "y", view.measure.name, optionsOf(view.measures), { logy: null })}
         {select(
           "Baseline",
           "reference",

@@ -1,14 +1,16 @@
 import type { Heading } from "@/shared/charts/Figure";
 import { isPresent, unique } from "@/shared/collections";
-import { EXPERIMENT, labelOf, PHASE, valuesOf } from "@/shared/results/dimensions";
+import { EXPERIMENT, IMPLEMENTATION, labelOf, PHASE, valuesOf } from "@/shared/results/dimensions";
 import { statisticOf } from "@/shared/results/captions";
+import { counted } from "@/shared/units";
 import { ALL, FASTEST, OWN } from "./address";
 import type { View } from "./view";
 
-const ALWAYS_NAMED = ["algorithm", "curve", "key_bits", "message_length", "implementation"];
+const ALWAYS_NAMED = ["algorithm", "curve", "key_bits", "parameter_set", "message_length", "implementation"];
 
 /** What all of a chart's points have in common, and how they were measured. */
-export function headingOf({ rows, dimensions, filters, phase, measure, reference }: View): Heading {
+export function headingOf(view: View): Heading {
+  const { rows, dimensions, filters, phase, measure, reference } = view;
   const [first] = rows;
   const filtered = filters.filter(({ chosen }) => chosen !== ALL).map(({ dimension }) => dimension);
   const shared = [
@@ -21,8 +23,25 @@ export function headingOf({ rows, dimensions, filters, phase, measure, reference
   const baseline = baselines.length === 1 ? baselines[0] : describeReference(reference);
   return {
     title: subject ? `${measure.title}: ${subject}` : measure.title,
-    caption: [measure.hasBaseline && `Baseline: ${baseline}.`, statisticOf(rows)].filter(Boolean).join(" "),
+    caption: [measure.hasBaseline && `Baseline: ${baseline}.`, statisticOf(rows), batchesOf(view), notDrawn(view)]
+      .filter(Boolean)
+      .join(" "),
   };
+}
+
+function batchesOf({ rows, measure }: View): string | null {
+  const batched = rows.filter((row) => measure.qualifier?.(row));
+  const named = unique(batched.map((row) => `${labelOf(row, [IMPLEMENTATION])} (${measure.qualifier?.(row)})`));
+  return named.length > 0 ? `The time is that of a whole batch for ${named.join(", ")}.` : null;
+}
+
+/** Measured cases that have no value on one of the chart's axes must not just vanish. */
+function notDrawn({ rows, measure, chart, x, size }: View): string | null {
+  const across = { lines: x, size, grid: null }[chart];
+  const lacking = rows.filter((row) => measure.of(row)[0] === null || across?.of(row) === null);
+  if (lacking.length === 0) return null;
+  const algorithms = unique(lacking.map((row) => row.algorithm)).join(", ");
+  return `Not drawn, for want of a value: ${counted(lacking.length, "result")} of ${algorithms}.`;
 }
 
 export function describeReference(reference: string): string {

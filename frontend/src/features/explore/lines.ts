@@ -4,11 +4,13 @@ import { groupsOf, type NonEmpty, unique } from "@/shared/collections";
 import {
   CURVE,
   type Dimension,
+  isAlgorithm,
+  isSize,
   KEY_BITS,
   labelOf,
   PROCESSES,
   THREADS,
-  varying,
+  naming,
   WORKERS,
 } from "@/shared/results/dimensions";
 
@@ -62,13 +64,28 @@ export function facetsOf(rows: Row[], layout: Layout, all: Row[] = rows): Facet[
   });
 }
 
+/** What a place on the x axis stands for. Along the algorithms, each of their sizes has one. */
+export function namedByX({ dimensions, x, colour, facet }: Layout): Dimension[] {
+  return isAlgorithm(x) ? [x, ...dimensions.filter((one) => isSize(one) && one !== colour && one !== facet)] : [x];
+}
+
 /** The dimensions that differ within a panel and that the x axis does not account for. */
-function splitters({ dimensions, x, colour, facet }: Layout, panels: Row[][]): Dimension[] {
-  const implied = [x, WORKERS];
+function splitters(layout: Layout, panels: Row[][]): Dimension[] {
+  const { dimensions, x, colour, facet } = layout;
+  const implied = [...namedByX(layout), WORKERS];
   if (x === WORKERS) implied.push(...[PROCESSES, THREADS].filter((one) => one !== colour && one !== facet));
   if (x === CURVE) implied.push(KEY_BITS);
   if (x === KEY_BITS && panels.every(hasOneCurvePerSize)) implied.push(CURVE);
-  const differing = new Set(panels.flatMap((rows) => varying(dimensions, rows)));
+  const differing = new Set(panels.flatMap((rows) => naming(dimensions, rows)));
+  // A colour means the same in every panel, so a line is named for it even where it is alone.
+  if (colour && colour !== facet) differing.add(colour);
+  // Each algorithm has a usual length, which then tells no two of its cases apart.
+  const oneLength = (rows: Row[]) =>
+    groupsOf(rows, (row) => row.algorithm).every(
+      ([, own]) => unique(own.map((row) => row.message_length)).length === 1,
+    );
+  if (isAlgorithm(x) && panels.every(oneLength))
+    implied.push(...dimensions.filter((one) => one.name === "message_length" && one !== colour));
   return dimensions.filter((one) => differing.has(one) && !implied.includes(one));
 }
 

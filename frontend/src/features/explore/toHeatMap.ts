@@ -23,7 +23,7 @@ export function toHeatMap(view: View, context: Context): HeatMap {
   return {
     across: { title: bySize ? "Workers (processes × threads)" : THREADS.title, values: unique(inOrder.map(columnOf)) },
     down: { title: down.title, values: valuesOf(down, rows).map(String) },
-    measure: yAxisOf(view, context),
+    measure: yAxisOf(view),
     panels: groupsOf(rows, (row) => labelOf(row, rest)).map(([title, members]) => ({
       title,
       cells: members.flatMap((row) => {

@@ -6,7 +6,7 @@ import { toHeatMap } from "./toHeatMap";
 import { toPlot } from "./toPlot";
 import { resolveView } from "./view";
 
-const context = { lengthUnit: "bytes", findings: [], open: () => undefined };
+const context = { findings: [], open: () => undefined };
 const viewOf = (rows: Row[], query: string) => resolveView(rows, [testPhase("encrypt")], new URLSearchParams(query));
 
 function linesOf(rows: Row[], query = "") {

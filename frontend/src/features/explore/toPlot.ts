@@ -1,21 +1,20 @@
 import type { Finding, Row } from "@/shared/api/types";
 import type { Look, Plot, Point, Series, YAxis } from "@/shared/charts/plot";
 import { groupsOf, isPresent, unique } from "@/shared/collections";
-import { isNumeric, labelOf, PROCESSES, THREADS, valuesOf, WORKERS } from "@/shared/results/dimensions";
+import { isAlgorithm, isNumeric, labelOf, PROCESSES, THREADS, valuesOf, WORKERS } from "@/shared/results/dimensions";
 import { counted, formatInterval } from "@/shared/units";
 import { OWN } from "./address";
-import { facetsOf, type Line } from "./lines";
+import { facetsOf, type Line, namedByX } from "./lines";
 import { SPEEDUP } from "./measures";
 import type { View } from "./view";
 
 export interface Context {
-  lengthUnit: string | undefined;
   findings: Finding[];
   open: (row: Row) => void;
 }
 
-export function yAxisOf({ measure, logY }: View, { lengthUnit }: Context): YAxis {
-  return { title: measure.title, log: logY, ...measure.axis(lengthUnit) };
+export function yAxisOf({ measure, logY }: View): YAxis {
+  return { title: measure.title, log: logY, ...measure.axis };
 }
 
 export function pointOf(row: Row, x: Point["x"], { measure }: View, { open }: Context): Point | null {
@@ -23,6 +22,7 @@ export function pointOf(row: Row, x: Point["x"], { measure }: View, { open }: Co
   if (y === null) return null;
   const baseline = measure.hasBaseline && row.baseline ? `Against ${row.baseline}` : null;
   const notes = [
+    measure.qualifier?.(row),
     row.workers > 1 ? labelOf(row, [PROCESSES, THREADS]) : null,
     baseline,
     row.library,
@@ -36,9 +36,11 @@ export function pointOf(row: Row, x: Point["x"], { measure }: View, { open }: Co
 export function toPlot(view: View, context: Context): Plot {
   const { x, measure, reference } = view;
   const rows = view.rows.filter((row) => x.of(row) !== null && measure.of(row)[0] !== null);
-  const values = valuesOf(x, rows);
-  const numeric = isNumeric(values);
-  const place = (row: Row) => (numeric ? Number(x.of(row)) : String(x.of(row)));
+  const numeric = isNumeric(valuesOf(x, rows));
+  const named = namedByX(view);
+  const category = (row: Row) => (named.length > 1 ? labelOf(row, named) : String(x.of(row)));
+  const place = (row: Row) => (numeric ? Number(x.of(row)) : category(row));
+  const categories = numeric ? undefined : unique(rows.map(category));
   const facets = facetsOf(rows, view, view.phaseRows);
   const lookOf = looks(
     facets.flatMap((facet) => facet.lines),
@@ -49,7 +51,7 @@ export function toPlot(view: View, context: Context): Plot {
     const measured = lines.map((line): Series => {
       const points = line.rows.map((row) => pointOf(row, place(row), view, context)).filter(isPresent);
       return {
-        name: line.name,
+        name: line.rows.some((row) => measure.qualifier?.(row)) ? `${line.name} (whole batches)` : line.name,
         look: lookOf(line),
         points: numeric ? points.sort((a, b) => Number(a.x) - Number(b.x)) : points,
       };
@@ -64,12 +66,14 @@ export function toPlot(view: View, context: Context): Plot {
     const guides = scaling
       ? [...lines.flatMap((line) => fitsOf(line, lookOf(line), context.findings)), ...ideals(shown)]
       : [];
-    return { title, series: [...measured, ...guides] };
+    // Few algorithms have any one phase, so a panel has places only for its own.
+    const own = isAlgorithm(x) ? categories?.filter((one) => shown.some((row) => category(row) === one)) : undefined;
+    return { title, series: [...measured, ...guides], categories: own };
   });
   const title = x === WORKERS ? "Workers (processes × threads)" : x.title;
   return {
-    x: { title, log: view.logX, categories: numeric ? undefined : values.map(String) },
-    y: yAxisOf(view, context),
+    x: { title, log: view.logX, categories: categories },
+    y: yAxisOf(view),
     panels,
   };
 }

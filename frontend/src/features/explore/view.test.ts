@@ -6,7 +6,7 @@ import { resolveView } from "./view";
 const viewOf = (rows: Row[], query = "") =>
   resolveView(
     rows,
-    [testPhase("keygen", true), testPhase("encrypt"), testPhase("decrypt")],
+    [testPhase("keygen", { serial: true }), testPhase("encrypt"), testPhase("decrypt")],
     new URLSearchParams(query),
   );
 const grid = testRows(

@@ -1,5 +1,5 @@
 /** What the explorer shows: the choices in the address, and for the rest whatever suits these rows. */
-import type { Catalogue, Phase, Row } from "@/shared/api/types";
+import type { Catalogue, Metric, Phase, Row } from "@/shared/api/types";
 import { spansWidely } from "@/shared/charts/scales";
 import { unique } from "@/shared/collections";
 import {
@@ -7,7 +7,11 @@ import {
   type Dimension,
   dimensionsOf,
   EXPERIMENT,
+  IMPLEMENTATION,
+  isAlgorithm,
   isNumeric,
+  isSize,
+  lengthUnit,
   KEY_BITS,
   labelOf,
   PHASE,
@@ -17,9 +21,9 @@ import {
   varying,
   WORKERS,
 } from "@/shared/results/dimensions";
-import { ALL, wantedRows } from "./address";
+import { ALL, suitsAll, wantedRows } from "./address";
 import { facetsOf, type Layout } from "./lines";
-import { type Measure, MEASURES, SPEEDUP, TIME } from "./measures";
+import { type Measure, measuresOf, LATENCY, OPERATIONS, SPEEDUP, THROUGHPUT, TIME } from "./measures";
 
 export const CHARTS = { lines: "Lines", grid: "Heat map: processes by threads", size: "Heat map: size by workers" };
 
@@ -41,6 +45,7 @@ export interface Filter {
 export interface View extends Layout {
   chart: keyof typeof CHARTS;
   measure: Measure;
+  measures: Measure[];
   reference: string;
   /** Those that vary, and so can be laid out. */
   choosable: Dimension[];
@@ -55,12 +60,20 @@ export interface View extends Layout {
   phaseRows: Row[];
   /** The measured cases that pass the filters. */
   rows: Row[];
+  /** Whether some algorithm counts its message in operations. */
+  ofOperations: boolean;
 }
 
 export const filterName = (dimension: Dimension) => `only.${dimension.name}`;
 
 /** `all` holds the rows that `wantedRows` asks for, and `phases` are those of the whole experiment. */
-export function resolveView(all: Row[], phases: Phase[], params: URLSearchParams, catalogue?: Catalogue): View {
+export function resolveView(
+  all: Row[],
+  phases: Phase[],
+  params: URLSearchParams,
+  catalogue?: Catalogue,
+  metrics: Metric[] = [],
+): View {
   const dimensions = dimensionsOf(all, catalogue);
   const differing = varying(dimensions, all);
   const choosable = dimensions.filter((one) => (one === PHASE ? phases.length > 1 : differing.includes(one)));
@@ -70,9 +83,13 @@ export function resolveView(all: Row[], phases: Phase[], params: URLSearchParams
   const lined = (name: string) => (chart === "lines" ? asked(name) : null);
 
   const parallel = choosable.includes(WORKERS);
-  const x = lined("x") ?? (parallel ? WORKERS : defaultX(choosable));
+  // Algorithms that count operations are there to be chosen among, so their rate matters before their speedup.
+  const ofOperations = all.some((row) => lengthUnit(row, catalogue) === "operations");
+  const x =
+    lined("x") ?? (ofOperations ? choosable.find(isAlgorithm) : null) ?? (parallel ? WORKERS : defaultX(choosable));
+  const colours = isAlgorithm(x) && ofOperations ? [EXPERIMENT, IMPLEMENTATION] : [EXPERIMENT];
   const colour =
-    lined("colour") ?? (params.get("colour") === null && choosable.includes(EXPERIMENT) ? EXPERIMENT : null);
+    lined("colour") ?? (params.has("colour") ? null : (colours.find((one) => choosable.includes(one)) ?? null));
   const sizes = SIZES.flatMap((name) => dimensions.filter((one) => one.name === name));
   const size = asked("size", sizes) ?? sizes.find((one) => choosable.includes(one)) ?? sizes[0] ?? KEY_BITS;
   const taken: (Dimension | null)[] = {
@@ -82,6 +99,7 @@ export function resolveView(all: Row[], phases: Phase[], params: URLSearchParams
   }[chart];
   if (taken.includes(WORKERS)) taken.push(PROCESSES, THREADS);
   if (taken.includes(KEY_BITS) || taken.includes(CURVE)) taken.push(KEY_BITS, CURVE);
+  if (chart === "lines" && isAlgorithm(x)) taken.push(...dimensions.filter(isSize));
 
   const { reference, phase: chosenPhase = ALL } = wantedRows(params, phases);
   const phase = { dimension: PHASE, values: phases.map(({ name }) => name), chosen: chosenPhase };
@@ -93,6 +111,15 @@ export function resolveView(all: Row[], phases: Phase[], params: URLSearchParams
   let planned = filters.reduce(passing, all);
 
   const layout: Layout = { dimensions, x, colour, facet: lined("facet") };
+  if (
+    chart === "lines" &&
+    !params.has("facet") &&
+    differing.includes(PHASE) &&
+    !taken.includes(PHASE) &&
+    !phases.some(suitsAll)
+  ) {
+    layout.facet = PHASE;
+  }
   if (
     chart === "lines" &&
     !layout.facet &&
@@ -127,8 +154,12 @@ export function resolveView(all: Row[], phases: Phase[], params: URLSearchParams
 
   const panels = unique(planned.map((row) => layout.facet?.of(row))).slice(0, MOST_PANELS);
   const rows = planned.filter((row) => row.median_ns !== null && panels.includes(layout.facet?.of(row)));
-  const measure =
-    MEASURES.find(({ name }) => name === params.get("y")) ?? (parallel || params.has("reference") ? SPEEDUP : TIME);
+  const measures = measuresOf(all, metrics, catalogue, [params.get("y"), ofOperations ? OPERATIONS : null]);
+  const named = (wanted: string | null) => measures.find(({ name }) => name === wanted);
+  const byDefault = params.has("reference")
+    ? SPEEDUP
+    : (named(ofOperations ? OPERATIONS : null) ?? (parallel ? SPEEDUP : TIME));
+  const measure = named(params.get("y")) ?? byDefault;
   const switched = (name: string, values: unknown[]) =>
     params.has(name) ? params.get(name) === "1" : spansWidely(values);
   const logX = switched("logx", valuesOf(x, planned));
@@ -140,6 +171,7 @@ export function resolveView(all: Row[], phases: Phase[], params: URLSearchParams
     ...layout,
     chart,
     measure,
+    measures,
     reference,
     choosable,
     sizes,
@@ -148,9 +180,17 @@ export function resolveView(all: Row[], phases: Phase[], params: URLSearchParams
     filters,
     logX,
     logY,
+    ofOperations,
     phaseRows: all,
     rows,
   };
+}
+
+/** The measures that go under the main chart. */
+export function companionsOf({ measure, measures, ofOperations, choosable }: View): Measure[] {
+  const speedup = choosable.includes(WORKERS) ? [SPEEDUP.name] : [];
+  const names = ofOperations ? [OPERATIONS, ...speedup, LATENCY] : [TIME.name, THROUGHPUT];
+  return measures.filter((one) => one !== measure && names.includes(one.name));
 }
 
 function defaultX(choosable: Dimension[]): Dimension {

@@ -21,6 +21,14 @@ export const presetsQuery = queryOptions({
 
 export const usePresets = () => useQuery(presetsQuery);
 
+export const metricsQuery = queryOptions({
+  queryKey: ["metrics"],
+  queryFn: () => body(api.GET("/api/v1/result-metrics")),
+  staleTime,
+});
+
+export const useMetrics = () => useQuery(metricsQuery);
+
 export const useFlags = () =>
   useQuery({ queryKey: ["flags"], queryFn: () => body(api.GET("/api/v1/flags")), staleTime });
 

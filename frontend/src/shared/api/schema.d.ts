@@ -849,6 +849,11 @@ export interface components {
             kernel: string | null;
             /** Library */
             library: string | null;
+            /**
+             * Plugin Digest
+             * @description Of the shared object, if the implementation is a plug-in
+             */
+            plugin_digest: string | null;
             /** Work */
             work: string | null;
             /** Warnings */
@@ -1208,6 +1213,11 @@ export interface components {
              * @description The phases of its results; ask for one to get a shorter answer
              */
             phases: string[];
+            /**
+             * Phase Records
+             * @description The same, each with its kind
+             */
+            phase_records: components["schemas"]["ExperimentPhase"][];
             /** Left Out */
             left_out: components["schemas"]["LeftOut"][];
             /** Estimate S */
@@ -1225,11 +1235,6 @@ export interface components {
              * @default []
              */
             group: components["schemas"]["GroupMember"][];
-            /**
-             * Phase Records
-             * @description Its `phases`, each with its kind
-             */
-            readonly phase_records: components["schemas"]["Phase"][];
         };
         /** ExperimentPage */
         ExperimentPage: {
@@ -1240,6 +1245,34 @@ export interface components {
              * @description Pass as `cursor` for the next page; null on the last
              */
             next_cursor: string | null;
+        };
+        /** ExperimentPhase */
+        ExperimentPhase: {
+            /** Name */
+            name: string;
+            /**
+             * Serial
+             * @description One worker does all of it, whatever the message's length
+             * @default false
+             */
+            serial: boolean;
+            /**
+             * Derived
+             * @description The sum of the run's other phases, and never timed itself
+             * @default false
+             */
+            derived: boolean;
+            /**
+             * Deterministic
+             * @description Every round repeats the same work, so times and digests agree
+             * @default true
+             */
+            deterministic: boolean;
+            /**
+             * Common
+             * @description Whether each of the experiment's algorithms has it
+             */
+            common: boolean;
         };
         /** ExperimentRecord */
         ExperimentRecord: {
@@ -1672,7 +1705,7 @@ export interface components {
         };
         /**
          * HistorySegment
-         * @description Successive measurements on one machine with one build. Segments are never joined.
+         * @description Successive measurements on one machine with one build and plug-in. Segments are never joined.
          */
         HistorySegment: {
             /** Machine Id */
@@ -1681,6 +1714,8 @@ export interface components {
             machine: string | null;
             /** Build */
             build: string | null;
+            /** Plugin Digest */
+            plugin_digest: string | null;
             /** Points */
             points: components["schemas"]["HistoryPoint"][];
         };
@@ -1981,29 +2016,6 @@ export interface components {
                 [key: string]: components["schemas"]["Value"];
             };
         };
-        /** Phase */
-        Phase: {
-            /** Name */
-            name: string;
-            /**
-             * Serial
-             * @description One worker does all of it, whatever the message's length
-             * @default false
-             */
-            serial: boolean;
-            /**
-             * Derived
-             * @description The sum of the run's other phases, and never timed itself
-             * @default false
-             */
-            derived: boolean;
-            /**
-             * Deterministic
-             * @description Every round repeats the same work, so times and digests agree
-             * @default true
-             */
-            deterministic: boolean;
-        };
         /** Place */
         Place: {
             row: components["schemas"]["ResultRow"];
@@ -2165,6 +2177,22 @@ export interface components {
              */
             diagnostic: boolean;
             /**
+             * Rate Of
+             * @description If so, no sample has it: it is that metric over the wall time
+             */
+            rate_of: string | null;
+            /**
+             * Per Core
+             * @description Such a rate is divided by the cores that the phase can use
+             * @default false
+             */
+            per_core: boolean;
+            /**
+             * Batch
+             * @description The metric that says how many operations it covers at once
+             */
+            batch: string | null;
+            /**
              * Columns
              * @description Its fields in the results: the value, then any bounds
              */
@@ -2315,10 +2343,42 @@ export interface components {
              * @description The binary's build, or a registered program's commit or digest
              */
             build: string | null;
+            /** @description Of the shared object, if the implementation is a plug-in */
+            plugin_digest: string | null;
             /** @description How its workers grow, which names its line on a chart; null for one worker */
             scaling_line: string | null;
             /** @description The case at which that line starts */
             scaling_origin_case: number | null;
+            /** @description How many the wall time covers: the items of the message, or one new key */
+            operations: number | null;
+            /** @description Operations over the wall time, by all workers together */
+            operations_per_s: number | null;
+            operations_low_per_s: number | null;
+            operations_high_per_s: number | null;
+            /** @description Operations a second over the cores that the workers can use; a serial phase uses one */
+            operations_per_core_per_s: number | null;
+            operations_per_core_low_per_s: number | null;
+            operations_per_core_high_per_s: number | null;
+            /** @description The median time of one call in the latency pass: an operation, or a batch kernel's whole batch */
+            latency_p50_ns: number | null;
+            latency_p50_low_ns: number | null;
+            latency_p50_high_ns: number | null;
+            /** @description The 99th percentile of the time of one call in the latency pass */
+            latency_p99_ns: number | null;
+            latency_p99_low_ns: number | null;
+            latency_p99_high_ns: number | null;
+            /** @description The operations in each call of the latency pass: 1, or a batch kernel's batch */
+            latency_batch: number | null;
+            /** @description The most resident memory of the whole process until the end of the phase, summed over the ranks */
+            peak_memory_bytes: number | null;
+            peak_memory_low_bytes: number | null;
+            peak_memory_high_bytes: number | null;
+            /** @description The security level that the algorithm reaches at this size */
+            security_bits: number | null;
+            /** @description The size of the public key */
+            public_key_bytes: number | null;
+            /** @description The size of a signature or of one item's ciphertext; for ECDH, of the public key sent in reply */
+            output_bytes: number | null;
         } & {
             [key: string]: components["schemas"]["Value"] | null;
         };
@@ -2369,6 +2429,22 @@ export interface components {
             digest: string | null;
             /** Measured At */
             measured_at: string | null;
+            /** @description How many the wall time covers: the items of the message, or one new key */
+            operations: number | null;
+            /** @description The median time of one call in the latency pass: an operation, or a batch kernel's whole batch */
+            latency_p50_ns: number | null;
+            /** @description The 99th percentile of the time of one call in the latency pass */
+            latency_p99_ns: number | null;
+            /** @description The operations in each call of the latency pass: 1, or a batch kernel's batch */
+            latency_batch: number | null;
+            /** @description The most resident memory of the whole process until the end of the phase, summed over the ranks */
+            peak_memory_bytes: number | null;
+            /** @description The security level that the algorithm reaches at this size */
+            security_bits: number | null;
+            /** @description The size of the public key */
+            public_key_bytes: number | null;
+            /** @description The size of a signature or of one item's ciphertext; for ECDH, of the public key sent in reply */
+            output_bytes: number | null;
         } & {
             [key: string]: number | null;
         };
@@ -2384,6 +2460,22 @@ export interface components {
             startup_ns?: number | null;
             /** Other Load */
             other_load?: number | null;
+            /** Operations */
+            operations?: number | null;
+            /** Latency P50 Ns */
+            latency_p50_ns?: number | null;
+            /** Latency P99 Ns */
+            latency_p99_ns?: number | null;
+            /** Latency Batch */
+            latency_batch?: number | null;
+            /** Peak Memory Bytes */
+            peak_memory_bytes?: number | null;
+            /** Security Bits */
+            security_bits?: number | null;
+            /** Public Key Bytes */
+            public_key_bytes?: number | null;
+            /** Output Bytes */
+            output_bytes?: number | null;
             /** Round */
             round: number;
             /** Phase */

@@ -3,7 +3,7 @@ import { plotTable } from "./csv";
 import { Figure, type Heading } from "./Figure";
 import { frameOf, MARGIN } from "./frame";
 import { Marker, strokeOf } from "./Marks";
-import { allSeries, type Plot } from "./plot";
+import { allSeries, type Panel, type Plot } from "./plot";
 import { PlotPanel } from "./PlotPanel";
 import { xScale, yScale } from "./scales";
 import { useWidth } from "./useWidth";
@@ -21,7 +21,12 @@ export function PlotFigure({ plot, height = 340, ...heading }: Heading & { plot:
   const panelWidth = Math.floor(width / columns);
   const areaHeight = Math.min(height, Math.max(250, panelWidth * 0.55));
   const y = yScale(plot);
-  const frame = frameOf(plot.x, xScale(plot), y, panelWidth, areaHeight);
+  const shared = { plot, frame: frameOf(plot.x, xScale(plot), y, panelWidth, areaHeight) };
+  const framed = ({ categories }: Panel) => {
+    if (!categories) return shared;
+    const own = { ...plot, x: { ...plot.x, categories } };
+    return { plot: own, frame: frameOf(own.x, xScale(own), y, panelWidth, areaHeight) };
+  };
 
   return (
     <Figure {...heading} table={() => plotTable(plot)}>
@@ -34,7 +39,7 @@ export function PlotFigure({ plot, height = 340, ...heading }: Heading & { plot:
                   {panel.title}
                 </div>
               )}
-              <PlotPanel plot={plot} panel={panel} frame={frame} yTicks={y.ticks} />
+              <PlotPanel {...framed(panel)} panel={panel} yTicks={y.ticks} />
             </div>
           ))}
       </div>

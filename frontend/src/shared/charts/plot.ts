@@ -32,6 +32,8 @@ export interface Series {
 export interface Panel {
   title: string;
   series: Series[];
+  /** Its own part of the axis's categories, if it has no use for the rest. */
+  categories?: string[];
 }
 
 export interface XAxis {

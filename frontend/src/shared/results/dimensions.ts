@@ -25,6 +25,15 @@ export const PROCESSES = column("processes", "Processes", (count: number) => cou
 export const THREADS = column("threads", "Threads", (count: number) => counted(count, "thread"));
 export const WORKERS = column("workers", "Workers", (count: number) => counted(count, "worker"));
 
+const PARAMETER_SET = "parameter_set";
+
+export const isAlgorithm = ({ name }: Dimension) => name === "algorithm";
+export const isSize = ({ name }: Dimension) => [CURVE.name, KEY_BITS.name, PARAMETER_SET].includes(name);
+
+/** A parameter set is spoken with its algorithm, as the standards do: ML-KEM-768. */
+const namesAlgorithm = (option: string, row: Row) =>
+  option === PARAMETER_SET && typeof row.options[option] === "number";
+
 export const algorithmOf = (row: Row, catalogue: Catalogue | undefined) =>
   catalogue?.algorithms.find(({ name }) => name === row.algorithm);
 
@@ -33,29 +42,32 @@ export const lengthUnit = (row: Row, catalogue: Catalogue | undefined) => algori
 /** Every dimension of these rows. The catalogue only supplies words, since imported rows may be unknown to it. */
 export function dimensionsOf(rows: Row[], catalogue?: Catalogue): Dimension[] {
   const axes = catalogue?.algorithms.flatMap((algorithm) => algorithm.axes) ?? [];
+  const titleOf = (row: Row) => algorithmOf(row, catalogue)?.title ?? row.algorithm;
   const options = unique(rows.flatMap((row) => Object.keys(row.options))).map((name): Dimension => {
     const spoken = name.replaceAll("_", " ");
     return {
       name,
       title: axes.find((axis) => axis.name === name)?.title ?? capitalised(spoken),
       of: (row) => row.options[name] ?? null,
-      words: (row) => `${spoken} ${row.options[name]}`,
+      words: (row) =>
+        namesAlgorithm(name, row) ? `${titleOf(row)}-${row.options[name]}` : `${spoken} ${row.options[name]}`,
     };
   });
   const length = column("message_length", "Message length", (count: number, row) => {
     const unit = lengthUnit(row, catalogue);
     return unit ? `${formatCount(count)} ${unit}` : `length ${formatCount(count)}`;
   });
-  const algorithm = column("algorithm", "Algorithm", (_, row) => algorithmOf(row, catalogue)?.title ?? row.algorithm);
+  const algorithm = column("algorithm", "Algorithm", (_, row) => titleOf(row));
   return [
     EXPERIMENT,
     PHASE,
     algorithm,
     CURVE,
     KEY_BITS,
+    ...options.filter(isSize),
     length,
     IMPLEMENTATION,
-    ...options,
+    ...options.filter((one) => !isSize(one)),
     PROCESSES,
     THREADS,
     WORKERS,
@@ -73,10 +85,18 @@ export const isNumeric = (values: Value[]): values is number[] => values.every((
 export const varying = (dimensions: Dimension[], rows: Row[]) =>
   dimensions.filter((dimension) => valuesOf(dimension, rows).length > 1);
 
-/** A row in a few words. A curve stands for its size. */
+/** The dimensions that name these rows for a reader: those that vary, and with several algorithms their sizes. */
+export function naming(dimensions: Dimension[], rows: Row[]): Dimension[] {
+  const differing = varying(dimensions, rows);
+  return differing.some(isAlgorithm) ? dimensions.filter((one) => differing.includes(one) || isSize(one)) : differing;
+}
+
+/** A row in a few words. A curve stands for its size, and a parameter set for its algorithm. */
 export function labelOf(row: Row, dimensions: Dimension[]): string {
   const sizeIsNamed = row.curve !== null && dimensions.includes(CURVE);
+  const algorithmIsNamed = dimensions.some(({ name }) => namesAlgorithm(name, row));
   return dimensions
+    .filter((dimension) => !(algorithmIsNamed && isAlgorithm(dimension)))
     .filter((dimension) => dimension.of(row) !== null && !(dimension === KEY_BITS && sizeIsNamed))
     .map((dimension) => dimension.words(row))
     .join(", ");

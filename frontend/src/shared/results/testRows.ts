@@ -1,11 +1,13 @@
 /** Made-up rows, for tests alone. */
 import type { Phase, Row } from "@/shared/api/types";
 
-export const testPhase = (name: string, serial = false): Phase => ({
+export const testPhase = (name: string, kind: Partial<Phase> = {}): Phase => ({
   name,
-  serial,
+  serial: false,
   derived: false,
   deterministic: true,
+  common: true,
+  ...kind,
 });
 
 /** One row for each entry, numbered in order, each with the first as its baseline unless it says otherwise. */

@@ -1,0 +1,60 @@
+"""Which metrics a table for people shows, and in what words. The CLI and the report share it."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from pkbench.metrics import MetricUnit, ResultMetric, Summary, metrics_beside
+from pkbench.specs.parameters import SIZE_AXES, label
+from pkbench.units import format_bytes, format_ns, format_rate, three_digits
+
+type Cells = Mapping[str, Any]
+
+
+def metric_columns(rows: Sequence[Cells], option_names: Collection[str]) -> list[ResultMetric]:
+    """The measured ones that some row has. A rate per core is left out where it only repeats the whole rate."""
+    metrics = [metric for metric in _present(rows, option_names) if metric.summary is not Summary.CONSTANT]
+    one_core = all(row["ideal_speedup"] == 1 for row in rows)
+    return [metric for metric in metrics if not (metric.per_core and one_core)]
+
+
+def metric_text(row: Cells, metric: ResultMetric) -> str:
+    value = row.get(metric.name)
+    if value is None:
+        return ""
+    batch = row.get(metric.batch, 1) if metric.batch else 1
+    return _amount(value, metric) + (f" (batch of {batch})" if batch and batch > 1 else "")
+
+
+def constants_table(rows: Sequence[Cells], option_names: Collection[str], naming: Collection[str]) -> list[list[str]]:
+    """A header and a line for each algorithm and size, or nothing. Other axes are named only if they matter."""
+    metrics = [metric for metric in _present(rows, option_names) if metric.summary is Summary.CONSTANT]
+    described = [(row, cells) for row in rows if any(cells := tuple(metric_text(row, metric) for metric in metrics))]
+
+    def ambiguous(names: Collection[str]) -> bool:
+        lines = {(label(row, names), cells) for row, cells in described}
+        return len({name for name, _ in lines}) < len(lines)
+
+    names = {"algorithm", *SIZE_AXES, *naming}
+    for name in naming:
+        if name not in ("algorithm", *SIZE_AXES) and not ambiguous(names - {name}):
+            names.remove(name)
+    lines = dict.fromkeys((label(row, names), *cells) for row, cells in described)
+    return [["Algorithm", *(metric.title for metric in metrics)], *map(list, lines)] if lines else []
+
+
+def _present(rows: Sequence[Cells], option_names: Collection[str]) -> list[ResultMetric]:
+    shown = (metric for metric in metrics_beside(option_names) if not metric.diagnostic)
+    return [metric for metric in shown if any(row.get(metric.name) is not None for row in rows)]
+
+
+def _amount(value: float, metric: ResultMetric) -> str:
+    match metric.unit:
+        case MetricUnit.NANOSECONDS:
+            return format_ns(value)
+        case MetricUnit.OPERATIONS_PER_S:
+            return format_rate(value, "op")
+        case _ if metric.summary is Summary.CONSTANT:
+            return f"{value} {metric.unit}"
+        case MetricUnit.BYTES:
+            return format_bytes(value)
+    return three_digits(value)
