@@ -7,6 +7,8 @@
 
 namespace pkbench {
 
+struct Scheme;
+
 // A checked case, and the implementations that can be had for it.
 struct Trial {
   const Algorithm& algorithm;
@@ -32,6 +34,8 @@ struct Benchmark {
   Algorithm (*declare)();  // Without its name and its implementations.
   Key (*make_key)(const Trial& trial, uint64_t seed);
   std::unique_ptr<Workload> (*make_workload)(const WorkloadSetup& setup);
+  // If it has one, `answer` takes any of its operations.
+  Scheme (*scheme_of)(const Case& chosen) = nullptr;
 
   Algorithm algorithm(const std::vector<const Implementation*>& implementations) const;
 };

@@ -1,5 +1,6 @@
 add_to_core(batch batch_curve.cpp forms.cpp self_test.cpp curve/recode.cpp
-  engines/elgamal.cpp engines/multiply.cpp engines/rsa.cpp
+  engines/ecdh.cpp engines/ecdsa.cpp engines/elgamal.cpp engines/key_pairs.cpp engines/multiply.cpp engines/rsa.cpp
+  engines/rsa_pss.cpp
   support/interfaces.cpp support/inverse.cpp support/number.cpp support/scratch.cpp)
 
 # The forms set their own optimisation, whatever the build type. Unoptimised, a vector file would emit standard inline
@@ -11,7 +12,7 @@ endfunction()
 
 # Vectorising a copy of words that were just stored one by one only stalls it.
 set(word_flags -O2 -fno-tree-vectorize)
-add_form("${word_flags}" forms/word_curves.cpp forms/word_rsa.cpp)
+add_form("${word_flags}" ecdsa_scalars.cpp forms/word_curves.cpp forms/word_rsa.cpp)
 add_form(-O1 forms/plain_curves.cpp forms/plain_rsa.cpp)
 
 include(CheckCXXSymbolExists)

@@ -10,9 +10,7 @@
 namespace pkbench::batch {
 
 BatchCurve::BatchCurve(const Curve& of_curve, const Form* lane_form)
-    : curve(of_curve),
-      lane_form_(lane_form),
-      words_(make_curve_kernel(best_word_form(), curve)) {
+    : curve(of_curve), lane_form_(lane_form), words_(make_curve_kernel(best_word_form(), curve)) {
   if (!lane_form_) return;
   lanes_ = make_curve_kernel(*lane_form_, curve);
   check_curve_kernel(*lanes_, *words_, curve);
@@ -22,8 +20,8 @@ std::string BatchCurve::description() const { return describe(lane_form_ ? *lane
 
 void BatchCurve::multiply(PointsOut out, Scalars scalars, PointsIn points, PointsIn minuends, size_t count) const {
   in_chunks(count, max_batch, [&](size_t first, size_t size) {
-    const CurveKernel& kernel = lane_form_ && size >= lane_form_->fewest_items ? *lanes_ : *words_;
-    if (!kernel.multiply(from(out, first), from(scalars, first), from(points, first), from(minuends, first), size)) {
+    if (!kernel_for(size).multiply(from(out, first), from(scalars, first), from(points, first), from(minuends, first),
+                                   size)) {
       throw_off_curve();
     }
   });

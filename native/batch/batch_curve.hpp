@@ -16,6 +16,11 @@ class BatchCurve {
   // As CurveKernel::multiply, but a point off the curve ends in throw_off_curve().
   void multiply(PointsOut out, Scalars scalars, PointsIn points, PointsIn minuends, size_t count) const;
 
+  // As CurveKernel::multiply_x.
+  void multiply_x(PointsOut xs, Scalars scalars, size_t count) const {
+    kernel_for(count).multiply_x(xs, scalars, count);
+  }
+
   // For a base of order n.
   std::unique_ptr<FixedBase> tabulate(Bytes base) const;
 
@@ -26,6 +31,9 @@ class BatchCurve {
 
  private:
   const CurveKernel& widest() const { return lanes_ ? *lanes_ : *words_; }
+  const CurveKernel& kernel_for(size_t count) const {
+    return lanes_ && count >= lane_form_->fewest_items ? *lanes_ : *words_;
+  }
 
   const Form* lane_form_;
   std::unique_ptr<CurveKernel> words_, lanes_;

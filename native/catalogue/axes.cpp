@@ -1,5 +1,7 @@
 #include "catalogue/axes.hpp"
 
+#include <algorithm>
+
 #include "curve/curve.hpp"
 
 namespace pkbench {
@@ -14,6 +16,14 @@ Choice curve_choice(const Curve& curve) {
   return {.value = curve.name,
           .help = form + " form, " + std::to_string(curve.bits()) + " bits" + caveat,
           .key_bits = int64_t(curve.bits())};
+}
+
+// Pollard's rho takes the square root of the order. By convention Curve25519 counts as 128 bits and P-521 as 256.
+SecurityLevel security_level(const Curve& curve) {
+  const int64_t bits = curve.name == "Curve25519" ? 128 : std::min<int64_t>(bit_length(curve.n) / 2, 256);
+  SecurityLevel level{bits, {is("curve", {curve.name})}};
+  if (curve.name.starts_with("P-")) level.usual = {{"curve", curve.name}};
+  return level;
 }
 
 std::string thread_counts(const Split& split) {
@@ -82,15 +92,77 @@ void add_arithmetic_axes(Algorithm& algorithm) {
 
 }  // namespace
 
-void add_curve_axis(Algorithm& algorithm) {
+void add_curve_axis(Algorithm& algorithm, const std::vector<std::string>& names) {
   Axis axis{.name = "curve",
             .title = "Curve",
             .help = "The elliptic curve, which sets the key size.",
             .default_value = "P-256",
             .changes_output = true,
             .changes_key = true};
-  for (const Curve& curve : named_curves()) axis.choices.push_back(curve_choice(curve));
+  for (const Curve& curve : named_curves()) {
+    if (!names.empty() && std::ranges::count(names, curve.name) == 0) continue;
+    axis.choices.push_back(curve_choice(curve));
+    algorithm.security_levels.push_back(security_level(curve));
+  }
+  std::ranges::stable_sort(algorithm.security_levels, {}, &SecurityLevel::bits);
   algorithm.axes.push_back(axis);
+}
+
+void add_modulus_axis(Algorithm& algorithm, int64_t min_bits, int64_t max_bits, std::vector<int64_t> suggested) {
+  algorithm.axes.push_back({.name = "key_bits",
+                            .title = "Key size",
+                            .help = "Bits in the modulus.",
+                            .default_value = 2048,
+                            .min = min_bits,
+                            .max = max_bits,
+                            .suggested = suggested,
+                            .changes_output = true,
+                            .changes_key = true});
+  // NIST SP 800-57, part 1, table 2. A size between two rows has the level of the lower.
+  constexpr int64_t kLevels[] = {80, 112, 128, 192, 256}, kSizes[] = {1024, 2048, 3072, 7680, 15360, INT64_MAX};
+  for (size_t row = 0; row < std::size(kLevels); ++row) {
+    if (kSizes[row] < min_bits || kSizes[row] > max_bits) continue;
+    algorithm.security_levels.push_back({kLevels[row],
+                                         {between("key_bits", kSizes[row], std::min(kSizes[row + 1] - 1, max_bits))},
+                                         {{{"key_bits", kSizes[row]}}}});
+  }
+}
+
+void add_parameter_set_axis(Algorithm& algorithm, const std::vector<ParameterSet>& sets, int64_t default_set) {
+  Axis axis{.name = "parameter_set",
+            .title = "Parameter set",
+            .help = "The standard's name for the size of keys and output.",
+            .default_value = default_set,
+            .changes_output = true,
+            .changes_key = true};
+  for (const ParameterSet& set : sets) {
+    axis.choices.push_back({set.name, "NIST security category " + std::to_string(set.category)});
+    algorithm.security_levels.push_back({set.security_bits, {is(axis.name, {set.name})}, {{{axis.name, set.name}}}});
+  }
+  algorithm.axes.push_back(axis);
+}
+
+void add_operation_axes(Algorithm& algorithm) {
+  algorithm.length_unit = "operations";
+  algorithm.latency_pass = true;
+  add_length_and_worker_axes(algorithm, "Operations in each phase.", {128, 512, 2048, 8192});
+  algorithm.axes.push_back({.name = "key_use",
+                            .title = "Key use",
+                            .help = "How threads come by the library's object for the key.",
+                            .default_value = "per-thread",
+                            .choices = {{"per-thread", "Each has its own, parsed before the clock starts"},
+                                        {"shared", "All use one, with any locks and counters in it"},
+                                        {"per-operation", "It is parsed for every operation, inside the clock"}}});
+  algorithm.axes.push_back({.name = "schedule",
+                            .title = "Schedule",
+                            .help = "How a process's items are divided among its threads.",
+                            .default_value = "equal",
+                            .choices = {{"equal", "Equal shares, fixed beforehand"},
+                                        {"dynamic", "A thread that is free takes more, which evens out unequal items"}},
+                            .parallel = true});
+  algorithm.rules.push_back({{is("schedule", {"dynamic"})},
+                             {between("threads", 2, kMaxThreads)},
+                             "Dynamic scheduling is among threads, so it takes at least 2; ranks get equal shares"});
 }
 
 void add_length_and_worker_axes(Algorithm& algorithm, std::string length_help, std::vector<int64_t> lengths) {

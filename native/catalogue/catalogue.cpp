@@ -56,6 +56,20 @@ const Choice& pick_curve(const Axis& curves, const Values& given) {
 
 }  // namespace
 
+const Rule* broken_rule(const std::vector<Rule>& rules, const Case& chosen) {
+  for (const Rule& rule : rules) {
+    if (holds(rule.when, chosen.values) && !holds(rule.require, chosen.values)) return &rule;
+  }
+  return nullptr;
+}
+
+std::optional<int64_t> security_bits(const Algorithm& algorithm, const Case& chosen) {
+  for (const SecurityLevel& level : algorithm.security_levels) {
+    if (holds(level.when, chosen.values)) return level.bits;
+  }
+  return std::nullopt;
+}
+
 std::string listed(const std::vector<Value>& values) {
   std::string text;
   for (const Value& value : values) text += (text.empty() ? "" : ", ") + to_text(value);
@@ -82,9 +96,7 @@ Case make_case(const Algorithm& algorithm, Values given) {
   for (const Axis& axis : algorithm.axes) {
     if (values.try_emplace(axis.name, axis.default_value).second) check_value(axis, axis.default_value);
   }
-  for (const Rule& rule : algorithm.rules) {
-    if (holds(rule.when, values) && !holds(rule.require, values)) throw BadRequest(rule.reason);
-  }
+  if (const Rule* rule = broken_rule(algorithm.rules, {values})) throw BadRequest(rule->reason);
   return {values};
 }
 

@@ -52,18 +52,37 @@ struct Axis {
   std::string implies{};
 };
 
+struct SecurityLevel {
+  int64_t bits;
+  Condition when;
+  std::optional<std::map<std::string, Value>> usual{};  // The size that people choose for this level.
+};
+
 struct Algorithm {
-  std::string name{}, title, help;
-  std::vector<std::string> phases;
-  std::optional<Condition> keygen_when;
-  std::string length_unit;
-  std::vector<Axis> axes;
+  std::string name{}, title, help, family{};
+  std::vector<std::string> phases{};
+  std::optional<Condition> keygen_when{};
+  std::string length_unit{};
+  std::vector<Axis> axes{};
   std::vector<Rule> rules{};
   std::vector<Cost> costs{};
-  // Not published: what a plug-in must have, and what any library is taken to cost.
+  std::vector<Rule> keygen_rules{};
+  std::vector<SecurityLevel> security_levels{};
+  bool latency_pass = false;
+
+  // The rest is not published. The keys of the first three algorithms travel as numbers, without leading zeros.
+  bool key_is_numbers = false;
+  // What a plug-in must have, what it needs for the keygen phase as well, and what any library is taken to cost.
   std::vector<std::string> required_operations{};
+  std::string keygen_operation{};
   std::vector<Cost> library_costs{};
 };
+
+// The first of them that the case breaks, or null.
+const Rule* broken_rule(const std::vector<Rule>& rules, const Case& chosen);
+
+// Of a size below every level, none.
+std::optional<int64_t> security_bits(const Algorithm& algorithm, const Case& chosen);
 
 // With commas between them.
 std::string listed(const std::vector<Value>& values);

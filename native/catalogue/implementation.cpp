@@ -39,6 +39,21 @@ void add_rules_and_costs(Algorithm& algorithm, const std::string& name, const Of
   }
 }
 
+// A peer's time must be the peer's own, so ours never stands in for a key generator that a library lacks.
+void add_keygen_rules(Algorithm& algorithm, const std::vector<const Implementation*>& implementations) {
+  std::vector<Value> able, libraries;
+  for (const Implementation* implementation : implementations) {
+    const Offer* const offer = offer_for(*implementation, algorithm);
+    const bool is_library = !implementation->library.empty();
+    if (is_library) libraries.push_back(implementation->name);
+    if (offer && (!is_library || offer->lists(algorithm.keygen_operation))) able.push_back(implementation->name);
+  }
+  // The algorithm's own rules are about what libraries can make.
+  if (libraries.empty()) algorithm.keygen_rules.clear();
+  for (Rule& rule : algorithm.keygen_rules) rule.when.push_back(is("implementation", libraries));
+  algorithm.keygen_rules.push_back({{}, {is("implementation", able)}, "This library makes no keys"});
+}
+
 }  // namespace
 
 bool Offer::lists(const std::string& operation) const { return std::ranges::count(operations, operation) > 0; }
@@ -65,6 +80,8 @@ Algorithm with_implementations(Algorithm algorithm, const std::vector<const Impl
     if (!implementation->takes_methods) self_choosing.push_back(implementation->name);
     if (offer) add_rules_and_costs(algorithm, implementation->name, *offer);
   }
+
+  if (!algorithm.keygen_operation.empty()) add_keygen_rules(algorithm, implementations);
 
   std::vector<Rule> defaults_only;
   for (const Axis& option : algorithm.axes) {

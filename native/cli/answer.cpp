@@ -1,128 +1,121 @@
 // Runs the caller's own inputs through an implementation, for known-answer tests. The caller compares.
-#include "algorithms/ec_multiply/workload.hpp"
+#include "cli/answer.hpp"
+
 #include "algorithms/shared/rsa_keys.hpp"
+#include "algorithms/shared/scheme.hpp"
 #include "cli/commands.hpp"
 #include "cli/events.hpp"
-#include "curve/curve.hpp"
 #include "harness/harness.hpp"
-#include "schemes/oaep.hpp"
-#include "support/errors.hpp"
 
 namespace pkbench {
 namespace {
 
-using Questions = std::vector<Input>;
-using Indexes = std::vector<size_t>;
+const std::vector<std::string> kHashes = {"SHA-1",       "SHA-224",  "SHA-256",  "SHA-384",  "SHA-512", "SHA-512/224",
+                                          "SHA-512/256", "SHA3-224", "SHA3-256", "SHA3-384", "SHA3-512"};
 
-// Asks for a batch at once, so that its items share lanes and inversions as they do in a benchmark. If the
-// implementation declines it, asks one by one; what it still declines stays null.
-template <class Ask>
-void ask_together(const Indexes& batch, Json& answers, Ask ask) {
+// What the questions of one batch have in common.
+struct Call {
+  std::string operation, hash;
+  Key key;
+  std::vector<size_t> input_sizes;
+
+  bool operator<(const Call& other) const {
+    return std::tie(operation, hash, key, input_sizes) <
+           std::tie(other.operation, other.hash, other.key, other.input_sizes);
+  }
+};
+
+Call read_call(const Scheme& scheme, const Input& question) {
+  question.allow_only({"operation", "key", "inputs", "hash"});
+  Call call{question["operation"].text(), question["hash"].given() ? question["hash"].text() : "", {}, {}};
+  if (!scheme.operations.contains(call.operation)) question["operation"].refuse("is not one of this algorithm's");
+  const Shape& shape = scheme.operations.at(call.operation);
+  if (shape.key != KeyNeeded::none) call.key = scheme.key_parts(read_key(question["key"]), shape.key);
+  for (const Input& input : question["inputs"].elements()) call.input_sizes.push_back(input.hex_bytes().size());
+  const auto fits = [](size_t size, size_t wanted) { return size == wanted || wanted == Shape::kAnySize; };
+  if (!std::ranges::equal(call.input_sizes, shape.inputs, fits)) {
+    question["inputs"].refuse("must have the number and sizes that " + call.operation + " takes");
+  }
+  return call;
+}
+
+std::vector<Json> ask_engine(const Engine& engine, const Call& call, const Shape& shape, const Questions& questions,
+                             const Indexes& indexes) {
+  Batch sized;
+  sized.count = indexes.size();
+  Buffer inputs[std::size(sized.in)];
+  for (size_t array = 0; array < call.input_sizes.size(); ++array) {
+    for (const size_t i : indexes) append(inputs[array], questions[i]["inputs"].elements()[array].hex_bytes());
+    inputs[array].reserve(1);  // So that even an empty message has an address.
+    sized.in[array] = {inputs[array].data(), call.input_sizes[array]};
+  }
+  for (size_t array = 0; array < shape.outputs.size(); ++array) sized.out[array].size = shape.outputs[array];
+
+  const SpareBatch batch(sized);
   try {
-    const std::vector<Json> replies = ask(batch);
-    for (size_t i = 0; i < batch.size(); ++i) answers[batch[i]] = replies[i];
-  } catch (const Unsupported&) {
-    if (batch.size() == 1) return;
-    for (const size_t index : batch) ask_together({index}, answers, ask);
+    if (shape.key == KeyNeeded::none) {
+      engine.run(call.operation, batch);
+    } else {
+      engine.load(call.key)->run(call.operation, batch);
+    }
+  } catch (const BadRequest& refusal) {
+    throw LibraryError(refusal.what());  // The request was well formed; our own engine refuses its values.
   }
+  std::vector<Json> replies;
+  for (size_t i = 0; i < batch.count; ++i) replies.push_back(to_hex(batch.outputs_of(i)));
+  return replies;
 }
 
-Buffer read_base(const Curve& curve, const Input& question) {
-  question.allow_only({"scalar", "x", "y"});
-  const mpz_class x = question["x"].hex_integer(), y = question["y"].hex_integer();
-  if (x >= curve.p || y >= curve.p || y * y % curve.p != curve.y_squared(x)) throw_off_curve();
-  return curve.point(x, y);
-}
+void answer_operations(const Trial& trial, const Scheme& scheme, const Questions& questions, Json& answers) {
+  std::map<Call, Indexes> batches;
+  for (size_t i = 0; i < questions.size(); ++i) batches[read_call(scheme, questions[i])].push_back(i);
 
-void answer_products(const Trial& trial, const Questions& questions, Json& answers) {
-  const Curve& curve = curve_named(trial.chosen.text("curve"));
-  const bool fixed = trial.chosen.text("base") == "fixed";
-  // Questions that can share an engine: the same length of scalar, and the same base if that is fixed.
-  std::map<std::pair<size_t, Buffer>, Indexes> batches;
-  for (size_t i = 0; i < questions.size(); ++i) {
-    const size_t scalar_bytes = std::max(curve.scalar_bytes(), byte_length(questions[i]["scalar"].hex_integer()));
-    batches[{scalar_bytes, fixed ? read_base(curve, questions[i]) : Buffer()}].push_back(i);
-  }
-  for (const auto& [shared, batch] : batches) {
-    ask_together(batch, answers, [&, &shared = shared](const Indexes& indexes) {
-      Buffer scalars, bases, products(indexes.size() * curve.point_bytes());
-      for (const size_t i : indexes) {
-        append(scalars, to_bytes(questions[i]["scalar"].hex_integer(), shared.first));
-        if (!fixed) append(bases, read_base(curve, questions[i]));
-      }
-      const auto engine = make_multiply_engine(trial, shared.second);
-      engine->run("multiply", {indexes.size(), {scalars, bases}, {products}});
-      const size_t computed = engine->info().x_only ? curve.field_bytes() : curve.point_bytes();
-      std::vector<Json> replies;
-      for (size_t i = 0; i < indexes.size(); ++i) {
-        replies.push_back(to_hex(slice(products, curve.point_bytes(), i).first(computed)));
-      }
-      return replies;
-    });
-  }
-}
-
-std::optional<Oaep> read_padding(const Input& question) {
-  if (!question["hash"].given()) return std::nullopt;
-  const std::string hash = question["hash"].text();
-  if (hash.find_first_not_of("sha0123456789-") != std::string::npos) throw Unsupported("OAEP takes a SHA hash");
-  return Oaep(hash.c_str());
-}
-
-// The number that goes into the primitive.
-Buffer read_operand(const RsaKey& key, const Input& question, const std::string& direction) {
-  question.allow_only({direction, "hash", "seed"});
-  std::optional<Oaep> oaep = read_padding(question);
-  Buffer number(key.bytes());
-  if (oaep && direction == "encrypt") {
-    oaep->encode(question[direction].hex_bytes(), question["seed"].hex_bytes(), number);
-  } else {
-    const mpz_class value = question[direction].hex_integer();
-    if (value >= key.n) question[direction].refuse("must be below the modulus");
-    write_integer(value, number);
-  }
-  return number;
-}
-
-Json reply_with(MutableBytes number, const Input& question) {
-  std::optional<Oaep> oaep = read_padding(question);
-  if (!oaep || question["encrypt"].given()) return to_hex(number);
-  const std::optional<Bytes> message = oaep->decode(number);
-  return message ? Json(to_hex(*message)) : Json(false);
-}
-
-void answer_rsa(const Trial& trial, const RsaKey& key, const Questions& questions, Json& answers) {
-  std::map<std::string, Indexes> batches;
-  for (size_t i = 0; i < questions.size(); ++i) {
-    batches[questions[i]["encrypt"].given() ? "encrypt" : "decrypt"].push_back(i);
-  }
-  for (const auto& [direction, batch] : batches) {
-    ask_together(batch, answers, [&, &direction = direction](const Indexes& indexes) {
-      Buffer in, out(indexes.size() * key.bytes());
-      for (const size_t i : indexes) append(in, read_operand(key, questions[i], direction));
-      trial.make_engine()->load(key.parts())->run(direction, {indexes.size(), {in}, {out}});
-      std::vector<Json> replies;
-      for (size_t i = 0; i < indexes.size(); ++i) {
-        replies.push_back(reply_with(slice(out, key.bytes(), i), questions[indexes[i]]));
-      }
-      return replies;
+  std::map<std::string, std::unique_ptr<Engine>> by_hash;
+  const auto engine_for = [&](const std::string& hash) -> const Engine& {
+    Settings settings = scheme.settings;
+    if (!hash.empty()) {
+      if (!settings.contains("hash") || std::ranges::count(kHashes, hash) == 0) throw Unsupported("no such hash here");
+      settings["hash"] = to_bytes(hash);
+    }
+    if (!by_hash[hash]) by_hash[hash] = trial.make_engine(settings);
+    return *by_hash[hash];
+  };
+  for (const auto& [call, batch] : batches) {
+    ask_together(batch, answers, [&, &call = call](const Indexes& indexes) {
+      return ask_engine(engine_for(call.hash), call, scheme.operations.at(call.operation), questions, indexes);
     });
   }
 }
 
 }  // namespace
 
+void ask_together(const Indexes& batch, Json& answers, const std::function<std::vector<Json>(const Indexes&)>& ask) {
+  try {
+    const std::vector<Json> replies = ask(batch);
+    for (size_t i = 0; i < batch.size(); ++i) answers[batch[i]] = replies[i];
+    return;
+  } catch (const Unsupported&) {
+  } catch (const LibraryError&) {
+    if (batch.size() == 1) answers[batch[0]] = false;
+  }
+  if (batch.size() == 1) return;
+  for (const size_t index : batch) ask_together({index}, answers, ask);
+}
+
 void answer_command(const Input& request) {
   RequestedCase requested(request, {"key", "questions"});
   const auto team = make_team(requested.chosen, Placement({}, requested.chosen.number("threads")));
+  const Trial trial = requested.on(*team);
   const Questions questions = request["questions"].elements();
   Json answers = Json::array_t(questions.size());
-  if (const std::string algorithm = request["algorithm"].text(); algorithm == "rsa") {
-    answer_rsa(requested.on(*team), to_rsa_key(read_key(request["key"])), questions, answers);
-  } else if (algorithm == "ec-multiply") {
-    answer_products(requested.on(*team), questions, answers);
+  if (requested.benchmark.scheme_of) {
+    answer_operations(trial, requested.benchmark.scheme_of(trial.chosen), questions, answers);
+  } else if (trial.algorithm.name == "rsa") {
+    answer_rsa(trial, to_rsa_key(read_key(request["key"])), questions, answers);
+  } else if (trial.algorithm.name == "ec-multiply") {
+    answer_products(trial, questions, answers);
   } else {
-    request["algorithm"].refuse("only rsa and ec-multiply take questions");
+    request["algorithm"].refuse(trial.algorithm.name + " takes no questions");
   }
   emit("answers", {{"answers", answers}});
 }

@@ -11,6 +11,7 @@ Json describe(const Value& value);
 Json describe(const Condition& condition);
 Json describe(const Rule& rule);
 Json describe(const Cost& cost);
+Json describe(const SecurityLevel& level);
 Json describe(const Choice& choice);
 Json describe(const Axis& axis);
 Json describe(const Algorithm& algorithm);
@@ -41,6 +42,14 @@ Json describe(const Rule& rule) {
 
 Json describe(const Cost& cost) {
   return {{"when", describe(cost.when)}, {"factor", cost.factor}, {"bits_exponent", cost.bits_exponent}};
+}
+
+Json describe(const SecurityLevel& level) {
+  Json json = {{"bits", level.bits}, {"when", describe(level.when)}};
+  if (!level.usual) return json;
+  json["usual"] = Json::object();
+  for (const auto& [axis, value] : *level.usual) json["usual"][axis] = describe(value);
+  return json;
 }
 
 Json describe(const Choice& choice) {
@@ -75,8 +84,12 @@ Json describe(const Algorithm& algorithm) {
   return {{"name", algorithm.name},
           {"title", algorithm.title},
           {"help", algorithm.help},
+          {"family", algorithm.family},
           {"phases", algorithm.phases},
           {"keygen_when", algorithm.keygen_when ? describe(*algorithm.keygen_when) : Json()},
+          {"keygen_rules", describe_each(algorithm.keygen_rules)},
+          {"latency_pass", algorithm.latency_pass},
+          {"security_levels", describe_each(algorithm.security_levels)},
           {"length_unit", algorithm.length_unit},
           {"axes", describe_each(algorithm.axes)},
           {"rules", describe_each(algorithm.rules)},
@@ -85,8 +98,10 @@ Json describe(const Algorithm& algorithm) {
 
 Json describe(const Curve& curve) {
   const auto hex = [](const mpz_class& number) { return number.get_str(16); };
-  Json json = {{"p", hex(curve.p)}, {"gx", hex(curve.gx)}, {"gy", hex(curve.gy)}, {"n", hex(curve.n)}, {"h", hex(curve.h)}};
-  json.update(curve.is_montgomery() ? Json{{"A", hex(curve.A)}, {"B", "1"}} : Json{{"a", hex(curve.a)}, {"b", hex(curve.b)}});
+  Json json = {
+      {"p", hex(curve.p)}, {"gx", hex(curve.gx)}, {"gy", hex(curve.gy)}, {"n", hex(curve.n)}, {"h", hex(curve.h)}};
+  json.update(curve.is_montgomery() ? Json{{"A", hex(curve.A)}, {"B", "1"}}
+                                    : Json{{"a", hex(curve.a)}, {"b", hex(curve.b)}});
   json.update(
       {{"name", curve.name}, {"form", curve.is_montgomery() ? "montgomery" : "weierstrass"}, {"bits", curve.bits()}});
   return json;
@@ -125,7 +140,7 @@ void describe_command(const Input& request) {
                      {"reference_ns", reference_ns()},
                      {"curves", describe_each(named_curves())},
                      {"algorithms", describe_each(algorithms)},
- {"plugins", describe_plugins(implementations)}});
+                     {"plugins", describe_plugins(implementations)}});
 }
 
 }  // namespace pkbench

@@ -9,9 +9,10 @@ std::string to_hex(Bytes bytes) {
   return digits;
 }
 
-Json to_hex_numbers(const Key& key) {
+Json to_hex(const Key& key, const Algorithm& algorithm) {
   Json json = Json::object();
-  for (const auto& [name, part] : key) json[name] = to_integer(part).get_str(16);
+  for (const auto& [name, part] : key)
+    json[name] = algorithm.key_is_numbers ? to_integer(part).get_str(16) : to_hex(part);
   return json;
 }
 

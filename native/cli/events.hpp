@@ -11,8 +11,7 @@ inline std::FILE* event_stream = stdout;
 
 inline Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 std::string to_hex(Bytes bytes);
-// Parts as numbers, without leading zeros.
-Json to_hex_numbers(const Key& key);
+Json to_hex(const Key& key, const Algorithm& algorithm);
 void emit(const std::string& event, Json fields = Json::object());
 
 }  // namespace pkbench

@@ -84,6 +84,11 @@ int64_t Input::number(int64_t min, int64_t max) const {
   return json_;
 }
 
+bool Input::flag() const {
+  if (!json_.is_boolean()) refuse("must be true or false");
+  return json_;
+}
+
 Value Input::value() const {
   if (json_.is_boolean()) return json_.get<bool>();
   if (json_.is_number_integer()) return json_.get<int64_t>();

@@ -23,6 +23,7 @@ class Input {
 
   std::string text() const;
   int64_t number(int64_t min, int64_t max) const;
+  bool flag() const;
   Value value() const;
   mpz_class hex_integer() const;
   Buffer hex_bytes() const;

@@ -4,6 +4,7 @@
 #include "harness/clock.hpp"
 #include "harness/digest.hpp"
 #include "harness/harness.hpp"
+#include "harness/latency.hpp"
 #include "harness/machine.hpp"
 
 namespace pkbench {
@@ -58,22 +59,43 @@ void report_start(World& world, const Trial& trial, const EngineInfo& info, int6
   emit("start", {{"work", text_or_null(info.work)}, {"startup_ns", wall_ns() - started_ns}, {"ranks", ranks}});
 }
 
-void report_phase(const std::string& name, const Timing& timing, Json outcome) {
-  outcome.update({{"phase", name}, {"repetitions", timing.repetitions}, {"wall_ns", timing.wall_ns}});
-  outcome.update(Json(timing.metrics));
-  emit("phase", outcome);
+void report_phase(const std::string& name, const Timing& timing, Json event) {
+  event.update({{"phase", name}, {"repetitions", timing.repetitions}, {"wall_ns", timing.wall_ns}});
+  for (const auto& [metric, value] : timing.metrics)
+    event[metric] = value == int64_t(value) ? Json(int64_t(value)) : Json(value);
+  emit("phase", event);
 }
 
+// Those that are the same in every phase.
+Metrics sizes_of(const Trial& trial, const Workload& workload) {
+  Metrics sizes = workload.sizes();
+  if (const auto bits = security_bits(trial.algorithm, trial.chosen)) sizes["security_bits"] = *bits;
+  return sizes;
+}
+
+void time_keygen(Harness& harness, const Trial& trial, const Workload& workload, uint64_t seed,
+                 std::optional<int64_t> repetitions) {
+  Key key;
+  Timing timing = harness.time_on_root([&] { key = workload.generate_key(seed); }, repetitions);
+  timing.metrics.merge(sizes_of(trial, workload));
+  timing.metrics.insert({{"operations", 1}, {"peak_memory_bytes", peak_memory_bytes()}});
+  const Json parts = to_hex(key, trial.algorithm);
+  Buffer text = to_bytes(parts.dump());
+  report_phase("keygen", timing,
+               {{"digest", to_hex(digest_of({}, {1, {}, {text}}))},
+                {"items", Json::object()},
+                {"key", parts},
+                {"seeded", workload.generates_key_from_seed()}});
+}
+
+// Checks the output, and gives what the worker needs to check it again.
 Json outcome_of(const Phase& phase, const Batch& batch, const std::vector<int64_t>& shown) {
-  Json items = Json::object();
-  for (const size_t index : shown) items[std::to_string(index)] = to_hex(phase.present(index, batch.outputs_of(index)));
-  return {{"digest", to_hex(digest_of(phase, batch))}, {"items", items}};
-}
-
-Json outcome_of(const Key& key) {
-  const Json numbers = to_hex_numbers(key);
-  Buffer text = to_bytes(numbers.dump());
-  return {{"digest", to_hex(digest_of({}, {1, {}, {text}}))}, {"items", Json::object()}, {"key", numbers}};
+  Json outcome = {{"items", Json::object()}};
+  outcome["checked"] = phase.check ? Json(phase.check(batch)) : Json();
+  outcome["digest"] = phase.randomised ? Json() : Json(to_hex(digest_of(phase, batch)));
+  for (const size_t index : shown)
+    outcome["items"][std::to_string(index)] = to_hex(phase.present(index, batch.outputs_of(index)));
+  return outcome;
 }
 
 }  // namespace
@@ -81,38 +103,52 @@ Json outcome_of(const Key& key) {
 void key_command(const Input& request) {
   RequestedCase requested(request, {"seed"});
   const Key key = requested.benchmark.make_key(requested.on(*serial_team()), read_seed(request["seed"]));
-  emit("key", {{"key", to_hex_numbers(key)}});
+  emit("key", {{"key", to_hex(key, requested.algorithm)}});
 }
 
 void run_command(const Input& request, World& world, int64_t started_ns) {
-  RequestedCase requested(request, {"seed", "key", "keygen_seed", "repetitions", "hosts", "show_items"});
+  RequestedCase requested(request,
+                          {"seed", "key", "keygen_seed", "latency_pass", "repetitions", "hosts", "show_items"});
   const auto& [benchmark, _, algorithm, chosen] = requested;
   const uint64_t seed = read_seed(request["seed"]), keygen_seed = read_seed(request["keygen_seed"]);
-  const bool times_keygen = request["keygen_seed"].given() && algorithm.keygen_when;
+  const bool times_keygen =
+      request["keygen_seed"].given() && algorithm.keygen_when && !broken_rule(algorithm.keygen_rules, chosen);
+  const bool times_latency = request["latency_pass"].given() ? request["latency_pass"].flag() : algorithm.latency_pass;
   const auto repetitions = read_repetitions(request["repetitions"], algorithm.phases);
   const auto team = make_team(chosen, read_placement(request, chosen, world));
   const Trial trial = requested.on(*team);
   const Key key = request["key"].given() ? read_key(request["key"]) : benchmark.make_key(trial, seed);
 
   const auto workload = benchmark.make_workload({trial, seed, key, world});
-  const size_t items = workload->items();
+  const EngineInfo info = workload->info();
+  const size_t items = workload->items(), own_items = world.share_of(items).size();
   const std::vector<int64_t> shown = read_indexes(request["show_items"], items);
   const std::vector<Phase> phases = workload->phases();
-  Arrays arrays(phases, world.is_root() ? items : world.share_of(items).size());
+  Arrays arrays(phases, world.is_root() ? items : own_items);
   if (world.is_root()) workload->write_message(arrays[kMessage]);
-  report_start(world, trial, workload->info(), started_ns);
+  report_start(world, trial, info, started_ns);
 
-  Harness harness(world, *team, chosen);
-  if (times_keygen) {
-    Key made;
-    const Timing timing =
-        harness.time_on_root([&] { made = workload->generate_key(keygen_seed); }, repetitions.at("keygen"));
-    if (world.is_root()) report_phase("keygen", timing, outcome_of(made));
-  }
+  Harness harness(world, *team, chosen, info.batch);
+  if (times_keygen && world.is_root()) time_keygen(harness, trial, *workload, keygen_seed, repetitions.at("keygen"));
+  std::vector<Timing> timings;
   for (const Phase& phase : phases) {
-    const Batch batch = arrays.batch_of(phase);
-    const Timing timing = harness.time_kernel(phase.kernel, items, batch, repetitions.at(phase.name));
-    if (world.is_root()) report_phase(phase.name, timing, outcome_of(phase, batch, shown));
+    timings.push_back(harness.time_kernel(phase.kernel, items, arrays.batch_of(phase), repetitions.at(phase.name)));
+  }
+  if (!world.is_root()) return;
+
+  // Only now, so that neither the checks nor the latency pass count towards the peak memory.
+  for (size_t i = 0; i < phases.size(); ++i) {
+    const Batch batch = arrays.batch_of(phases[i]);
+    const Json outcome = outcome_of(phases[i], batch, shown);
+    Metrics& metrics = timings[i].metrics;
+    if (times_latency && own_items > 0) {
+      const LatencyPass pass(batch.part(0, own_items), timings[i].wall_ns, harness.parts(),
+                             phases[i].one_by_one ? 1 : info.batch);
+      metrics.merge(pass.measure(phases[i], *team));
+    }
+    metrics.merge(sizes_of(trial, *workload));
+    metrics["operations"] = items;
+    report_phase(phases[i].name, timings[i], outcome);
   }
 }
 

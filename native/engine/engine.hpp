@@ -43,8 +43,8 @@ struct Engine : Operations {
 using Settings = std::map<std::string, Buffer>;
 
 struct EngineSetup {
-  const Case& chosen;  // It and the team outlive the engine.
-  Team& team;          // For the papers' methods that split a single operation.
+  const Case& chosen;
+  Team& team;  // For the papers' methods that split a single operation. It outlives the engine.
   Settings settings{};
 };
 

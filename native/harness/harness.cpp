@@ -4,19 +4,21 @@
 #include <cstring>
 
 #include "harness/clock.hpp"
+#include "harness/machine.hpp"
+#include "parallel/guided_queue.hpp"
 #include "parallel/waiting.hpp"
 
 namespace pkbench {
 namespace {
 
 constexpr double kTargetNs = 50e6;
-// Enough to fill the widest batch of lanes, without doubling the time of a long message.
+// For each thread, unless a batch is more. Few enough not to double the time of a long message.
 constexpr size_t kWarmUpItems = 8;
 // Each thread's timer has a cache line to itself.
 constexpr size_t kTimerStride = kNoSharing / sizeof(int64_t);
 
 struct RankTimes {
-  double cpu_ns, slowest_thread_ns, working_ns;
+  double cpu_ns, slowest_thread_ns, working_ns, peak_memory_bytes;
 };
 
 // As does any algorithm without the axis.
@@ -45,20 +47,29 @@ std::unique_ptr<Team> make_team(const Case& chosen, const Placement& placement) 
   return chosen.text("thread_start") == "new" ? new_threads_team(placement) : waiting_team(placement);
 }
 
-Harness::Harness(World& world, Team& team, const Case& chosen)
-    : world_(world), team_(team), parts_(splits_message(chosen) ? team.size() : 1) {
+Harness::Harness(World& world, Team& team, const Case& chosen, size_t batch)
+    : world_(world),
+      team_(team),
+      parts_(splits_message(chosen) ? team.size() : 1),
+      dynamic_(chosen.values.contains("schedule") && chosen.text("schedule") == "dynamic"),
+      batch_(batch) {
   thread_ns_.resize(parts_ * kTimerStride);
   world.set_crowded(team.placement().crowded());
 }
 
-void Harness::run_share(const Kernel& kernel, Range items, const Batch& arrays) {
-  const auto run_part = [&](int member) {
-    const Range part = items.share(member, parts_);
-    if (part.size() == 0) return;
+void Harness::run_share(const Kernel& kernel, Range items, const Batch& arrays, bool dynamic) {
+  const auto run = [&](Range part, int member) {
+    if (part.size() == 0) return false;
     const Batch batch = arrays.part(part.begin - items.begin, part.size());
     const int64_t start = wall_ns();
     kernel(part, batch, member);
     thread_ns_[member * kTimerStride] += wall_ns() - start;
+    return true;
+  };
+  GuidedQueue queue(items, parts_, batch_);
+  const auto run_part = [&](int member) {
+    if (!dynamic) run(items.share(member, parts_), member);
+    while (dynamic && run(queue.take(), member)) continue;
   };
   const int64_t start = wall_ns();
   if (parts_ == 1) {
@@ -69,28 +80,28 @@ void Harness::run_share(const Kernel& kernel, Range items, const Batch& arrays) 
   working_ns_ += wall_ns() - start;
 }
 
-Timing Harness::time_kernel(const Kernel& kernel, size_t items, const Batch& arrays, std::optional<int64_t> repetitions) {
-  const auto pass = [&](Range mine) {
+Timing Harness::time_kernel(const Kernel& kernel, size_t items, const Batch& arrays,
+                            std::optional<int64_t> repetitions) {
+  const auto pass = [&](Range mine, bool dynamic) {
     // Only the kernel sees the inputs as constant.
     for (const pkbench_bytes& array : arrays.in) {
       if (array.size > 0) world_.scatter(const_cast<uint8_t*>(array.data), array.size, items);
     }
-    run_share(kernel, mine, arrays);
+    run_share(kernel, mine, arrays, dynamic);
     for (const pkbench_space& array : arrays.out) {
       if (array.size > 0) world_.gather(array.data, array.size, items);
     }
   };
   const Range share = world_.share_of(items);
-  pass(share.first(kWarmUpItems * parts_));
+  pass(share.first(std::max(kWarmUpItems, batch_) * parts_), false);
   // What gets checked must come from the timed region.
   for (const pkbench_space& array : arrays.out) std::fill_n(array.data, arrays.count * array.size, 0);
   return calibrated(
-      repetitions, [&](int64_t count) { return time_ranks([&] { pass(share); }, count); },
+      repetitions, [&](int64_t count) { return time_ranks([&] { pass(share, dynamic_); }, count); },
       [&](int64_t count) { return std::stoll(world_.broadcast(std::to_string(count))); });
 }
 
 Timing Harness::time_on_root(const std::function<void()>& work, std::optional<int64_t> repetitions) {
-  if (!world_.is_root()) return {};
   return calibrated(repetitions, [&](int64_t count) { return time_here(work, count); }, std::identity());
 }
 
@@ -99,7 +110,8 @@ Timing Harness::time_ranks(const std::function<void()>& region, int64_t repetiti
   working_ns_ = 0;
   world_.barrier();
   Timing timing = time_here(region, repetitions);
-  const RankTimes mine{timing.metrics.at("cpu_ns"), double(std::ranges::max(thread_ns_)) / repetitions, double(working_ns_)};
+  const RankTimes mine{timing.metrics.at("cpu_ns"), double(std::ranges::max(thread_ns_)) / repetitions,
+                       double(working_ns_), double(peak_memory_bytes())};
 
   RankTimes total{}, most{};
   for (const Buffer& bytes : world_.collect({reinterpret_cast<const uint8_t*>(&mine), sizeof mine})) {
@@ -107,11 +119,13 @@ Timing Harness::time_ranks(const std::function<void()>& region, int64_t repetiti
     std::memcpy(&rank, bytes.data(), sizeof rank);
     total.cpu_ns += rank.cpu_ns;
     total.working_ns += rank.working_ns;
+    total.peak_memory_bytes += rank.peak_memory_bytes;
     most.slowest_thread_ns = std::max(most.slowest_thread_ns, rank.slowest_thread_ns);
     most.working_ns = std::max(most.working_ns, rank.working_ns);
   }
   timing.metrics = {{"cpu_ns", total.cpu_ns},
                     {"slowest_thread_ns", most.slowest_thread_ns},
+                    {"peak_memory_bytes", total.peak_memory_bytes},
                     {"rank_imbalance", total.working_ns > 0 ? most.working_ns * world_.size() / total.working_ns : 1}};
   return timing;
 }

@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 
+#include "harness/metrics.hpp"
 #include "parallel/team.hpp"
 #include "parallel/world.hpp"
 #include "support/case.hpp"
@@ -14,8 +15,7 @@ namespace pkbench {
 struct Timing {
   int64_t repetitions = 1;
   double wall_ns = 0;
-  // By the names that the `phase` event and the backend's registry give them.
-  std::map<std::string, double> metrics{};
+  Metrics metrics{};
 };
 
 // The threads that a case asks for. Binds the calling thread as their first.
@@ -25,16 +25,20 @@ std::unique_ptr<Team> make_team(const Case& chosen, const Placement& placement);
 class Harness {
  public:
   // The team divides each rank's items if the case's split is `message`; otherwise the kernel uses it by itself.
-  Harness(World& world, Team& team, const Case& chosen);
+  // The kernel works on `batch` items at once.
+  Harness(World& world, Team& team, const Case& chosen, size_t batch = 1);
+
+  // The threads that divide a rank's items.
+  int parts() const { return parts_; }
 
   // Warms up, then times scatter, kernel and gather. The arrays are laid out as World::scatter says.
   Timing time_kernel(const Kernel& kernel, size_t items, const Batch& arrays, std::optional<int64_t> repetitions);
 
-  // Times work that the root does alone.
+  // Times work that the root does alone. Only the root calls it.
   Timing time_on_root(const std::function<void()>& work, std::optional<int64_t> repetitions);
 
  private:
-  void run_share(const Kernel& kernel, Range items, const Batch& arrays);
+  void run_share(const Kernel& kernel, Range items, const Batch& arrays, bool dynamic);
   Timing time_ranks(const std::function<void()>& region, int64_t repetitions);
   Timing time_here(const std::function<void()>& region, int64_t repetitions);
   int64_t process_cpu_ns();
@@ -42,6 +46,8 @@ class Harness {
   World& world_;
   Team& team_;
   int parts_;
+  bool dynamic_;
+  size_t batch_;
   std::vector<int64_t> thread_ns_;
   int64_t working_ns_ = 0;
 };

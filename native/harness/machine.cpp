@@ -3,6 +3,7 @@
 #include <openssl/crypto.h>
 #include <unistd.h>
 
+#include <fstream>
 #include <mutex>
 #include <set>
 
@@ -20,6 +21,16 @@ std::string host_name() {
 }
 
 size_t memory_bytes() { return size_t(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE); }
+
+// Not getrusage, whose figure starts from that of the process that was forked to run this one.
+size_t peak_memory_bytes() {
+  std::ifstream status("/proc/self/status");
+  size_t kibibytes = 0;
+  for (std::string word; status >> word;) {
+    if (word == "VmHWM:" && status >> kibibytes) return kibibytes << 10;
+  }
+  throw std::runtime_error("cannot read the peak memory from /proc/self/status");
+}
 
 std::map<std::string, std::string> library_versions() {
   std::map<std::string, std::string> versions = {{"gmp", gmp_version},

@@ -11,6 +11,8 @@ namespace pkbench {
 
 std::string host_name();
 size_t memory_bytes();
+// The most that this process has had resident.
+size_t peak_memory_bytes();
 
 // Of those that this process has loaded, and of the MPI that it was built on.
 std::map<std::string, std::string> library_versions();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/engine.hpp"
+#include "harness/metrics.hpp"
 #include "parallel/kernel.hpp"
 
 namespace pkbench {
@@ -24,6 +25,12 @@ struct Phase {
   };
   // How much of each presented item goes into the digest.
   size_t digested_bytes = SIZE_MAX;
+  // The engine is given one item at a time, whatever its batch.
+  bool one_by_one = false;
+  // It draws random numbers, or reads what was drawn. Two runs then differ, so it has no digest and needs a check.
+  bool randomised = false;
+  // Checks every item, on the root and outside the clock. Says what it did, or throws WrongOutput.
+  std::function<std::string(const Batch&)> check{};
 };
 
 struct Workload {
@@ -33,8 +40,12 @@ struct Workload {
   // Only the root makes the message. It starts as zeros.
   virtual void write_message(MutableBytes message) const = 0;
   virtual std::vector<Phase> phases() const = 0;
+  // Of `public_key_bytes` and `output_bytes`, those that apply.
+  virtual Metrics sizes() const { return {}; }
   // What the keygen phase times: a key, and whatever the implementation builds for it.
   virtual Key generate_key(uint64_t /*seed*/) const { return {}; }
+  // If not, the library draws it from random numbers of its own.
+  virtual bool generates_key_from_seed() const { return true; }
 };
 
 }  // namespace pkbench

@@ -13,6 +13,10 @@ std::function<EngineFactory> on_words_unless_configured(batch::Factory* batch_en
   };
 }
 
+std::function<EngineFactory> on_words(batch::Factory* batch_engine) {
+  return [=](const EngineSetup& setup) { return batch_engine(setup, nullptr); };
+}
+
 std::function<EngineFactory> on_best_lanes(batch::Factory* batch_engine) {
   return [=](const EngineSetup& setup) { return batch_engine(setup, batch::best_lane_form()); };
 }
@@ -28,6 +32,13 @@ std::vector<Cost> with_batch_savings(std::vector<Cost> costs, const Condition& b
   return costs;
 }
 
+// `share` is the time over that without lanes.
+void add_scheme_offers(Implementation& ours, std::function<EngineFactory> (*on_form)(batch::Factory*), double share) {
+  ours.offers["ecdsa"] = {on_form(batch::make_ecdsa), with_batch_savings({{{}, 3000 * share, 1.9}}, {}, false)};
+  ours.offers["ecdh"] = {on_form(batch::make_ecdh), with_batch_savings({{{}, 3000 * share, 1.9}}, {}, false)};
+  ours.offers["rsa-pss"] = {on_form(batch::make_rsa_pss), {{{}, 45 * share, 2.8}}};
+}
+
 Implementation textbook() {
   return {.name = "textbook",
           .help = "The papers' way, on GMP",
@@ -39,12 +50,14 @@ Implementation textbook() {
 
 Implementation portable() {
   const Condition automatic = {is("method", {"auto"}), is("coordinates", {"auto"}), is("multiplier", {"auto"})};
-  Implementation ours{.name = "portable", .help = "Our fixed-width code, without vector arithmetic", .takes_methods = true};
+  Implementation ours{
+      .name = "portable", .help = "Our fixed-width code, without vector arithmetic", .takes_methods = true};
   ours.offers["ec-multiply"] = {on_words_unless_configured(batch::make_multiply, papers_multiply),
                                 with_batch_savings({{{}, 2000, 2.4}, {automatic, 0.75, -0.5}}, automatic, true)};
   ours.offers["ec-elgamal"] = {on_words_unless_configured(batch::make_elgamal, papers_elgamal),
                                with_batch_savings({{{}, 3000, 2.4}, {automatic, 0.6, -0.5}}, automatic, false)};
   ours.offers["rsa"] = {portable_rsa, {{{}, 100, 2.3}}};
+  add_scheme_offers(ours, on_words, 1);
   for (auto& [_, offer] : ours.offers) offer.same_as = batch::best_lane_form() ? "" : "tuned";
   return ours;
 }
@@ -52,9 +65,12 @@ Implementation portable() {
 Implementation tuned() {
   const double share = batch::runnable_form("ifma") ? 0.15 : 1;  // Of the time without lanes; from instruction counts.
   Implementation ours{.name = "tuned", .help = "Our fastest code on this CPU"};
-  ours.offers["ec-multiply"] = {on_best_lanes(batch::make_multiply), with_batch_savings({{{}, 1500 * share, 1.9}}, {}, true)};
-  ours.offers["ec-elgamal"] = {on_best_lanes(batch::make_elgamal), with_batch_savings({{{}, 1800 * share, 1.9}}, {}, false)};
+  ours.offers["ec-multiply"] = {on_best_lanes(batch::make_multiply),
+                                with_batch_savings({{{}, 1500 * share, 1.9}}, {}, true)};
+  ours.offers["ec-elgamal"] = {on_best_lanes(batch::make_elgamal),
+                               with_batch_savings({{{}, 1800 * share, 1.9}}, {}, false)};
   ours.offers["rsa"] = {on_best_lanes(batch::make_rsa), {{{}, 100 * share, 2.3}}};
+  add_scheme_offers(ours, on_best_lanes, share);
   return ours;
 }
 

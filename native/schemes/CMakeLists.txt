@@ -1,1 +1,1 @@
-add_to_core(base koblitz.cpp oaep.cpp rsa_key.cpp)
+add_to_core(base koblitz.cpp oaep.cpp pss.cpp rsa_key.cpp)

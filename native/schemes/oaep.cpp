@@ -1,25 +1,13 @@
 #include "schemes/oaep.hpp"
 
 #include <algorithm>
-#include <array>
 
+#include "schemes/mgf1.hpp"
 #include "support/errors.hpp"
 
 namespace pkbench {
 
-Oaep::Oaep(const char* hash_name) : hash_(hash_name), label_hash_(hash_.size()), mask_(hash_.size()) {
-  hash_.finish(label_hash_);
-}
-
-void Oaep::apply_mask(Bytes source, MutableBytes target) {
-  for (size_t block = 0; !target.empty(); ++block) {
-    const std::array<uint8_t, 4> counter = {0, 0, uint8_t(block >> 8), uint8_t(block)};
-    hash_.update(source).update(counter).finish(mask_);
-    const size_t count = std::min(mask_.size(), target.size());
-    for (size_t i = 0; i < count; ++i) target[i] ^= mask_[i];
-    target = target.subspan(count);
-  }
-}
+Oaep::Oaep(const char* hash_name) : hash_(hash_name), label_hash_(hash_.size()) { hash_.finish(label_hash_); }
 
 void Oaep::encode(Bytes message, Bytes seed, MutableBytes encoded) {
   if (message.size() + overhead() > encoded.size()) throw BadRequest("the message is too long for OAEP with this key");
@@ -30,15 +18,15 @@ void Oaep::encode(Bytes message, Bytes seed, MutableBytes encoded) {
   std::ranges::copy(label_hash_, data.begin());
   data[data.size() - message.size() - 1] = 1;
   std::ranges::copy(message, data.last(message.size()).begin());
-  apply_mask(masked_seed, data);
-  apply_mask(data, masked_seed);
+  apply_mgf1(hash_, masked_seed, data);
+  apply_mgf1(hash_, data, masked_seed);
 }
 
 std::optional<Bytes> Oaep::decode(MutableBytes encoded) {
   if (encoded.size() < overhead() || encoded[0] != 0) return std::nullopt;
   const MutableBytes seed = encoded.subspan(1, seed_bytes()), data = encoded.subspan(1 + seed_bytes());
-  apply_mask(data, seed);
-  apply_mask(seed, data);
+  apply_mgf1(hash_, data, seed);
+  apply_mgf1(hash_, seed, data);
   if (!std::ranges::equal(data.first(seed_bytes()), label_hash_)) return std::nullopt;
   const auto separator = std::find_if(data.begin() + seed_bytes(), data.end(), [](uint8_t byte) { return byte != 0; });
   if (separator == data.end() || *separator != 1) return std::nullopt;

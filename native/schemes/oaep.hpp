@@ -22,10 +22,8 @@ class Oaep {
   std::optional<Bytes> decode(MutableBytes encoded);
 
  private:
-  void apply_mask(Bytes source, MutableBytes target);
-
   Hash hash_;
-  Buffer label_hash_, mask_;
+  Buffer label_hash_;
 };
 
 }  // namespace pkbench

@@ -35,8 +35,11 @@ RsaKey::RsaKey(mpz_class modulus, mpz_class public_exponent, mpz_class private_e
   q_inverse = inverse_mod(q, p);
 }
 
-RsaKey::RsaKey(const Key& parts) {
-  for (const auto& [name, member] : kParts) this->*member = to_integer(key_part(parts, name));
+// The kernels set up both halves of any key, so a public one has the smallest in their place.
+RsaKey::RsaKey(const Key& parts) : d(1), p(3), q(3), dp(1), dq(1), q_inverse(1) {
+  for (const auto& [name, member] : kParts) {
+    if (parts.contains(name)) this->*member = to_integer(parts.at(name));
+  }
 }
 
 Key RsaKey::parts() const {
@@ -49,10 +52,15 @@ mpz_class RsaKey::combine(const mpz_class& mod_p, const mpz_class& mod_q) const 
   return mod_q + q * mod((mod_p - mod_q) * q_inverse, p);
 }
 
+RsaKey rsa_key_from(const mpz_class& p, const mpz_class& q) {
+  const mpz_class d = p < 3 || q < 3 ? mpz_class(0) : inverse_mod(kPublicExponent, lcm(p - 1, q - 1));
+  return RsaKey(p * q, kPublicExponent, d, p, q);
+}
+
 RsaKey generate_rsa_key(size_t bits, uint64_t seed) {
   Seeded seeded(seed);
   const mpz_class p = seeded_prime(seeded, 0, bits - bits / 2), q = seeded_prime(seeded, 1, bits / 2);
-  return RsaKey(p * q, kPublicExponent, inverse_mod(kPublicExponent, lcm(p - 1, q - 1)), p, q);
+  return rsa_key_from(p, q);
 }
 
 }  // namespace pkbench

@@ -8,7 +8,7 @@ namespace pkbench {
 struct RsaKey {
   // Throws BadRequest unless the numbers fit together. Either prime may be the larger.
   RsaKey(mpz_class n, mpz_class e, mpz_class d, mpz_class p, mpz_class q);
-  // Takes on trust what parts() gave.
+  // Takes on trust what parts() gave, or just n and e.
   explicit RsaKey(const Key& parts);
 
   Key parts() const;
@@ -21,6 +21,9 @@ struct RsaKey {
   mpz_class n, e, d, p, q;
   mpz_class dp, dq, q_inverse;  // d mod (p - 1), d mod (q - 1) and 1/q mod p.
 };
+
+// With e = 65537. Throws BadRequest if the primes make no key.
+RsaKey rsa_key_from(const mpz_class& p, const mpz_class& q);
 
 // A key of exactly `bits` bits with e = 65537, a function of the seed.
 RsaKey generate_rsa_key(size_t bits, uint64_t seed);

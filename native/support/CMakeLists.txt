@@ -1,1 +1,1 @@
-add_to_core(base hash.cpp integers.cpp seeded.cpp)
+add_to_core(base hash.cpp integers.cpp random.cpp seeded.cpp)

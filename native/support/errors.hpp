@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
 
 namespace pkbench {
 
@@ -12,6 +13,11 @@ struct BadRequest : std::runtime_error {
 // A valid input that this implementation cannot take. Known-answer verification skips it.
 struct Unsupported : std::runtime_error {
   using std::runtime_error::runtime_error;
+};
+
+// An implementation's output failed a check.
+struct WrongOutput : std::runtime_error {
+  explicit WrongOutput(const std::string& what) : std::runtime_error("wrong output: " + what) {}
 };
 
 // A plug-in's own report that it failed.

@@ -12,6 +12,8 @@ namespace pkbench {
 // One of OpenSSL's hashes. Making one takes locks, so keep it for many messages; use one per thread.
 class Hash {
  public:
+  static constexpr size_t kLongest = 64;
+
   // Takes OpenSSL's name, such as "SHA256" or "SHAKE256"; throws Unsupported for an unknown one.
   explicit Hash(const char* name);
 

@@ -11,8 +11,8 @@ namespace pkbench {
 // A key's parts, by name. Each algorithm says which it has and how they are laid out.
 using Key = std::map<std::string, Buffer>;
 
-inline const Buffer& key_part(const Key& key, const std::string& name) {
-  if (!key.contains(name)) throw BadRequest("key: " + name + " is missing");
+inline const Buffer& key_part(const Key& key, const char* name) {
+  if (!key.contains(name)) throw BadRequest(std::string("key: ") + name + " is missing");
   return key.at(name);
 }
 

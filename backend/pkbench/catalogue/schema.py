@@ -101,6 +101,9 @@ class Rule(Schema):
     require: Condition
     reason: str
 
+    def is_broken_by(self, axes: Mapping[str, Value | None]) -> bool:
+        return holds(self.when, axes) and not holds(self.require, axes)
+
 
 class Cost(Schema):
     when: Condition
@@ -122,8 +125,8 @@ class Algorithm(Schema):
     family: str | None = None
     phases: list[str]
     keygen_when: Condition | None = None
-    # A library that cannot make keys has no such phase, whatever a spec asks for.
-    keygen_needs: Condition = {}
+    # A case that breaks one has no keygen phase, whatever its spec asks for.
+    keygen_rules: list[Rule] = []
     latency_pass: bool = False
     # In ascending order.
     security_levels: list[SecurityLevel] = []

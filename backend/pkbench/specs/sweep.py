@@ -149,7 +149,7 @@ def _add(plan: Plan, axes: Combination, algorithm: Algorithm, spec: Spec, *, ask
 
 
 def _phases(axes: Combination, algorithm: Algorithm, spec: Spec) -> list[str]:
-    if algorithm.keygen_when is None or not holds(algorithm.keygen_needs, axes):
+    if algorithm.keygen_when is None or any(rule.is_broken_by(axes) for rule in algorithm.keygen_rules):
         return algorithm.phases
     keygen = holds(algorithm.keygen_when, axes) if spec.keygen is None else spec.keygen
     return [KEYGEN.name, *algorithm.phases, OVERALL.name] if keygen else algorithm.phases

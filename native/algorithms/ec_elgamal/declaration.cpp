@@ -7,10 +7,10 @@ namespace {
 Algorithm declare_ec_elgamal() {
   Algorithm algorithm{.title = "EC ElGamal",
                       .help = "Encodes the message as points, encrypts each with a fresh nonce, and decrypts them.",
+                      .family = "encryption",
                       .phases = {"encrypt", "decrypt"},
                       .keygen_when = Condition{},
-                      .length_unit = "bytes",
-                      .axes = {}};
+                      .length_unit = "bytes"};
   add_curve_axis(algorithm);
   add_length_and_worker_axes(algorithm, "Bytes to encrypt.", {256, 1024, 4096, 16384});
   add_encoding_axis(algorithm, "As many bytes per point as fit");
@@ -28,6 +28,7 @@ Algorithm declare_ec_elgamal() {
   add_ec_method_axes(algorithm);
   algorithm.costs.push_back({{is("encoding", {"block"})}, 0.04, -1});
   algorithm.costs.push_back({{is("cipher", {"shared-point"})}, 0.01, -1});
+  algorithm.key_is_numbers = true;
   algorithm.required_operations = {"public_key", "encrypt_points", "decrypt_points"};
   algorithm.library_costs = {{{}, 27000, 1.3}, {{is("curve", {"P-256"})}, 0.05}, {{is("curve", {"secp256k1"})}, 0.25}};
   return algorithm;

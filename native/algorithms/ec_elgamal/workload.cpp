@@ -41,6 +41,10 @@ class ElGamalWorkload final : public Workload {
     return message_.phases(2 * curve_.point_bytes(), encrypt, decrypt);
   }
 
+  Metrics sizes() const override {
+    return {{"public_key_bytes", curve_.point_bytes()}, {"output_bytes", 2 * curve_.point_bytes()}};
+  }
+
   Key generate_key(uint64_t seed) const override {
     const Buffer secret = seeded_secret(curve_, seed);
     return elgamal_key(secret, public_point(*engine_->load({{"secret", secret}})));
@@ -99,6 +103,8 @@ Key seeded_elgamal_key(const Trial& trial, uint64_t seed) {
   return elgamal_key(secret, point);
 }
 
-std::unique_ptr<Workload> elgamal_workload(const WorkloadSetup& setup) { return std::make_unique<ElGamalWorkload>(setup); }
+std::unique_ptr<Workload> elgamal_workload(const WorkloadSetup& setup) {
+  return std::make_unique<ElGamalWorkload>(setup);
+}
 
 }  // namespace pkbench

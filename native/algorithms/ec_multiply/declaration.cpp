@@ -34,10 +34,10 @@ void add_operation_axis(Algorithm& algorithm) {
 Algorithm declare_ec_multiply() {
   Algorithm algorithm{.title = "EC scalar multiplication",
                       .help = "Multiplies points by scalars: the step that takes nearly all of EC cryptography's time.",
+                      .family = "primitive",
                       .phases = {"multiply"},
                       .keygen_when = std::nullopt,
-                      .length_unit = "multiplications",
-                      .axes = {}};
+                      .length_unit = "multiplications"};
   add_curve_axis(algorithm);
   add_length_and_worker_axes(algorithm, "Multiplications, or single operations.", {64, 256, 1024, 4096});
   algorithm.axes.push_back({.name = "base",
@@ -57,7 +57,10 @@ Algorithm declare_ec_multiply() {
   add_ec_method_axes(algorithm);
   add_operation_axis(algorithm);
   algorithm.required_operations = {"multiply"};
-  algorithm.library_costs = {{{}, 9000, 1.3}, {{is("curve", {"P-256", "Curve25519"})}, 0.09}, {{is("curve", {"secp256k1"})}, 0.3}, {{is("curve", {"P-256"}), is("base", {"fixed"})}, 0.2}};
+  algorithm.library_costs = {{{}, 9000, 1.3},
+                             {{is("curve", {"P-256", "Curve25519"})}, 0.09},
+                             {{is("curve", {"secp256k1"})}, 0.3},
+                             {{is("curve", {"P-256"}), is("base", {"fixed"})}, 0.2}};
   return algorithm;
 }
 

@@ -41,7 +41,8 @@ class MultiplyWorkload final : public Workload {
 
   std::vector<Phase> phases() const override {
     const auto multiply = [this](Range items, const Batch& batch, int) {
-      engine_->run("multiply", fixed_ ? batch : Batch(batch.count, {scalars_.of(items), batch.input(0)}, {batch.output(0)}));
+      engine_->run("multiply",
+                   fixed_ ? batch : Batch(batch.count, {scalars_.of(items), batch.input(0)}, {batch.output(0)}));
     };
     const size_t computed = info().x_only ? curve_.field_bytes() : curve_.point_bytes();
     return {{.name = "multiply",
@@ -51,6 +52,8 @@ class MultiplyWorkload final : public Workload {
              .present = [computed](size_t, Bytes point) { return Buffer(point.begin(), point.begin() + computed); },
              .digested_bytes = curve_.field_bytes()}};
   }
+
+  Metrics sizes() const override { return {{"output_bytes", curve_.point_bytes()}}; }
 
  private:
   Nonces draw_scalars(Range items) const {

@@ -8,18 +8,11 @@ namespace {
 Algorithm declare_rsa() {
   Algorithm algorithm{.title = "RSA",
                       .help = "Encrypts the message with e = 65537, and decrypts it.",
+                      .family = "encryption",
                       .phases = {"encrypt", "decrypt"},
                       .keygen_when = Condition{between("key_bits", 128, 2048)},
-                      .length_unit = "bytes",
-                      .axes = {{.name = "key_bits",
-                                .title = "Key size",
-                                .help = "Bits in the modulus.",
-                                .default_value = 2048,
-                                .min = 128,
-                                .max = 8192,
-                                .suggested = {512, 1024, 2048, 3072, 4096},
-                                .changes_output = true,
-.changes_key = true}}};
+                      .length_unit = "bytes"};
+  add_modulus_axis(algorithm, 128, 8192, {512, 1024, 2048, 3072, 4096});
   add_length_and_worker_axes(algorithm, "Bytes to encrypt.", {64, 256, 1024, 4096});
   add_encoding_axis(algorithm, "OAEP blocks with SHA-256");
   algorithm.axes.push_back({.name = "crt",
@@ -41,7 +34,13 @@ Algorithm declare_rsa() {
       {{is("encoding", {"block"})}, {between("key_bits", 536, 8192)}, "OAEP with SHA-256 needs a key of 536 bits"});
   algorithm.costs.push_back({{is("encoding", {"block"})}, 0.07, -1.2});
   algorithm.costs.push_back({{is("crt", {false})}, 3});
+  algorithm.key_is_numbers = true;
   algorithm.required_operations = {"encrypt", "decrypt"};
+  algorithm.keygen_operation = "keygen";
+  std::vector<Value> round_sizes;
+  for (int64_t bits = 512; bits <= 8192; bits += 256) round_sizes.push_back(bits);
+  algorithm.keygen_rules = {
+      {{}, {is("key_bits", round_sizes)}, "Libraries make keys of 512 bits and up, in steps of 256"}};
   algorithm.library_costs = {{{}, 400, 1.8}};
   return algorithm;
 }

@@ -18,6 +18,7 @@ class RsaWorkload final : public Workload {
         padded_(setup.chosen.text("encoding") == "block"),
         message_{setup.seed, size_t(setup.chosen.number("message_length")),
                  padded_ ? key_.bytes() - Oaep(kOaepHash).overhead() : 1},
+        library_makes_keys_(setup.offer().lists("keygen")),
         engine_(setup.make_engine()),
         loaded_(engine_->load(key_.parts())),
         oaep_seeds_(draw_oaep_seeds(setup)) {}
@@ -31,7 +32,16 @@ class RsaWorkload final : public Workload {
                            std::bind_front(&RsaWorkload::decrypt, this));
   }
 
+  Metrics sizes() const override { return {{"public_key_bytes", key_.bytes()}, {"output_bytes", key_.bytes()}}; }
+
+  bool generates_key_from_seed() const override { return !library_makes_keys_; }
+
   Key generate_key(uint64_t seed) const override {
+    if (library_makes_keys_) {
+      Buffer p(key_.bytes()), q(key_.bytes());
+      engine_->run("keygen", {1, {}, {p, q}});
+      return to_key(rsa_key_from(to_integer(p), to_integer(q)));
+    }
     const RsaKey key = generate_rsa_key(key_.bits(), seed);
     engine_->load(key.parts());
     return to_key(key);
@@ -89,6 +99,7 @@ class RsaWorkload final : public Workload {
   RsaKey key_;
   bool padded_;
   Message message_;
+  bool library_makes_keys_;
   std::unique_ptr<Engine> engine_;
   std::unique_ptr<Operations> loaded_;
   Nonces oaep_seeds_;

@@ -28,4 +28,12 @@ RsaKey to_rsa_key(const Key& key, const Case& chosen) {
   return rsa;
 }
 
+Key public_rsa_parts(const Key& key, const Case& chosen) {
+  const mpz_class n = to_integer(key_part(key, "n")), e = to_integer(key_part(key, "e"));
+  if (int64_t(bit_length(n)) != chosen.number("key_bits")) throw BadRequest("key: n must have key_bits bits");
+  if (n % 2 == 0 || e % 2 == 0 || e < 3 || e >= n)
+    throw BadRequest("key: n and e must be odd, and e from 3 to below n");
+  return {{"n", shortest_bytes(n)}, {"e", shortest_bytes(e)}};
+}
+
 }  // namespace pkbench

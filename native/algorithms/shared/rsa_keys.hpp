@@ -12,5 +12,7 @@ Key to_key(const RsaKey& key);
 // Both throw BadRequest unless it is a valid key; the second also unless it has the case's size.
 RsaKey to_rsa_key(const Key& key);
 RsaKey to_rsa_key(const Key& key, const Case& chosen);
+// Just n and e, checked likewise.
+Key public_rsa_parts(const Key& key, const Case& chosen);
 
 }  // namespace pkbench

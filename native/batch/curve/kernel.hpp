@@ -53,6 +53,9 @@ struct CurveKernel {
   [[nodiscard]] virtual bool multiply(PointsOut out, Scalars scalars, PointsIn points, PointsIn minuends,
                                       std::size_t count) const = 0;
 
+  // On a Montgomery curve, x = the x of scalar * (x, y), for any x below p: on the curve or its twist. Infinity is 0.
+  virtual void multiply_x(PointsOut xs, Scalars scalars, std::size_t count) const = 0;
+
   // For a base of order n. The caller owns the result.
   [[nodiscard]] virtual FixedBase* tabulate(const std::uint8_t* base) const = 0;
 

@@ -38,6 +38,22 @@ class CurveKernelOn final : public CurveKernel {
     return true;
   }
 
+  void multiply_x(PointsOut xs, Scalars scalars, std::size_t count) const override {
+    const std::size_t bundles = group_.bundles(count);
+    const Scratch<typename F::Element> elements(bundles);
+    Number numbers[F::lanes];
+    for (std::size_t i = 0; i < bundles * F::lanes; ++i) {
+      const std::uint8_t* bytes = xs.first + (i < count ? i : count - 1) * xs.stride;
+      read_words(numbers[i % F::lanes].word, Number::words, bytes, group_.field_bytes);
+      if ((i + 1) % F::lanes == 0) group_.f.load(elements[i / F::lanes], numbers);
+    }
+    ladder_.multiply_u(elements, scalars, count);
+    for (std::size_t i = 0; i < count; ++i) {
+      if (i % F::lanes == 0) group_.f.store(numbers, elements[i / F::lanes]);
+      write_words(xs.first + i * xs.stride, group_.field_bytes, numbers[i % F::lanes].word);
+    }
+  }
+
   FixedBase* tabulate(const std::uint8_t* base) const override { return new Table<F>(group_, doubler_, base); }
 
   void lift_vartime(PointsOut points, bool* found, std::size_t count) const override {

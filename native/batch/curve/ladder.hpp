@@ -33,28 +33,13 @@ class Ladder {
       Point base = points[bundle];
       f.sub(base.x, base.x, group_.x_shift);
 
-      Projective low{group_.one, group_.zero}, high{base.x, group_.one};  // k P and (k + 1) P, or swapped.
-      Mask swapped = 0;
-      for (std::size_t byte = 0; byte < scalars.size; ++byte) {
-        std::uint8_t bytes[F::lanes];
-        for (std::size_t lane = 0; lane < F::lanes; ++lane) {
-          const std::size_t item = bundle * F::lanes + lane;
-          bytes[lane] = scalars.first[(item < count ? item : count - 1) * scalars.stride + byte];
-        }
-        for (int bit = 7; bit >= 0; --bit) {
-          const Mask set = F::bit_of(bytes, bit);
-          step(low, high, set ^ swapped, base.x);
-          swapped = set;
-        }
-      }
       Projective product, next;
-      select(product, swapped, high, low);
-      select(next, swapped, low, high);
+      const Mask odd = climb(product, next, base.x, scalars, bundle, count);
       recover_y(points[bundle], z[bundle], base, product, next);
 
       // The formula divides by zero where y = 0, k P is infinity or k P = -P. With y = 0, k P is P for an odd k.
       const Mask order_two = f.is_zero(base.y), is_base = order_two | f.is_zero(next.z);
-      infinite[bundle] = (order_two & ~swapped) | (~order_two & f.is_zero(product.z));
+      infinite[bundle] = (order_two & ~odd) | (~order_two & f.is_zero(product.z));
       f.sub(base.y, group_.zero, base.y);
       group_.select(points[bundle], is_base, base, points[bundle]);
       f.select(z[bundle], is_base | infinite[bundle], group_.one, z[bundle]);
@@ -68,7 +53,45 @@ class Ladder {
     }
   }
 
+  // The same on u alone, where infinity is 0.
+  void multiply_u(Element* u, Scalars scalars, std::size_t count) const {
+    const F& f = group_.f;
+    const std::size_t bundles = group_.bundles(count);
+    const Scratch<Element> z(bundles), inverses(bundles);
+    for (std::size_t bundle = 0; bundle < bundles; ++bundle) {
+      Projective product, next;
+      climb(product, next, u[bundle], scalars, bundle, count);
+      const Mask infinite = f.is_zero(product.z);
+      f.select(u[bundle], infinite, group_.zero, product.u);
+      f.select(z[bundle], infinite, group_.one, product.z);
+    }
+    invert_all(group_, +inverses, +z, bundles);
+    for (std::size_t i = 0; i < bundles; ++i) f.mul(u[i], u[i], inverses[i]);
+  }
+
  private:
+  // k P and (k + 1) P for one bundle, from the u of P. Returns the lanes whose k is odd.
+  [[gnu::noinline]] Mask climb(Projective& product, Projective& next, const Element& u, Scalars scalars,
+                               std::size_t bundle, std::size_t count) const {
+    Projective low{group_.one, group_.zero}, high{u, group_.one};  // k P and (k + 1) P, or swapped.
+    Mask swapped = 0;
+    for (std::size_t byte = 0; byte < scalars.size; ++byte) {
+      std::uint8_t bytes[F::lanes];
+      for (std::size_t lane = 0; lane < F::lanes; ++lane) {
+        const std::size_t item = bundle * F::lanes + lane;
+        bytes[lane] = scalars.first[(item < count ? item : count - 1) * scalars.stride + byte];
+      }
+      for (int bit = 7; bit >= 0; --bit) {
+        const Mask set = F::bit_of(bytes, bit);
+        step(low, high, set ^ swapped, u);
+        swapped = set;
+      }
+    }
+    select(product, swapped, high, low);
+    select(next, swapped, low, high);
+    return swapped;
+  }
+
   void select(Projective& out, Mask mask, const Projective& set, const Projective& clear) const {
     group_.f.select(out.u, mask, set.u, clear.u);
     group_.f.select(out.z, mask, set.z, clear.z);

@@ -46,7 +46,7 @@ class RsaWithoutLanes final : public Engine {
   explicit RsaWithoutLanes(const EngineSetup& setup) : portable_(portable_rsa(setup)) {}
 
   EngineInfo info() const override {
-    return {portable_->info().kernel + " (no vector kernel for this CPU or size)", "variable time, without blinding"};
+    return {portable_->info().kernel + " (no vector kernel)", "variable time, without blinding"};
   }
   std::unique_ptr<Operations> load(const Key& key) const override { return portable_->load(key); }
 

@@ -662,8 +662,11 @@ export interface components {
             /** Phases */
             phases: string[];
             keygen_when: components["schemas"]["Condition"] | null;
-            /** @default {} */
-            keygen_needs: components["schemas"]["Condition"];
+            /**
+             * Keygen Rules
+             * @default []
+             */
+            keygen_rules: components["schemas"]["Rule"][];
             /**
              * Latency Pass
              * @default false

@@ -1,0 +1,59 @@
+#include "batch/engines/key_pairs.hpp"
+
+#include <bit>
+
+#include "support/random.hpp"
+
+namespace pkbench::batch {
+
+KeyPairs::KeyPairs(const Curve& curve, const Form* lanes)
+    : batch(curve, lanes),
+      generator(batch.tabulate(curve.generator())),
+      scalar_bytes(curve.scalar_bytes()),
+      point_bytes(curve.point_bytes()),
+      order_(shortest_bytes(curve.n)) {}
+
+// Without a branch on any one byte.
+bool KeyPairs::is_secret(Bytes scalar) const {
+  unsigned borrow = 0, any = 0;
+  for (size_t i = scalar_bytes; i-- > 0;) {
+    borrow = (scalar[i] - order_[i] - borrow) >> 8 & 1;
+    any |= scalar[i];
+  }
+  return borrow & (any != 0);
+}
+
+// By rejection, so that they are uniform. One that is drawn again says nothing about the one that is kept.
+void KeyPairs::draw_secrets(MutableBytes secrets) const {
+  const uint8_t top_bits = (1 << std::bit_width(order_[0])) - 1;
+  fill_random(secrets);
+  for (size_t i = 0; i < secrets.size() / scalar_bytes; ++i) {
+    const MutableBytes secret = slice(secrets, scalar_bytes, i);
+    for (secret[0] &= top_bits; !is_secret(secret); secret[0] &= top_bits) fill_random(secret);
+  }
+}
+
+void KeyPairs::complete(const Batch& pairs) const {
+  for (size_t i = 0; i < pairs.count; ++i) {
+    if (!is_secret(pairs.output(0, i))) throw BadRequest("a secret must be from 1 to the order less 1");
+    pairs.output(1, i)[0] = kUncompressed;
+  }
+  const Scalars secrets = scalars_in({pairs.out[0].data, scalar_bytes});
+  generator->multiply({pairs.out[1].data + 1, 1 + point_bytes}, secrets, {}, pairs.count);
+}
+
+Buffer KeyPairs::secret_of(const Key& key) const {
+  const Buffer& secret = key_part(key, "secret");
+  if (!is_secret(secret)) throw BadRequest("key: the secret must be from 1 to the order less 1");
+  return secret;
+}
+
+// The kernels check the point each time that they multiply it.
+Buffer KeyPairs::point_of(const Key& key) const {
+  const Buffer& encoded = key_part(key, "public");
+  const Buffer point(encoded.begin() + 1, encoded.end());
+  if (encoded[0] != kUncompressed || is_infinity(point)) throw_off_curve();
+  return point;
+}
+
+}  // namespace pkbench::batch
