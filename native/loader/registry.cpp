@@ -41,6 +41,8 @@ const Implementation& Registry::named(const std::string& name) {
 }
 
 std::vector<const Implementation*> Registry::all() {
+  // First, or they would be given an added plug-in's library of the same name.
+  for (const char* name : kBundled) named(name);
   for (const auto& [name, path] : added_) loaded_[name] = load_plugin_warily(name, path);
   std::vector<const Implementation*> implementations;
   for (const std::string& name : names_) implementations.push_back(&named(name));
