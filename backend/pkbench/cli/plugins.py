@@ -1,7 +1,9 @@
 """`pkbench plugins`. It works on this machine's folder; the API never takes code or a path."""
 
+import time
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -9,9 +11,14 @@ import typer
 
 from pkbench import paths
 from pkbench.catalogue.describe import describe
-from pkbench.catalogue.schema import Catalogue, Plugin
+from pkbench.catalogue.schema import Algorithm, Catalogue, Plugin
+from pkbench.cli.client import Client
+from pkbench.embedded.data_dir import DataDir
+from pkbench.errors import UserError
 from pkbench.plugins import adding, store
 from pkbench.settings import Settings
+
+_PATIENCE_S = 10
 
 plugins = typer.Typer(add_completion=False)
 
@@ -60,6 +67,7 @@ def add(
     catalogue = describe(settings.native_binary, {name: file})
     first, *rest = _lines(catalogue, next(one for one in catalogue.plugins if one.name == name), file)
     print(f"{'Replaced' if name in before else 'Added'} {first}", *rest, sep="\n")
+    _wait_until_published(settings, name)
 
 
 @plugins.command()
@@ -68,11 +76,23 @@ def remove(name: str) -> None:
     store.remove(Settings().plugins_dir, name)
 
 
+def _wait_until_published(settings: Settings, name: str) -> None:
+    """Gives a running local instance's worker time to notice, so that the next command can use the name."""
+    deadline = time.monotonic() + _PATIENCE_S
+    # An instance may want a token, or have no worker.
+    with suppress(UserError):
+        while settings.data_dir.is_dir() and (running := DataDir(settings.data_dir).running()):
+            published = Client(running.address, local=True, patience_s=0).json("GET", "/catalogue")["algorithms"]
+            axes = (Algorithm.model_validate(algorithm).axis("implementation") for algorithm in published)
+            if any(axis and axis.choice(name) for axis in axes) or time.monotonic() > deadline:
+                return
+            time.sleep(0.2)
+
+
 def _lines(catalogue: Catalogue, plugin: Plugin, file: Path | None) -> Iterator[str]:
     origin = "bundled" if plugin.name in store.BUNDLED else None
-    yield f"{plugin.name}: " + ", ".join(
-        filter(None, [plugin.library, origin, file and f"digest {store.digest(file)[:16]}"])
-    )
+    digest = f"digest {store.digest(file)[:16]}" if file else None
+    yield f"{plugin.name}: {', '.join(filter(None, [plugin.library, origin, digest]))}"
     if plugin.unavailable:
         yield f"  unavailable: {plugin.unavailable}"
     by_reason: dict[str | None, list[str]] = defaultdict(list)

@@ -54,9 +54,9 @@ def _compiler(variable: str, names: tuple[str, ...], prefix: Prefix | None) -> l
     """A prefix's own compiler comes before that on PATH, since it matches the prefix's C library."""
     if given := _words(variable):
         return given
-    candidates = [*(prefix.root / "bin" / name for name in names if prefix), *names]
+    candidates = [*(f"{prefix.root}/bin/{name}" for name in names if prefix), *names]
     if found := next(filter(None, map(shutil.which, candidates)), None):
-        return [str(found)]
+        return [found]
     raise UnavailableError(f"there is no compiler: install {names[-1]}, or name one in {variable}")
 
 
