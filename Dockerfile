@@ -3,8 +3,9 @@ ARG BASE_IMAGE=debian:trixie-slim
 
 FROM ${BASE_IMAGE} AS runtime
 # git checks out revisions of registered programs, whose mounted repositories belong to another user.
+# patchelf ties an added plug-in to its libraries.
 RUN apt-get update && apt-get install -y --no-install-recommends \
-    ca-certificates curl git libgmp10 libgomp1 openmpi-bin openssl python3 \
+    ca-certificates curl git libgmp10 libgomp1 openmpi-bin openssl patchelf python3 \
     && rm -rf /var/lib/apt/lists/* && git config --system safe.directory '*'
 
 FROM runtime AS build
@@ -19,12 +20,12 @@ RUN --mount=type=cache,target=/root/.cache \
     /opt/pkbench/bin/pip install --no-deps /src && /opt/pkbench/bin/pip check
 
 FROM runtime
-# What registered programs need in order to build or run, such as "gcc libc6-dev libopenmpi-dev make".
+# What registered programs and plug-ins need in order to build or run, such as "gcc libc6-dev libopenmpi-dev make".
 ARG EXTRA_PACKAGES=
 RUN [ -z "$EXTRA_PACKAGES" ] || { apt-get update && apt-get install -y --no-install-recommends $EXTRA_PACKAGES \
     && rm -rf /var/lib/apt/lists/*; }
 # A new volume takes the owner of the folder that it is mounted on.
-RUN useradd --create-home --user-group --uid 10001 pkbench && install -d -o pkbench -g pkbench /secrets /lock
+RUN useradd --create-home --user-group --uid 10001 pkbench && install -d -o pkbench -g pkbench /secrets /lock /plugins
 COPY --from=build /opt/pkbench /opt/pkbench
 COPY deploy/make-secrets /usr/local/bin/
 ENV PATH=/opt/pkbench/bin:$PATH PYTHONUNBUFFERED=1

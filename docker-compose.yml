@@ -111,10 +111,12 @@ services:
       PKBENCH_MACHINE_NAME: ${PKBENCH_MACHINE_NAME:-compose}
       PKBENCH_LOCK_FILE: /lock/pkbench.lock
       PKBENCH_PROGRAMS_DIR: /programs
+      PKBENCH_PLUGINS_DIR: /plugins
     volumes:
       - secrets:/secrets:ro
       - ${PKBENCH_LOCK_DIR:-lock}:/lock
       - ${PKBENCH_PROGRAMS_DIR:-programs}:/programs:ro
+      - plugins:/plugins
     cpuset: ${PKBENCH_CPUSET:-}
     # Each MPI rank takes up to 16 MB.
     shm_size: 1gb
@@ -130,3 +132,4 @@ volumes:
   secrets:
   lock:
   programs:
+  plugins:

@@ -76,6 +76,7 @@ submit() { request /experiments --header "Content-Type: application/json" --data
 field() { request "/experiments/$1" | json "it['$2']"; }
 has_ended() { [[ $(field "$1" status) =~ ^(finished|failed|cancelled)$ ]]; }
 is_under_way() { (($(field "$1" rounds_done) > 0)); }
+is_offered() { [[ $(request /catalogue) == *"\"$1\""* ]]; }
 waits_for_host() { [[ $(field "$1" waiting) == *"'reason': 'host'"* ]]; }
 finishes() {
   eventually 180 has_ended "$1"
@@ -140,6 +141,17 @@ check_program() {
   finishes "$(submit '{"algorithm": "mounted", "rounds": 1}')"
 }
 
+check_plugin() {
+  local id
+  say "building a plug-in in one worker's container"
+  quietly "$engine" exec "$(containers worker | head -n 1)" pkbench plugins add /programs/gmp-sec.c
+  eventually 30 is_offered gmp-sec
+  id=$(submit '{"algorithm": "rsa", "key_bits": 512, "implementation": "gmp-sec", "message_length": 8, "rounds": 1}')
+  finishes "$id"
+  same "the plug-in's results" \
+    "$(request "/experiments/$id/results" | json 'all(row["verified"] and row["plugin_digest"] for row in it)')" True
+}
+
 check_hand_back() {
   local id
   say "stopping the workers in the middle of an experiment"
@@ -158,6 +170,8 @@ check_data() {
   quietly down
   up
   same "samples after down and up" "$(request "/experiments/$kept/samples.csv")" "$samples"
+  [[ $("$engine" exec "$(containers worker | tail -n 1)" pkbench plugins) == *"gmp-sec: GMP"* ]] ||
+    fail "the plug-in did not outlive its container"
 
   say "restoring a backup into a stack that has lost its volumes"
   compose exec -T postgres pg_dump -Fc >"$work/dump"
@@ -207,10 +221,11 @@ work=$(mktemp -d)
 port=$(python3 -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])')
 api=http://127.0.0.1:$port/api/v1
 write_program "$work/programs"
+install -m 644 examples/plugins/gmp-sec.c "$work/programs"
 # Neither the user's .env nor their shell may change what is checked.
 touch "$work/env"
 unset PKBENCH_PUBLIC_URL PKBENCH_PUBLIC_READ PKBENCH_LOG_LEVEL PKBENCH_WAITING_LIMIT
-export PKBENCH_PORT=$port PKBENCH_PROGRAMS_DIR=$work/programs
+export PKBENCH_PORT=$port PKBENCH_PROGRAMS_DIR=$work/programs PKBENCH_EXTRA_PACKAGES="gcc libc6-dev libgmp-dev"
 trap clean_up EXIT
 
 say "building the images"
@@ -224,6 +239,7 @@ check_confinement
 check_experiment
 check_lock
 check_program
+check_plugin
 check_access
 check_hand_back
 check_data

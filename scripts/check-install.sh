@@ -3,7 +3,8 @@
 #
 #   scripts/check-install.sh [PYTHON]
 #
-# It needs the system packages of docs/install.md, curl, and Python 3.12 or later. ccache makes it much shorter.
+# It needs the system packages of docs/install.md, curl, Python 3.12 or later, and cargo or micromamba for AWS-LC.
+# ccache makes it much shorter.
 set -euo pipefail
 
 python=${1:-python3}
@@ -90,6 +91,21 @@ check_peers() {
     --message-length 16 --rounds 1 --implementation tuned,openssl,libsecp256k1,libsodium
 }
 
+# From the sources in the installed package, and not from the clone.
+check_plugins() {
+  local example name
+  say "adding plug-ins"
+  example=$(find "${pkbench%/bin/*}" -path '*/bundle/examples/plugins/gmp-sec.c')
+  quietly "$pkbench" plugins add "$example"
+  quietly "$pkbench" plugins add openssl --prefix /usr --as system-openssl
+  quietly "$pkbench" plugins add aws-lc
+  measures "aws-lc gmp-sec system-openssl" implementation measure --format csv --algorithm rsa --key-bits 1024 \
+    --message-length 8 --rounds 1 --implementation gmp-sec,system-openssl,aws-lc
+  measures "aws-lc" implementation measure --format csv --algorithm ml-dsa,ml-kem --message-length 8 --rounds 1 \
+    --implementation aws-lc
+  for name in gmp-sec system-openssl aws-lc; do quietly "$pkbench" plugins remove $name; done
+}
+
 check_without_mpirun() {
   local folder folders report
   say "running without mpirun"
@@ -132,6 +148,7 @@ for installer in pip uv; do
 done
 [[ $wheel == */pkbench-$("$pkbench" --version | cut -d' ' -f2)-* ]] || fail "the wheel is named for another version"
 check_peers "libsecp256k1 libsodium openssl tuned"
+check_plugins
 check_without_mpirun
 check_bare_build
 say "all checks passed"
