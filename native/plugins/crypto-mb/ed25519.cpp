@@ -78,7 +78,7 @@ class Ed25519 {
     return eight(1, [&](size_t) { return int32u(batch.arrays.in[0].size); });
   }
 
-  // The library's own test of s lets some larger numbers through.
+  // Some versions of the library let a larger s through.
   static bool below_order(Bytes little_endian) {
     static constexpr uint8_t order[] = {0x10, 0,    0,    0,    0,    0,    0,    0,    0,    0,    0,
                                         0,    0,    0,    0,    0,    0x14, 0xde, 0xf9, 0xde, 0xa2, 0xf7,
