@@ -6,7 +6,8 @@ source "$(dirname "${BASH_SOURCE[0]}")/toolchain.sh"
 source "$PKBENCH_ROOT/scripts/build.sh"
 cd "$PKBENCH_ROOT"
 
-find native tests examples/plugins \( -name '*.[ch]pp' -o -path '*/plugins/*.[ch]' \) -print0 | xargs -0 clang-format --dry-run --Werror
+find native tests examples/plugins \( -name '*.[ch]pp' -o -name '*.[ch]' \) -print0 |
+  xargs -0 clang-format --dry-run --Werror
 build_cmake sanitized -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-g1 -DPKBENCH_TESTS=ON -DPKBENCH_SANITIZE=ON
 build_native
 python -m tests.native.fuzz.seeds build/sanitized

@@ -4,6 +4,7 @@
 
 #include <cstdio>
 
+#include "batch/ecdsa_scalars.hpp"
 #include "batch/forms.hpp"
 
 namespace pkbench::batch {
@@ -30,6 +31,11 @@ Buffer run_curve(const Form& form, const Curve& curve, size_t scalar_bytes) {
   const std::unique_ptr<FixedBase> table(kernel->tabulate(generator.data()));
   table->multiply({fixed.data(), point}, scalars, {generator.data()}, count);
   require_secret(variable);
+  if (curve.is_montgomery()) {
+    Buffer x = to_bytes(curve.gx, curve.field_bytes());
+    kernel->multiply_x({x.data()}, scalars, 1);
+    require_secret(x);
+  }
   require_secret(fixed);
   return fixed;
 }
@@ -54,6 +60,16 @@ void run_rsa(RsaKernel* (*new_kernel)(const RsaConstants&), int p_bits, int q_bi
   require_secret(ciphertext);
 }
 
+void run_ecdsa_scalars(const Curve& curve) {
+  Number n{}, secrets[3] = {{{3}}, {{5}}, {{7}}}, z[2] = {{{11}}, {{13}}}, s[2];
+  mpz_export(n.word, nullptr, -1, sizeof(Word), 0, 0, curve.n.get_mpz_t());
+  make_secret(reinterpret_cast<uint8_t*>(secrets), sizeof secrets);
+  make_ecdsa_scalars(n)->sign(s, z, z, secrets, secrets[2], 2);
+  Buffer bytes(curve.scalar_bytes());
+  write_words(bytes.data(), bytes.size(), s[1].word);
+  require_secret(bytes);
+}
+
 int leak(std::string_view how) {
   const Buffer product = run_curve(*runnable_form("plain"), curve_named("toy-32"), 4);
   static volatile uint8_t table[256];
@@ -73,6 +89,7 @@ int run_all(bool with_adx) {
   // Valgrind runs ADX, but its CPUID denies it.
   if (with_adx) run_curves(*find_form("adx"), {"Curve25519", "P-256", "secp256k1"});
   run_curve(*runnable_form("words"), curve_named("secp128r1"), 50);
+  for (const char* name : {"P-256", "P-521"}) run_ecdsa_scalars(curve_named(name));
   for (auto new_kernel : {new_plain_rsa, new_word_rsa}) {
     run_rsa(new_kernel, 521, 127, true);
     run_rsa(new_kernel, 107, 127, false);

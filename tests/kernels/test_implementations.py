@@ -32,7 +32,13 @@ def check_against_textbook(name, implementation, **case):
     if not allows(name, case | {"implementation": implementation}):
         pytest.skip(f"{implementation} cannot run this here")
     events = run_checked(name, implementation=implementation, **case)
-    assert digests(events) == textbook_digests(name, json.dumps(case))
+    expected = textbook_digests(name, json.dumps(case))
+    if name == "rsa" and events["start"]["ranks"][0]["library"]:
+        # A library makes a key of its own, or none.
+        expected = {phase: digest for phase, digest in expected.items() if phase != "keygen"}
+        assert ("keygen" in events) == (implementation == "openssl" and case["key_bits"] >= 512)
+        assert not events.pop("keygen", {}).get("seeded")
+    assert digests(events) == expected
     return events["start"] | events["start"]["ranks"][0]
 
 

@@ -46,27 +46,33 @@ def choices(algorithm_name: str, axis_name: str) -> list[Any]:
 
 
 @cache
-def working_key(name: str, curve: str | None, key_bits: int | None, seed: int) -> Json:
-    return ask({"command": "key", "algorithm": name, "curve": curve, "key_bits": key_bits, "seed": seed})[0]["key"]
+def working_key(
+    name: str, curve: str | None, key_bits: int | None, seed: int, parameter_set: int | None = None
+) -> Json:
+    size = {"curve": curve, "key_bits": key_bits, "options": {"parameter_set": parameter_set}}
+    return ask({"command": "key", "algorithm": name, **size, "seed": seed})[0]["key"]
 
 
 def full_request(name: str, **fields: Any) -> Json:
     """A `run` request that times each phase once and shows every item."""
     request = {"command": "run", "algorithm": name, "seed": 7, "keygen_seed": 8, "message_length": 3} | fields
-    request["key"] = working_key(name, request.get("curve"), request.get("key_bits"), request["seed"])
+    parameter_set = request.get("options", {}).get("parameter_set")
+    request["key"] = working_key(name, request.get("curve"), request.get("key_bits"), request["seed"], parameter_set)
     request.setdefault("repetitions", dict.fromkeys(["keygen", *algorithm(name)["phases"]], 1))
     request.setdefault("show_items", list(range(checker_for(request, catalogue()["curves"]).item_count)))
     return request
 
 
 def run_checked(name: str, **fields: Any) -> dict[str, Json]:
-    """Runs a case, has gmpy2 recompute it, and returns its events by phase, and `start`."""
+    """Runs a case, has its oracle check it, and returns its events by phase, and `start`."""
     request = full_request(name, **fields)
     checker = checker_for(request, catalogue()["curves"])
     start, *phases = ask(request)
     assert [event["phase"] for event in phases if event["phase"] != "keygen"] == algorithm(name)["phases"]
     for event in phases:
-        checker.check(event, request["show_items"], request["keygen_seed"])
+        checker.check(
+            event, request["show_items"], request["keygen_seed"], from_library=bool(start["ranks"][0]["library"])
+        )
     return {"start": start} | {event["phase"]: event for event in phases}
 
 

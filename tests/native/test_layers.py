@@ -34,4 +34,6 @@ def test_no_folder_includes_from_one_above_it():
     }
     assert {folder.name for folder in NATIVE.iterdir() if folder.is_dir()} == set(LAYERS)
     assert (Path("cli/run.cpp"), "harness") in uses
-    assert {(str(file), folder) for file, folder in uses if LAYERS.index(folder) > LAYERS.index(file.parts[0])} == set()
+    # A plug-in is built apart from pkbench, and its includes start from its own folder.
+    ours = {(file, folder) for file, folder in uses if file.parts[0] != "plugins" or folder in LAYERS}
+    assert {(str(file), folder) for file, folder in ours if LAYERS.index(folder) > LAYERS.index(file.parts[0])} == set()

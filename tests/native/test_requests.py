@@ -6,11 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pkbench.catalogue.schema import Catalogue, holds
+from pkbench.catalogue.schema import Catalogue
 from tests.native.binary import catalogue, full_request, send
 
 RSA = {"command": "run", "algorithm": "rsa", "key_bits": 128, "message_length": 2}
 EC = {"command": "run", "algorithm": "ec-elgamal", "curve": "toy-32", "message_length": 2}
+ECDSA = {"command": "run", "algorithm": "ecdsa", "message_length": 2}
+ASKED = {"command": "answer", "algorithm": "ecdsa"}
 ANSWER = {"command": "answer", "algorithm": "ec-multiply", "curve": "toy-32"}
 
 
@@ -51,6 +53,18 @@ ANSWER = {"command": "answer", "algorithm": "ec-multiply", "curve": "toy-32"}
         (EC | {"key": {"secret": "f" * 9}}, "key: the secret must be"),
         (EC | {"key_bits": 33, "curve": None}, "key_bits: must be the curve's size"),
         (EC | {"implementation": "tuned", "options": {"method": "naf"}}, "Only textbook and portable"),
+        (RSA | {"latency_pass": 1}, "latency_pass: must be true or false"),
+        (RSA | {"implementation": "mine"}, "implementation: must be one of tuned, portable, textbook, openssl"),
+        (RSA | {"implementation": "mine", "plugins": {"mine": "/nowhere.so"}}, "plug-in mine cannot be loaded"),
+        (RSA | {"plugins": {"mine": "libc.so.6"}}, "plugins: the path of mine must be absolute"),
+        (RSA | {"plugins": {"openssl": "/nowhere.so"}}, "plugins: openssl is the name of a built-in one"),
+        (ECDSA | {"implementation": "libsodium"}, "implementation: libsodium "),
+        (ECDSA | {"curve": "P-224"}, "curve: must be one of P-256"),
+        (ECDSA | {"options": {"schedule": "dynamic"}}, "Dynamic scheduling is among threads"),
+        (ECDSA | {"key": {"secret": "01", "public": "04"}}, "key: secret must have 32 bytes"),
+        (ECDSA | {"key": {"secret": "00" * 32, "public": "04" * 65}}, "key: the secret must be"),
+        (ASKED | {"questions": [{"operation": "derive"}]}, "operation: is not one of"),
+        (ASKED | {"questions": [{"operation": "keypair_from_seed", "inputs": ["01"]}]}, "inputs: must have the"),
         (ANSWER | {"questions": [{"scalar": "1", "x": "2", "y": "3"}]}, "not on the curve"),
         (ANSWER | {"questions": [{"scalar": "1", "x": "f" * 99, "y": "3"}]}, "not on the curve"),
     ],
@@ -92,14 +106,15 @@ def test_junk_in_any_field_is_run_or_refused(data):
 @given(st.data())
 def test_the_binary_enforces_the_rules_that_it_publishes(data):
     algorithm = data.draw(st.sampled_from(Catalogue.model_validate(catalogue()).algorithms))
-    case = {axis.name: axis.default for axis in algorithm.axes} | {"key_bits": 256}
+    case = {axis.name: axis.default for axis in algorithm.axes}
+    case |= {"key_bits": 256} if algorithm.name == "rsa" else {}
     case["threads"] = data.draw(st.integers(1, 3))
     with_choices = [axis for axis in algorithm.options if axis.choices]
     varied = data.draw(st.lists(st.sampled_from(with_choices), max_size=3)) if with_choices else []
     for axis in filter(None, [algorithm.axis("implementation"), *varied]):
         case[axis.name] = data.draw(st.sampled_from([c.value for c in axis.choices if not c.unavailable]))
     options = {axis.name: case.pop(axis.name) for axis in algorithm.options}
-    broken = [r.reason for r in algorithm.rules if holds(r.when, case | options) > holds(r.require, case | options)]
+    broken = [r.reason for r in algorithm.rules if r.is_broken_by(case | options)]
 
     result = send(json.dumps({"command": "key", "algorithm": algorithm.name, "options": options} | case).encode())
     assert result.stderr.decode() == "".join(f"pkbench-native: {reason}\n" for reason in broken[:1])

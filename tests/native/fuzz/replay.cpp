@@ -17,7 +17,8 @@ int main(int, char** argv) {
   // Unoptimised, a real curve or a split within one operation takes seconds.
   std::erase_if(requests, [](const std::string& text) {
     const auto has = [&](const char* part) { return text.find(part) != std::string::npos; };
-    return (has("\"curve\"") && !has("toy-32")) || has("\"split\"");
+    const bool is_built = has("\"rsa\"") || has("\"ec-") || has("describe");  // The others need kernels or plug-ins.
+    return !is_built || (has("\"curve\"") && !has("toy-32")) || has("\"split\"");
   });
   std::ranges::sort(requests);
   std::mt19937 random(1);

@@ -12,16 +12,27 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from tests.native.binary import Json, catalogue, full_request, working_key
+from tests.native.binary import Json, ask, catalogue, choices, full_request, working_key
 
 SMALL = {"curve": "toy-32", "key_bits": 600}
+SMALL_FAMILIES = ("encryption", "primitive")
+SCHEMES = [
+    ("ecdsa", "P-256"),
+    ("ecdh", "P-256"),
+    ("ecdh", "Curve25519"),
+    *((name, None) for name in ("ed25519", "rsa-pss", "ml-dsa", "ml-kem")),
+]
 ODD_PRIMES = [(3, 5), (2**521 - 1, 3), (2**61 - 1, 2**127 - 1)]
 
 
 def runs(algorithm: Json) -> Iterator[Json]:
     """One for each choice of each axis, with whatever the rules require beside it."""
     axes = {axis["name"]: axis for axis in algorithm["axes"]}
-    size = {name: value for name, value in SMALL.items() if name in axes}
+    size = {
+        name: value if algorithm["family"] in SMALL_FAMILIES else axes[name]["default"]
+        for name, value in SMALL.items()
+        if name in axes
+    }
     for name, axis in axes.items():
         for value in [choice["value"] for choice in axis.get("choices", [])] or [axis["default"]]:
             case = {name: value}
@@ -30,7 +41,8 @@ def runs(algorithm: Json) -> Iterator[Json]:
                     case |= {k: v[0] if isinstance(v, list) else v["min"] for k, v in rule["require"].items()}
             top = {k: case.pop(k) for k in ("implementation", "curve", "threads") if k in case}
             options = {k: v for k, v in case.items() if k not in ("key_bits", "message_length", "processes")}
-            yield full_request(algorithm["name"], **size | top, options=options, hosts=[{"ranks": 1, "cpus": []}])
+            fields = {"options": options, "hosts": [{"ranks": 1, "cpus": []}], "latency_pass": False}
+            yield full_request(algorithm["name"], **size | top, **fields)
     yield {"command": "key", "algorithm": algorithm["name"], "seed": 1} | size
 
 
@@ -55,8 +67,31 @@ def questions() -> Iterator[Json]:
                 yield asked | {"algorithm": "ec-multiply", "curve": curve["name"], "questions": products}
 
 
+def operations() -> Iterator[Json]:
+    """Each operation of the signatures and key exchanges, on what the ones before it answered."""
+    for name, curve in SCHEMES:
+        key = working_key(name, curve, None, 1)
+        for implementation in choices(name, "implementation"):
+            asked = {"command": "answer", "algorithm": name, "curve": curve, "implementation": implementation}
+            if name == "ecdh":
+                questions = [("keypair",), ("derive", key["public"]), ("keypair_from_seed", key["secret"])]
+            elif name == "ml-kem":
+                questions = [("keypair",), ("encapsulate",), ("decapsulate", "2a" * 1088)]
+            else:
+                signing = {"operation": "sign", "key": key, "inputs": ["2a"]}
+                [signature] = ask(asked | {"implementation": None, "questions": [signing]})[0]["answers"]
+                questions = [("sign", "2a"), ("verify", "2a", signature)]
+            for operation, *inputs in questions:
+                yield asked | {"questions": [{"operation": operation, "key": key, "inputs": inputs}]}
+
+
 def write(folder: Path) -> None:
-    requests = [{"command": "describe"}, *questions(), *(r for each in catalogue()["algorithms"] for r in runs(each))]
+    requests = [
+        {"command": "describe"},
+        *questions(),
+        *operations(),
+        *(r for each in catalogue()["algorithms"] for r in runs(each)),
+    ]
     texts = sorted({json.dumps(request, separators=(",", ":")) for request in requests})
     shutil.rmtree(folder / "seeds", ignore_errors=True)
     (folder / "seeds").mkdir(parents=True)

@@ -22,6 +22,10 @@ std::string cheapened(const std::string& text) {
   lower(request["message_length"], 9, kMaxMessageLength);
   if (!request["threads"].is_null()) lower(request["threads"], 4, kMaxThreads);
   if (request["algorithm"] == "rsa") lower(request["key_bits"], 600, 8192);
+  if (request["algorithm"] == "rsa-pss") lower(request["key_bits"], 2048, 16384);
+  if (request["options"].is_object() && request["options"].contains("message_bytes")) {
+    lower(request["options"]["message_bytes"], 99, 1 << 20);
+  }
   if (request["command"] == "run" && (request["repetitions"].is_null() || request["repetitions"].is_object())) {
     for (const std::string& phase : read_benchmark({request, ""}).declare().phases) {
       lower(request["repetitions"][phase], 1, kMaxRepetitions);
@@ -30,6 +34,9 @@ std::string cheapened(const std::string& text) {
   }
   return request.dump();
 }
+
+// Only using a pair can tell whether its halves belong together.
+bool brings_key_pair(const std::string& text) { return parse_request(text)["key"].contains("public"); }
 
 }  // namespace
 
@@ -43,6 +50,10 @@ bool is_answered(const std::string& text) {
     serve(cheapened(text), world, 0);
     answered = true;
   } catch (const BadRequest&) {
+  } catch (const LibraryError&) {
+    if (!brings_key_pair(text)) throw;
+  } catch (const WrongOutput&) {
+    if (!brings_key_pair(text)) throw;
   }
   sched_setaffinity(0, sizeof cpus, &cpus);
   return answered;

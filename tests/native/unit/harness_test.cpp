@@ -5,13 +5,17 @@
 #include "algorithms/benchmark.hpp"
 #include "harness/arrays.hpp"
 #include "harness/digest.hpp"
+#include "harness/latency.hpp"
+#include "parallel/guided_queue.hpp"
 
 namespace pkbench {
 namespace {
 
 using Given = std::map<std::string, Value>;
 
-const Benchmark& benchmark_named(const std::string& name) { return *std::ranges::find(benchmarks(), name, &Benchmark::name); }
+const Benchmark& benchmark_named(const std::string& name) {
+  return *std::ranges::find(benchmarks(), name, &Benchmark::name);
+}
 
 TEST(Range, SharesCoverItOnceAndEvenly) {
   for (const size_t items : {0, 1, 7, 1000}) {
@@ -26,6 +30,34 @@ TEST(Range, SharesCoverItOnceAndEvenly) {
       EXPECT_EQ(next, 5 + items);
     }
   }
+}
+
+TEST(GuidedQueue, HandsOutEveryItemOnceInWholeBatches) {
+  for (const size_t items : {0, 1, 7, 300, 5000}) {
+    for (const size_t batch : {1, 8, 256}) {
+      GuidedQueue queue({5, 5 + items}, 3, batch);
+      size_t next = 5, runs = 0;
+      for (Range run; (run = queue.take()).size() > 0; next = run.end, ++runs) {
+        ASSERT_EQ(run.begin, next);
+        EXPECT_TRUE(items < 3 * batch || run.end == 5 + items || run.size() % batch == 0);
+      }
+      EXPECT_EQ(next, 5 + items);
+      EXPECT_GE(runs, std::min<size_t>(items, 3));
+    }
+  }
+}
+
+TEST(LatencyPass, HasA99thPercentileOnlyOfAHundredOperations) {
+  Buffer output(10, 7);
+  const Batch timed(10, {}, {output});
+  size_t calls = 0;
+  const Phase phase{"any", {}, {}, [&](Range, const Batch& batch, int) { ++calls, batch.output(0)[0] = 7; }};
+  const auto team = serial_team();
+  EXPECT_TRUE(LatencyPass(timed, 10 * 1e6, 1, 1).measure(phase, *team).contains("latency_p99_ns"));
+  EXPECT_EQ(std::exchange(calls, 0), 1 + 100);
+  const Metrics slow = LatencyPass(timed, 10 * 1e9, 1, 1).measure(phase, *team);
+  EXPECT_TRUE(slow.contains("latency_p50_ns") && !slow.contains("latency_p99_ns"));
+  EXPECT_EQ(calls, 1 + 5);
 }
 
 TEST(Placement, PinsOnlyWhenEachWorkerCanHaveItsOwnCpu) {

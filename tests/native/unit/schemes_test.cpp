@@ -2,6 +2,7 @@
 
 #include "schemes/koblitz.hpp"
 #include "schemes/oaep.hpp"
+#include "schemes/pss.hpp"
 #include "schemes/rsa_key.hpp"
 #include "support/errors.hpp"
 
@@ -27,6 +28,21 @@ TEST(Oaep, RefusesAChangeToAnyByte) {
     oaep.encode(Buffer(5, 9), Buffer(oaep.seed_bytes(), 7), encoded);
     encoded[i] ^= 1;
     EXPECT_FALSE(oaep.decode(encoded)) << i;
+  }
+}
+
+TEST(Pss, FitsBelowAnyModulusAndRefusesAChangeToAnyByte) {
+  const Buffer message(5, 9), salt(Pss::kHashBytes, 7);
+  for (size_t bits = 1024; bits <= 1032; ++bits) {
+    Pss pss(bits);
+    Buffer encoded((bits + 7) / 8);
+    pss.encode(message, salt, encoded);
+    EXPECT_LT(bit_length(to_integer(encoded)), bits);
+    for (size_t i = 0; i <= encoded.size(); ++i) {
+      Buffer number = encoded;
+      if (i < number.size()) number[i] ^= 1;
+      EXPECT_EQ(pss.verify(message, number), i == number.size()) << bits << " bits, byte " << i;
+    }
   }
 }
 
