@@ -47,7 +47,7 @@ TARGETS = [
 def peers(instance: Instance, card: Scorecard) -> None:
     spec = get_preset("libraries").full_spec
     assert spec
-    experiment = measure(instance, spec.model_dump())
+    experiment = measure(instance, spec.model_dump() | {"implementation": ["all", "-textbook", "portable"]})
     rows = instance.results(experiment)
     present = {row["implementation"] for row in rows}
     against = {peer: instance.results(experiment, reference=peer) for peer in present}

@@ -24,7 +24,7 @@ def test_a_preset_runs_enough_rounds_for_intervals(name):
     preset = all_presets()[name]
     for spec in filter(None, (preset.spec, preset.full_spec)):
         assert (spec.preset, spec.rounds >= 6) == (name, True)
-        assert name == "libraries" or not expand(spec, CATALOGUE).left_out
+        assert name in ("libraries", "tls") or not expand(spec, CATALOGUE).left_out
 
 
 @pytest.mark.parametrize("name", PRINTED)

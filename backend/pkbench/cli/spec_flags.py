@@ -9,7 +9,7 @@ from pkbench.cli.files import read_file
 from pkbench.documents import read_document
 from pkbench.errors import BadInputError
 from pkbench.papers.presets import get_preset
-from pkbench.specs.schema import Spec, Sweep
+from pkbench.specs.schema import LATENCY_PASS, LATER_FIELDS, SECURITY_BITS, SECURITY_LEVELS, Spec, Sweep, as_list
 
 SpecWords = Annotated[
     list[str] | None, typer.Argument(metavar="SPEC", help="A YAML or JSON file, and flags that override its fields.")
@@ -31,13 +31,20 @@ def build_spec(words: list[str], preset: str | None, *, full: bool) -> Spec:
     fields: dict[str, Any] = {}
     options: dict[str, Any] = {}
     for name, text in flags.items():
-        listed = name in Sweep.model_fields or name not in Spec.model_fields or name in ("tags", "machine")
+        listed = name in (*Sweep.model_fields, *LATER_FIELDS, "tags", "machine") or name not in Spec.model_fields
         value = [item.strip() for item in text.split(",")] if listed and "," in text else text
-        (fields if name in Spec.model_fields else options)[name] = value
+        (fields if _is_field(name, value) else options)[name] = value
     document = _without(base.model_dump(), flags)
     if "sweeps" in document:
         document["sweeps"] = [_without(sweep, flags) for sweep in document["sweeps"]]
     return Spec.parse(document | {"options": document.get("options", {}) | options or None} | fields)
+
+
+def _is_field(name: str, value: str | list[str]) -> bool:
+    """A program may have a parameter with a later field's name, so a value that the field refuses is an option."""
+    if name == SECURITY_BITS:
+        return all(item in map(str, SECURITY_LEVELS) for item in as_list(value))
+    return value in ("true", "false") if name == LATENCY_PASS else name in Spec.model_fields
 
 
 def _split(words: list[str]) -> tuple[list[str], dict[str, str]]:

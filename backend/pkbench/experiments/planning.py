@@ -7,6 +7,7 @@ from sqlalchemy import Text, func, literal, select
 from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.orm import Session
 
+from pkbench.catalogue.merge import with_foreign_plugins
 from pkbench.catalogue.schema import Catalogue
 from pkbench.errors import BadInputError
 from pkbench.experiments.models import Case, Experiment
@@ -30,13 +31,15 @@ class Placement:
     catalogue: Catalogue
     # False if every machine that is up can run the same cases, so that the first one free should.
     pinned: bool = True
+    # Whether the spec names a plug-in that only other machines have.
+    lacks_plugin: bool = False
 
 
 def place(db: Session, spec: Spec) -> list[Placement]:
     """One for each experiment that the spec makes."""
     known = require_catalogues(db)
     if spec.machine is None:
-        return [_best_of(known, spec)]
+        return [_best_of(known, known, spec)]
     if spec.machine == _ALL_MACHINES:
         return _on_all(known, spec)
     named = (_on_named(known, name, spec) for name in as_list(spec.machine))
@@ -49,24 +52,37 @@ def can_run(catalogue: Catalogue, experiment: Experiment) -> bool:
         plan = expand(Spec.parse(experiment.spec), catalogue)
     except BadInputError:
         return False
-    return [entry.model_dump() for entry in plan.left_out.values()] == experiment.left_out
+    # `implementation: all` leaves nothing out where a plug-in is missing.
+    offered = {(case.parameters.algorithm, case.parameters.implementation) for case in plan.cases.values()}
+    has_all = all((case.algorithm, case.implementation) in offered for case in experiment.cases)
+    return has_all and [entry.model_dump() for entry in plan.left_out.values()] == experiment.left_out
 
 
-def _best_of(candidates: Known, spec: Spec) -> Placement:
+def _on(machine: Machine, catalogue: Catalogue, known: Known, spec: Spec) -> Placement:
+    try:
+        return Placement(expand(spec, catalogue), machine, catalogue)
+    except BadInputError as refusal:
+        if refusal.field != "implementation":
+            raise
+    widened = with_foreign_plugins(catalogue, (other for _, other in known))
+    return Placement(expand(spec, widened), machine, catalogue, lacks_plugin=True)
+
+
+def _best_of(candidates: Known, known: Known, spec: Spec) -> Placement:
     placements: list[Placement] = []
     refusals: list[BadInputError] = []
     for machine, catalogue in candidates:
         if placements and not machine.online:
             break
         try:
-            placements.append(Placement(expand(spec, catalogue), machine, catalogue))
+            placements.append(_on(machine, catalogue, known, spec))
         except BadInputError as refusal:
             refusals.append(refusal)
     if not placements:
         raise refusals[0]
     best = max(placements, key=lambda placement: len(placement.plan.cases))
     alike = all(placement.plan.cases.keys() == best.plan.cases.keys() for placement in placements)
-    best.pinned = spec.machine is not None or bool(refusals) or not alike
+    best.pinned = spec.machine is not None or bool(refusals) or not alike or best.lacks_plugin
     return best
 
 
@@ -75,7 +91,7 @@ def _on_named(known: Known, name: str, spec: Spec) -> Placement:
     if not named:
         names = dict.fromkeys([*(machine.name for machine, _ in known), _ALL_MACHINES])
         raise BadInputError(unknown("machine", name, names), "machine")
-    return _best_of(named, spec)
+    return _best_of(named, known, spec)
 
 
 def _on_all(known: Known, spec: Spec) -> list[Placement]:
@@ -83,7 +99,7 @@ def _on_all(known: Known, spec: Spec) -> list[Placement]:
     refusals: dict[str, BadInputError] = {}
     for machine, catalogue in sorted(known, key=lambda entry: (entry[0].name, entry[0].id)):
         try:
-            placements += [Placement(expand(spec, catalogue), machine, catalogue)] if machine.online else []
+            placements += [_on(machine, catalogue, known, spec)] if machine.online else []
         except BadInputError as refusal:
             refusals[machine.name] = refusal
     if not placements:

@@ -10,7 +10,7 @@ from pkbench.catalogue.schema import COMMON_AXES, Algorithm
 from pkbench.errors import BadInputError
 from pkbench.schema import Problem, Schema
 from pkbench.specs.schema import Spec, as_list, named_fields
-from pkbench.specs.values import accept, never_valid, takes
+from pkbench.specs.values import accept, never_valid
 
 
 class Reading(Schema):
@@ -63,9 +63,10 @@ def _respell(draft: dict[str, Any], valid: dict[str, Any], algorithm: Algorithm)
     options = {name: value for name, value in valid.get("options", {}).items() if name not in COMMON_AXES}
     for name, given in ({name: valid[name] for name in COMMON_AXES if name in valid} | options).items():
         errors += (refusals := list(never_valid({name: as_list(given)}, [algorithm])))
-        if refusals or not takes(algorithm, name):
+        if refusals:
             continue
-        accepted = [found for value in as_list(given) if (found := accept(algorithm, name, value))]
+        # What is valid and yet not the catalogue's is `all`, or an implementation taken out of it.
+        accepted = [accept(algorithm, name, value) or (name, str(value).lower()) for value in as_list(given)]
         axis, values = accepted[0][0], [value for _, value in accepted]
         fields = draft if name in COMMON_AXES else draft["options"]
         # A size becomes its curve, unless that would hide that both were given.

@@ -23,6 +23,11 @@ from pkbench.catalogue.schema import COMMON_AXES, Value, as_whole_number
 from pkbench.errors import BadInputError
 from pkbench.schema import Storable, Text
 
+SECURITY_LEVELS = (112, 128, 192, 256)
+# Fields that came after the first release, whose programs may have parameters of these names and flags for them.
+LATER_FIELDS = SECURITY_BITS, LATENCY_PASS = "security_bits", "latency_pass"
+BOTH_SIZES = "give key_bits or curve, not both"
+
 
 def shown(value: object) -> str:
     """A user's value, short enough for an error message."""
@@ -83,6 +88,16 @@ def _whole(low: int, high: int, *, many: bool = False) -> BeforeValidator:
     return BeforeValidator(validate)
 
 
+def _levels(value: Any) -> Any:
+    def convert(item: Any) -> int | None:
+        if as_whole_number(item) not in SECURITY_LEVELS:
+            levels = ", ".join(map(str, SECURITY_LEVELS))
+            raise BadInputError(f"must be one of {levels}, not {shown(item)}", SECURITY_BITS)
+        return as_whole_number(item)
+
+    return _each(value, SECURITY_BITS, convert)
+
+
 def _names(value: Any, info: ValidationInfo) -> Any:
     def convert(item: Any) -> str:
         if not isinstance(item, str):
@@ -137,9 +152,14 @@ class Sweep(BaseModel):
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
     algorithm: Names | None = None
-    implementation: Names | None = None
+    implementation: Names | None = Field(
+        None, description="`all` stands for every one that the machine has for the case, and `-NAME` takes one out"
+    )
     curve: Names | None = None
     key_bits: Annotated[int | list[int], _whole(1, 2**20, many=True)] | None = None
+    security_bits: Annotated[int | list[int], BeforeValidator(_levels)] | None = Field(
+        None, description="112, 128, 192 or 256: each algorithm's smallest usual size that reaches it"
+    )
     message_length: Annotated[int | list[int], _whole(1, limits.MESSAGE_LENGTH, many=True)] | None = None
     processes: Annotated[int | list[int], _whole(1, limits.PROCESSES, many=True)] | None = None
     threads: Annotated[int | list[int], _whole(1, limits.THREADS, many=True)] | None = None
@@ -154,8 +174,9 @@ class Sweep(BaseModel):
         for name in fields:
             if name not in cls.model_fields:
                 raise BadInputError(unknown("field", name, cls.model_fields), name)
-        if "curve" in fields and "key_bits" in fields:
-            raise BadInputError("give key_bits or curve, not both", "key_bits")
+        # Of several algorithms, some may take the one and some the other.
+        if "curve" in fields and "key_bits" in fields and len(as_list(fields.get("algorithm"))) < 2:
+            raise BadInputError(BOTH_SIZES, "key_bits")
         return fields
 
     @model_serializer(mode="wrap")
@@ -223,6 +244,11 @@ class Spec(Sweep):
         except ValidationError as invalid:
             error = invalid.errors()[0]
             raise BadInputError(error["msg"], str(error["loc"][0])) from None
+
+    def all_levels(self) -> list[list[int]]:
+        """The security levels of each sweep. They are no axis: a program may have a parameter of the same name."""
+        given = (sweep.security_bits or self.security_bits or [] for sweep in self.sweeps or [Sweep()])
+        return [list(dict.fromkeys(as_list(levels))) for levels in given]
 
     def all_axes(self) -> list[dict[str, list[Value]]]:
         """The axes of each sweep, over those that all of them share."""

@@ -1,8 +1,6 @@
 """Expands a spec into cases. Pure: it needs only the spec and a catalogue."""
 
-import itertools
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from pkbench import limits
@@ -10,13 +8,11 @@ from pkbench.catalogue.phases import KEYGEN, OVERALL
 from pkbench.catalogue.schema import SCALING, Algorithm, Catalogue, Value, holds
 from pkbench.errors import BadInputError
 from pkbench.schema import Schema
+from pkbench.specs.combinations import Combination, Outcome, outcomes
 from pkbench.specs.identity import identify
 from pkbench.specs.parameters import Parameters, label
-from pkbench.specs.rules import broken_rule
-from pkbench.specs.schema import Spec, unknown
-from pkbench.specs.values import NamedAxes, accept, allowed, never_valid, takes
-
-type Combination = dict[str, Value]
+from pkbench.specs.schema import BOTH_SIZES, LATENCY_PASS, SECURITY_BITS, Spec, unknown
+from pkbench.specs.values import NamedAxes, never_valid
 
 
 class LeftOut(Schema):
@@ -51,27 +47,49 @@ class Plan:
 
 
 def expand(spec: Spec, catalogue: Catalogue) -> Plan:
-    sweeps = spec.all_axes()
-    size = sum(math.prod(map(len, named.values())) for named in sweeps)
-    if size > limits.CASES:
-        raise BadInputError(f"the spec has {size} combinations, and the limit is {limits.CASES}", "cases")
+    sweeps = list(zip(spec.all_axes(), spec.all_levels(), strict=True))
+    _refuse_too_many(sum(math.prod(map(len, named.values())) * (len(levels) or 1) for named, levels in sweeps))
 
-    plan = Plan()
-    for named in sweeps:
+    found: list[tuple[Algorithm, Outcome]] = []
+    for named, levels in sweeps:
         algorithms = _find_algorithms(named.pop("algorithm", []), catalogue)
+        if "curve" in named and "key_bits" in named and not any(one.axis("key_bits") for one in algorithms):
+            raise BadInputError(BOTH_SIZES, "key_bits")
         if refusal := next(never_valid(named, algorithms), None):
             raise refusal
         for algorithm in algorithms:
-            for combination in _combinations(named, algorithm):
-                outcome = _complete(combination, algorithm, catalogue)
-                if isinstance(outcome, str):
-                    example = label({"algorithm": algorithm.name} | combination, ["algorithm", *combination])
-                    plan.left_out.setdefault(outcome, LeftOut(reason=outcome, count=0, example=example)).count += 1
-                else:
-                    _add(plan, outcome, algorithm, spec, asked=True)
+            own, own_levels = _with_namesakes(named, levels, algorithm, spec)
+            found += ((algorithm, outcome) for outcome in outcomes(own, own_levels, algorithm, catalogue))
+    # Only now is it known how many implementations `all` stands for.
+    _refuse_too_many(len(found))
+
+    plan = Plan()
+    for algorithm, (asked, result) in found:
+        if isinstance(result, str):
+            example = label({"algorithm": algorithm.name} | asked, ["algorithm", *asked])
+            plan.left_out.setdefault(result, LeftOut(reason=result, count=0, example=example)).count += 1
+        else:
+            _add(plan, result, algorithm, spec, asked=True)
     if not plan.cases:
         raise BadInputError("no combination of these values can run: " + "; ".join(plan.left_out))
     return plan
+
+
+def _refuse_too_many(size: int) -> None:
+    if size > limits.CASES:
+        raise BadInputError(f"the spec has {size} combinations, and the limit is {limits.CASES}", "cases")
+
+
+def _with_namesakes(
+    named: NamedAxes, levels: list[int], algorithm: Algorithm, spec: Spec
+) -> tuple[NamedAxes, list[int]]:
+    """A program's parameter with a later field's name takes that field's values, unless an option gives some."""
+    fields: NamedAxes = {
+        SECURITY_BITS: list(levels),
+        LATENCY_PASS: [] if spec.latency_pass is None else [spec.latency_pass],
+    }
+    namesakes = {name: values for name, values in fields.items() if values and algorithm.axis(name)}
+    return namesakes | named, [] if SECURITY_BITS in namesakes else levels
 
 
 def _find_algorithms(names: list[Value], catalogue: Catalogue) -> list[Algorithm]:
@@ -86,40 +104,6 @@ def _find_algorithms(names: list[Value], catalogue: Catalogue) -> list[Algorithm
             raise BadInputError(unknown("algorithm", name, known) + broken, "algorithm")
         algorithms.append(algorithm)
     return algorithms
-
-
-def _combinations(named: NamedAxes, algorithm: Algorithm) -> Iterator[Combination]:
-    own = {name: values for name, values in named.items() if takes(algorithm, name)}
-    # Workers vary fastest, so that a table lists each baseline with its parallel forms.
-    order = sorted(own, key=lambda name: {"split": 1, "processes": 2, "threads": 3}.get(name, 0))
-    implementation = algorithm.axis("implementation")
-    implied = [
-        axis.implies
-        for axis in algorithm.axes
-        if axis.implies and any(axis.accept(value) != axis.default for value in own.get(axis.name, []))
-    ]
-    defaults: Combination = {"implementation": implied[0]} if implementation and implied else {}
-    for values in itertools.product(*(own[name] for name in order)):
-        yield defaults | dict(zip(order, values, strict=True))
-
-
-def _complete(combination: Combination, algorithm: Algorithm, catalogue: Catalogue) -> Combination | str:
-    """The case with every axis filled in, or the reason why it cannot run."""
-    axes: Combination = {"algorithm": algorithm.name} | {axis.name: axis.default for axis in algorithm.axes}
-    for name, value in combination.items():
-        accepted = accept(algorithm, name, value)
-        if accepted is None:
-            return f"{name}: {allowed(algorithm, name)}"
-        axes[accepted[0]] = accepted[1]
-    for axis in algorithm.axes:
-        choice = axis.choice(axes[axis.name])
-        if choice and choice.unavailable:
-            return f"{choice.value} is not available: {choice.unavailable}"
-        if choice and choice.key_bits:
-            axes["key_bits"] = choice.key_bits
-    if axes.get("processes", 1) != 1 and not algorithm.registered and "mpi" not in catalogue.build.libraries:
-        return "more than one process needs MPI, which this build lacks"
-    return broken_rule(axes, algorithm) or axes
 
 
 def _add(plan: Plan, axes: Combination, algorithm: Algorithm, spec: Spec, *, asked: bool) -> PlannedCase:

@@ -4,9 +4,20 @@ from collections.abc import Iterator, Sequence
 
 from pkbench.catalogue.schema import COMMON_AXES, Algorithm, Value
 from pkbench.errors import BadInputError
-from pkbench.specs.schema import shown, split_thousands, unknown
+from pkbench.specs.schema import LATER_FIELDS, Spec, shown, split_thousands, unknown
 
 type NamedAxes = dict[str, list[Value]]
+
+# Among a spec's implementations: every one that can run the case, and the prefix of one that is not wanted.
+ALL, WITHOUT = "all", "-"
+
+
+def is_all(value: Value) -> bool:
+    return str(value).casefold() == ALL
+
+
+def is_unwanted(value: Value) -> bool:
+    return str(value).startswith(WITHOUT)
 
 
 def takes(algorithm: Algorithm, name: str) -> bool:
@@ -30,8 +41,19 @@ def never_valid(named: NamedAxes, algorithms: Sequence[Algorithm]) -> Iterator[B
     """An error for each axis with a value that none of these algorithms takes."""
     for name, values in named.items():
         takers = [algorithm for algorithm in algorithms if takes(algorithm, name)]
-        if problem := _wrong_value(name, values, takers) if takers else _wrong_name(name, algorithms):
+        if not takers and name in LATER_FIELDS:
+            yield _misplaced(name, values)
+        elif problem := _wrong_value(name, values, takers) if takers else _wrong_name(name, algorithms):
             yield BadInputError(problem, name if name in COMMON_AXES else f"options.{name}")
+
+
+def _misplaced(name: str, values: list[Value]) -> BadInputError:
+    """A flag's value that is wrong for its field arrives as an option, in case a program has one of that name."""
+    try:
+        Spec.parse({name: values if len(values) > 1 else values[0]})
+    except BadInputError as wrong:
+        return wrong
+    return BadInputError(f"is not an option; write {name} beside options", f"options.{name}")
 
 
 def _wrong_name(name: str, algorithms: Sequence[Algorithm]) -> str:
@@ -42,6 +64,10 @@ def _wrong_name(name: str, algorithms: Sequence[Algorithm]) -> str:
 
 
 def _wrong_value(name: str, values: list[Value], takers: list[Algorithm]) -> str | None:
+    if name == "implementation":
+        if not any(map(is_all, values)) and (unwanted := next((v for v in values if is_unwanted(v)), None)):
+            return f"{shown(unwanted)} takes an implementation out of {ALL}, so give that too"
+        values = [str(value).removeprefix(WITHOUT) for value in values if not is_all(value)]
     for value in values:
         if not any(accept(algorithm, name, value) for algorithm in takers):
             return f"{shown(value)} is not allowed: {'; '.join(allowed(algorithm, name) for algorithm in takers)}"

@@ -1,7 +1,7 @@
 title: Our kernels beside the fastest libraries
 summary: Every implementation on one thread, with the same inputs and the same checks, in one interleaved experiment.
 spec:
-  implementation: [tuned, portable, openssl, libsecp256k1, libsodium, crypto-mb]
+  implementation: [all, -textbook]
   message_length: 512
   sweeps:
     - {algorithm: ec-multiply, curve: [P-256, secp256k1, Curve25519]}

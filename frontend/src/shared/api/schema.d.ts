@@ -2552,12 +2552,20 @@ export interface components {
         Spec: {
             /** Algorithm */
             algorithm?: string | string[] | null;
-            /** Implementation */
+            /**
+             * Implementation
+             * @description `all` stands for every one that the machine has for the case, and `-NAME` takes one out
+             */
             implementation?: string | string[] | null;
             /** Curve */
             curve?: string | string[] | null;
             /** Key Bits */
             key_bits?: number | number[] | null;
+            /**
+             * Security Bits
+             * @description 112, 128, 192 or 256: each algorithm's smallest usual size that reaches it
+             */
+            security_bits?: number | number[] | null;
             /** Message Length */
             message_length?: number | number[] | null;
             /** Processes */
@@ -2648,12 +2656,20 @@ export interface components {
         Sweep: {
             /** Algorithm */
             algorithm?: string | string[] | null;
-            /** Implementation */
+            /**
+             * Implementation
+             * @description `all` stands for every one that the machine has for the case, and `-NAME` takes one out
+             */
             implementation?: string | string[] | null;
             /** Curve */
             curve?: string | string[] | null;
             /** Key Bits */
             key_bits?: number | number[] | null;
+            /**
+             * Security Bits
+             * @description 112, 128, 192 or 256: each algorithm's smallest usual size that reaches it
+             */
+            security_bits?: number | number[] | null;
             /** Message Length */
             message_length?: number | number[] | null;
             /** Processes */

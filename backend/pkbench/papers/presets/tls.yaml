@@ -1,0 +1,34 @@
+title: TLS signatures and key exchange
+summary: Classical and post-quantum algorithms at 128 bits of security, in every library, on one thread and two.
+spec:
+  security_bits: 128
+  implementation: all
+  threads: [1, 2]
+  sweeps:
+    # Our batch kernels want 256 items for each thread. Slower algorithms get fewer, to keep a run short.
+    - {algorithm: [ecdsa, ecdh], message_length: 512}
+    - {algorithm: ecdh, curve: Curve25519, message_length: 512}
+    - {algorithm: [ed25519, ml-kem], message_length: 256}
+    - {algorithm: rsa-pss, message_length: 16}
+    - {algorithm: ml-dsa, message_length: 64}
+    # The hybrid's parameter set, and what it costs a server that parses each client's key.
+    - {algorithm: ml-kem, message_length: 256, options: {parameter_set: 768}}
+    - {algorithm: ml-kem, message_length: 256, threads: 1, options: {parameter_set: 768, key_use: per-operation}}
+  rounds: 6
+full:
+  security_bits: [128, 192, 256]
+  sweeps:
+    - {algorithm: [ecdsa, ecdh, ml-dsa, ml-kem], message_length: 512}
+    - {algorithm: ed25519, security_bits: 128, message_length: 512}
+    - {algorithm: ecdh, security_bits: 128, curve: Curve25519, message_length: 512}
+    # RSA's keys for the higher levels take minutes to make.
+    - {algorithm: rsa-pss, security_bits: [112, 128], message_length: 64}
+    # Ranks, and unequal items dealt out as threads come free.
+    - {algorithm: [ecdsa, ecdh, ml-dsa, ml-kem], security_bits: 128, message_length: 512, threads: 1, processes: 2}
+    - {algorithm: ml-dsa, message_length: 512, threads: 2, options: {schedule: dynamic}}
+    # One key for all threads, as in a server; and a key parsed each time, as a peer's is.
+    - {algorithm: [ecdsa, ed25519, ml-dsa], security_bits: 128, message_length: 512, options: {key_use: shared}}
+    - {algorithm: [ecdsa, ml-dsa, ml-kem], message_length: 512, threads: 1, options: {key_use: per-operation}}
+    - {algorithm: ed25519, security_bits: 128, message_length: 512, threads: 1, options: {key_use: per-operation}}
+    - {algorithm: rsa-pss, security_bits: [112, 128], message_length: 64, threads: 1, options: {key_use: per-operation}}
+  rounds: 10
