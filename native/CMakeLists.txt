@@ -46,9 +46,12 @@ function(add_to_core group)
   set_source_files_properties(${ARGN} TARGET_DIRECTORY core PROPERTIES UNITY_GROUP ${group})
 endfunction()
 
-# The catalogue is never timed, and its tables are slow to optimise.
-set_source_files_properties(${PROJECT_BINARY_DIR}/CMakeFiles/core.dir/Unity/unity_catalogue_cxx.cxx
-  PROPERTIES COMPILE_OPTIONS -Og)
+# The catalogue is never timed, and its tables are slow to optimise. cli/ links it after the core.
+add_library(untimed STATIC)
+target_compile_options(untimed PRIVATE -Og)
+set_target_properties(untimed PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_link_libraries(untimed PUBLIC core)
+target_link_libraries(core INTERFACE untimed)
 
 foreach(folder support parallel field curve scalar schemes papers catalogue loader harness algorithms cli)
   add_subdirectory(${folder})

@@ -1,1 +1,1 @@
-add_to_core(catalogue axes.cpp catalogue.cpp implementation.cpp)
+target_sources(untimed PRIVATE axes.cpp catalogue.cpp implementation.cpp)

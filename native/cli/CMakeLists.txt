@@ -16,9 +16,10 @@ endif()
 
 add_executable(pkbench-native main.cpp)
 target_link_libraries(pkbench-native PRIVATE core commands)
-# Nothing here is timed, and the JSON library is slow to optimise. -Og compiles as quickly as -O0, and matters
-# because the linker may hand this target's copy of an inline function to timed code.
+# Nothing here is timed, and the JSON library is slow to optimise.
 target_compile_options(pkbench-native PRIVATE -Og)
+# Of an inline function, the linker keeps the first copy that it meets. Timed code must get the optimised one.
+target_link_options(pkbench-native PRIVATE LINKER:--whole-archive $<TARGET_FILE:core> LINKER:--no-whole-archive)
 # Otherwise the binary would hold its own copy of std::cout, and a plug-in, which looks in its libraries first, would
 # find the one that was never constructed.
 target_compile_options(pkbench-native PRIVATE -fPIC)

@@ -1,1 +1,1 @@
-add_to_core(catalogue implementations.cpp)
+target_sources(untimed PRIVATE implementations.cpp)
