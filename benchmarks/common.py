@@ -7,6 +7,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
+from pkbench.results.statistics import Estimate
 from pkbench.settings import Settings
 from tests.instance import Instance, Json
 
@@ -51,6 +52,10 @@ class Scorecard:
 
     def at_most(self, what: str, value: float, target: float, unit: str = "") -> None:
         self._line(what, f"{value:.2f} {unit}", f"at most {target:g}", value <= target)
+
+    def within(self, what: str, ratio: Estimate, low: float, high: float) -> None:
+        figure = f"{ratio.value:.2f} ({ratio.low:.2f} to {ratio.high:.2f})"
+        self._line(what, figure, f"{low:g} to {high:g}", low <= ratio.value <= high)
 
     def speedup(self, what: str, row: Json | None, target: float) -> None:
         if row is None or row["speedup"] is None:

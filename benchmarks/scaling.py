@@ -1,4 +1,6 @@
-"""Two threads, and two ranks, against one, on long messages."""
+"""Two threads, and two ranks, against one, on long messages. Arguments choose algorithms."""
+
+import sys
 
 from benchmarks.common import Scorecard, measure, scratch_instance, select
 from tests.instance import Json
@@ -7,21 +9,36 @@ WORK: dict[str, Json] = {
     "P-256 ElGamal": {"algorithm": "ec-elgamal", "curve": "P-256", "message_length": 4096},
     # 128 blocks.
     "RSA-2048": {"algorithm": "rsa", "key_bits": 2048, "message_length": 24320, "options": {"encoding": "block"}},
+    "ECDSA P-256": {"algorithm": "ecdsa", "message_length": 4096},
+    "ECDSA P-256, OpenSSL": {"algorithm": "ecdsa", "implementation": "openssl", "message_length": 2048},
+    "Ed25519": {"algorithm": "ed25519", "message_length": 1024},
+    "RSA-PSS 2048, OpenSSL": {"algorithm": "rsa-pss", "implementation": "openssl", "message_length": 256},
+    "ML-DSA-65": {"algorithm": "ml-dsa", "message_length": 512},
+    "X25519": {"algorithm": "ecdh", "curve": "Curve25519", "message_length": 4096},
+    "X25519, OpenSSL": {
+        "algorithm": "ecdh",
+        "curve": "Curve25519",
+        "implementation": "openssl",
+        "message_length": 2048,
+    },
+    "ML-KEM-768": {"algorithm": "ml-kem", "message_length": 1024},
 }
 FORMS = {"two threads": {"threads": 2}, "two ranks": {"processes": 2}}
 
 
-def main() -> None:
+def main(names: list[str]) -> None:
     card = Scorecard()
     with scratch_instance() as instance:
         for name, work in WORK.items():
-            spec = work | {"sweeps": list(FORMS.values()), "keygen": False, "rounds": 20}
+            if names and work["algorithm"] not in names:
+                continue
+            spec = work | {"sweeps": list(FORMS.values()), "keygen": False, "latency_pass": False, "rounds": 20}
             rows = instance.results(measure(instance, spec))
             for form, axes in FORMS.items():
-                for phase in ("encrypt", "decrypt"):
+                for phase in dict.fromkeys(row["phase"] for row in rows):
                     card.speedup(f"{name} {phase}, {form}", select(rows, phase=phase, **axes), 1.8)
     card.finish()
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])
