@@ -1,8 +1,7 @@
-"""The two file formats, which docs/algorithms.md describes. Fields that only credit a source are ignored."""
+"""The fields of pkbench's own two JSON formats. Fields that only credit a source are ignored."""
 
-import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, StringConstraints, ValidationError
 
@@ -62,15 +61,7 @@ class RsaFile(BaseModel):
     keys: list[RsaKey]
 
 
-def read_file(path: Path) -> EcFile | RsaFile:
-    try:
-        document = json.loads(path.read_bytes())
-    except OSError as error:
-        raise BadInputError(f"cannot be read: {error.strerror}", str(path)) from None
-    except (ValueError, RecursionError) as error:
-        raise BadInputError(f"is not JSON: {error}", str(path)) from None
-    if not isinstance(document, dict) or ("vectors" in document) == ("keys" in document):
-        raise BadInputError('must be an object with either "vectors" (curves) or "keys" (RSA)', str(path))
+def validated(document: dict[str, Any], path: Path) -> EcFile | RsaFile:
     try:
         return EcFile.model_validate(document) if "vectors" in document else RsaFile.model_validate(document)
     except ValidationError as invalid:
