@@ -99,7 +99,17 @@ struct Ecdh {
 
 #ifdef crypto_kem_mlkem768_SEEDBYTES
 struct MlKem {
-  using Key = RawKey<crypto_kem_mlkem768_SECRETKEYBYTES, crypto_kem_mlkem768_PUBLICKEYBYTES>;
+  // The library leaves the hash check of FIPS 203, section 7.3, to its caller. A working key is whole and right, so
+  // only a known answer's lone secret key is looked at.
+  struct Key : RawKey<crypto_kem_mlkem768_SECRETKEYBYTES, crypto_kem_mlkem768_PUBLICKEYBYTES> {
+    Key(const MlKem& state, Fields parts) : RawKey(state, parts) {
+      if (!parts["public"].empty()) return;
+      uint8_t hash[crypto_hash_sha3256_BYTES];
+      const uint8_t* stated = std::end(secret) - 2 * sizeof hash;
+      crypto_hash_sha3256(hash, stated - sizeof public_key, sizeof public_key);
+      if (sodium_memcmp(hash, stated, sizeof hash) != 0) decline("libsodium does not check a decapsulation key");
+    }
+  };
 
   MlKem(Fields, pkbench_info& info) {
     info.kernel = "crypto_kem_mlkem768_keypair, _enc and _dec";
