@@ -81,6 +81,6 @@ def test_every_algorithm_has_a_checker_that_passes_its_output_and_no_other(name)
     for event in phases:
         checker.check(event, request["show_items"], None)
         item = bytes.fromhex(event["items"]["0"])
-        event["items"]["0"] = (bytes([item[0] ^ 1]) + item[1:]).hex()
-        with pytest.raises(WrongOutputError):
-            checker.check(event, [0], None)
+        with pytest.raises(WrongOutputError, match=f"{event['phase']}: item 0"):
+            checker.check(event | {"items": {"0": (bytes([item[0] ^ 1]) + item[1:]).hex()}}, [0], None)
+        checker.check(event, request["show_items"], None)  # The next phase may read it.
