@@ -25,7 +25,8 @@ Batch Arrays::batch_of(const Phase& phase) {
   batch.count = items_;
   const auto data_of = [&](const Array& array) { return buffers_.at(array.name).data(); };
   for (size_t i = 0; i < phase.reads.size(); ++i) batch.in[i] = {data_of(phase.reads[i]), phase.reads[i].item_bytes};
-  for (size_t i = 0; i < phase.writes.size(); ++i) batch.out[i] = {data_of(phase.writes[i]), phase.writes[i].item_bytes};
+  for (size_t i = 0; i < phase.writes.size(); ++i)
+    batch.out[i] = {data_of(phase.writes[i]), phase.writes[i].item_bytes};
   return batch;
 }
 

@@ -76,7 +76,8 @@ class PluginEngine final : public Engine {
 
   void call(std::string_view name, void* key, const Batch& batch) const {
     for (const pkbench_operation& operation : offer_.operations) {
-      if (operation.name && operation.run && operation.name == name) return check(operation.run(state_, key, &batch), name);
+      if (operation.name && operation.run && operation.name == name)
+        return check(operation.run(state_, key, &batch), name);
     }
     throw_lacks(name);
   }
@@ -99,16 +100,18 @@ std::vector<Value> sizes_in(const std::string& text) {
   std::istringstream words(text);
   for (std::string word; words >> word;) {
     int64_t number = 0;
-    const bool is_number = std::from_chars(word.data(), word.data() + word.size(), number).ptr == word.data() + word.size();
+    const bool is_number =
+        std::from_chars(word.data(), word.data() + word.size(), number).ptr == word.data() + word.size();
     sizes.push_back(is_number ? Value(number) : Value(word));
   }
   return sizes;
 }
 
 Offer offer_from(const std::string& name, const pkbench_offer& offer) {
-  Offer ours{.make = [name, &offer](const EngineSetup& setup) { return std::make_unique<PluginEngine>(name, offer, setup); },
-             .sizes = sizes_in(text_or_empty(offer.sizes)),
-             .unavailable = text_or_empty(offer.unavailable)};
+  Offer ours{
+      .make = [name, &offer](const EngineSetup& setup) { return std::make_unique<PluginEngine>(name, offer, setup); },
+      .sizes = sizes_in(text_or_empty(offer.sizes)),
+      .unavailable = text_or_empty(offer.unavailable)};
   for (const pkbench_operation& operation : offer.operations) {
     if (operation.name && operation.run) ours.operations.push_back(operation.name);
   }

@@ -1,7 +1,7 @@
 #include "papers/arithmetic.hpp"
 
-#include "papers/engines.hpp"
 #include "field/multipliers.hpp"
+#include "papers/engines.hpp"
 
 namespace pkbench {
 namespace {

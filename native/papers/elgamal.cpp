@@ -157,8 +157,6 @@ std::unique_ptr<Operations> PapersElGamal::load(const Key& key) const {
 
 }  // namespace
 
-std::unique_ptr<Engine> papers_elgamal(const EngineSetup& setup) {
-  return std::make_unique<PapersElGamal>(setup);
-}
+std::unique_ptr<Engine> papers_elgamal(const EngineSetup& setup) { return std::make_unique<PapersElGamal>(setup); }
 
 }  // namespace pkbench

@@ -35,8 +35,6 @@ class PapersMultiply final : public Engine {
 
 }  // namespace
 
-std::unique_ptr<Engine> papers_multiply(const EngineSetup& setup) {
-  return std::make_unique<PapersMultiply>(setup);
-}
+std::unique_ptr<Engine> papers_multiply(const EngineSetup& setup) { return std::make_unique<PapersMultiply>(setup); }
 
 }  // namespace pkbench

@@ -33,7 +33,10 @@ class GmpRsaKey final : public Operations {
     const bool encrypts = operation == "encrypt";
     for (size_t i = 0; i < batch.count; ++i) {
       const mpz_class x = to_integer(batch.input(0, i));
-      write_integer(encrypts ? raise(x, key_.e, key_.n) : crt_ ? by_halves(x) : raise(x, key_.d, key_.n), batch.output(0, i));
+      write_integer(encrypts ? raise(x, key_.e, key_.n)
+                    : crt_   ? by_halves(x)
+                             : raise(x, key_.d, key_.n),
+                    batch.output(0, i));
     }
   }
 

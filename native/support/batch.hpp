@@ -16,7 +16,8 @@ struct Batch : pkbench_batch {
   Batch(size_t items, std::initializer_list<Bytes> inputs, std::initializer_list<MutableBytes> outputs) : Batch() {
     count = items;
     std::ranges::transform(inputs, in, [&](Bytes all) { return pkbench_bytes{all.data(), all.size() / items}; });
-    std::ranges::transform(outputs, out, [&](MutableBytes all) { return pkbench_space{all.data(), all.size() / items}; });
+    std::ranges::transform(outputs, out,
+                           [&](MutableBytes all) { return pkbench_space{all.data(), all.size() / items}; });
   }
 
   // A whole array, or one item of it.

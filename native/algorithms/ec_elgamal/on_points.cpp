@@ -9,7 +9,9 @@ namespace {
 class EncodingEngine final : public Engine {
  public:
   EncodingEngine(std::unique_ptr<Engine> on_points, const Curve& curve, size_t block_bytes)
-      : on_points_(std::move(on_points)), curve_(curve), characters_(block_bytes == 1 ? character_table(curve) : Buffer()) {}
+      : on_points_(std::move(on_points)),
+        curve_(curve),
+        characters_(block_bytes == 1 ? character_table(curve) : Buffer()) {}
 
   EngineInfo info() const override { return on_points_->info(); }
   std::unique_ptr<Operations> load(const Key& key) const override { return std::make_unique<LoadedKey>(*this, key); }

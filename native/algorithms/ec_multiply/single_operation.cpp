@@ -1,7 +1,7 @@
 #include "algorithms/ec_multiply/single_operation.hpp"
 
-#include "papers/arithmetic.hpp"
 #include "algorithms/shared/seeded_points.hpp"
+#include "papers/arithmetic.hpp"
 
 namespace pkbench {
 namespace {

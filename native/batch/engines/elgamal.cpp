@@ -35,7 +35,8 @@ class BatchElGamal final : public Engine {
       if (operation == "public_key") return void(std::ranges::copy(public_point_, batch.output(0).begin()));
       const auto step = operation == "encrypt" ? &LoadedKey::encrypt : &LoadedKey::decrypt;
       Buffer messages(std::min(batch.count, max_batch) * engine_.point_);
-      in_chunks(batch.count, max_batch, [&](size_t first, size_t size) { (this->*step)(batch.part(first, size), messages); });
+      in_chunks(batch.count, max_batch,
+                [&](size_t first, size_t size) { (this->*step)(batch.part(first, size), messages); });
     }
 
    private:

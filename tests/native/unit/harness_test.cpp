@@ -13,7 +13,7 @@ namespace {
 
 using Given = std::map<std::string, Value>;
 
-const Benchmark& benchmark_named(const std::string& name) {
+const Benchmark& benchmark_named(std::string_view name) {
   return *std::ranges::find(benchmarks(), name, &Benchmark::name);
 }
 

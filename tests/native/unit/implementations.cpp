@@ -7,9 +7,15 @@ namespace pkbench {
 
 const std::vector<Implementation>& own_implementations() {
   const auto named = [](const char* name, bool takes_methods, EngineFactory* rsa) -> Implementation {
-    return {name, "", "", "", takes_methods, {{"ec-multiply", {papers_multiply}}, {"ec-elgamal", {papers_elgamal}}, {"rsa", {rsa}}}};
+    return {name,
+            "",
+            "",
+            "",
+            takes_methods,
+            {{"ec-multiply", {papers_multiply}}, {"ec-elgamal", {papers_elgamal}}, {"rsa", {rsa}}}};
   };
-  static const std::vector<Implementation> all = {named("tuned", false, portable_rsa), named("textbook", true, textbook_rsa),
+  static const std::vector<Implementation> all = {named("tuned", false, portable_rsa),
+                                                  named("textbook", true, textbook_rsa),
                                                   named("portable", true, portable_rsa)};
   return all;
 }
