@@ -28,6 +28,15 @@ parameters:
       - setsid sleep 987.6 & echo result 1
       - trap '' TERM; setsid sleep 987.6 & sleep 987.6
 """
+# Its parameters have the names of metrics.
+SHADOWING = """
+name: shadowing
+command: [echo, "{security_bits}", "{operations}"]
+warm_up: false
+parameters:
+  security_bits: {type: choice, default: low, values: [low, high]}
+  operations: {type: integer, default: 7, min: 1, max: 9}
+"""
 
 
 @pytest.fixture(scope="package")
@@ -37,6 +46,7 @@ def programs(tmp_path_factory):
     subprocess.run([folder / "build"], check=True)
     register_worker(folder)
     (folder / "script.yaml").write_text(SCRIPTS)
+    (folder / "shadowing.yaml").write_text(SHADOWING)
     (folder / "broken.yaml").write_text("name: broken\ncommand: [x]\nmpi: perhaps\n")
     return folder
 

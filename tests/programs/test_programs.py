@@ -1,3 +1,5 @@
+import json
+
 import psutil
 import pytest
 
@@ -21,6 +23,12 @@ def test_the_catalogue_lists_programs_without_their_commands(lab, programs):
     assert str(programs) not in catalogue.text
     assert "./stencil" not in catalogue.text
     assert "broken.yaml, line 3" in lab.api.post("/experiments", json={"algorithm": "broken"}).json()["detail"]
+
+
+def test_a_parameter_with_the_name_of_a_metric_keeps_its_column(lab):
+    spec = "{algorithm: shadowing, options: {security_bits: [low, high]}, rounds: 1}"
+    rows = json.loads(lab.cli("measure", "-", "--format", "json", input=spec).stdout)
+    assert [(row["security_bits"], row["operations"]) for row in rows] == [("low", 7), ("high", 7)]
 
 
 def test_the_openmp_example_scales_strongly_and_weakly(lab):
