@@ -94,6 +94,22 @@ def test_the_report_draws_the_lines_that_the_results_name(instance, tmp_path):
     }
 
 
+@needs_tex
+def test_a_report_of_several_algorithms_says_how_each_was_checked(instance, tmp_path):
+    spec = {"algorithm": ["ec-multiply", "ed25519", "ml-kem"], "message_length": 2, "rounds": 1}
+    unpack(instance, instance.measure(spec), tmp_path)
+    assert "ml-kem-768" in compiled_text(tmp_path)
+    tex = (tmp_path / "report.tex").read_text()
+    for words in (
+        "The outputs of ec-multiply were checked",
+        "Every output of ed25519 and ml-kem was checked",
+        "a sample by gmpy2 or kyber-py.",
+        "spoilt signatures",
+        "a pass of their own",
+    ):
+        assert words in tex
+
+
 def test_a_phase_names_a_file_only_if_it_is_a_plain_word(instance, tmp_path):
     names = unpack(instance, store(instance, [case([1], phases=["../up", "run"])]), tmp_path)
     assert {name for name in names if "table" in name} == {"parts/phase1-table-1.tex", "parts/run-table-1.tex"}

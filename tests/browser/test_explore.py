@@ -84,6 +84,24 @@ def test_warnings_failures_and_a_peers_work_are_in_plain_sight(page, instance):
     expect(page.get_by_role("region", name="Log")).to_have_text("<b>out of memory")
 
 
+def test_algorithms_with_different_phases_open_side_by_side(page, instance):
+    sample = {"operations": 1000, "latency_p50_ns": 2e4, "latency_batch": 8, "security_bits": 192}
+    cases = [
+        synthetic.case([1e6], algorithm="ed25519", phases=["sign"], sample=sample),
+        synthetic.case([2e6], algorithm="ml-kem", parameter_set=768, phases=["encapsulate"], sample=sample),
+    ]
+    page.goto(f"/experiments/{synthetic.store(instance, cases)['id']}")
+    chart = page.get_by_role("figure", name="Operations a second")
+    expect(chart.get_by_text("ML-KEM-768")).to_be_visible()
+    points = [list(row.values()) for row in chart_csv(page, chart)]
+    assert [(panel, name, float(rate)) for panel, _, name, rate, *_ in points] == [
+        ("sign", "Ed25519", pytest.approx(1e6)),
+        ("encapsulate", "ML-KEM-768", pytest.approx(5e5)),
+    ]
+    expect(table_rows(page, "Other metrics").first).to_contain_text("20.0 µsbatch of 8")
+    expect(table_rows(page, "Security and sizes").last).to_have_text("ML-KEM-768192 bits")
+
+
 def test_compare_two_builds_and_follow_a_case_through_them(page, instance):
     for name, ns, build, day in (("=old", 1e6, "old-build", 1), ("=new", 1.5e6, "new-build", 2)):
         cases = [synthetic.case(synthetic.noisy(ns / count), algorithm="compared", threads=count) for count in (1, 2)]

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 
 import pytest
 
@@ -23,6 +24,17 @@ def test_flags_override_a_file(tmp_path):
         "rounds": 10,
         "seed": 1,
     }
+
+
+def test_the_table_keeps_bytes_and_operations_apart_and_names_a_batch(instance):
+    spec = "{algorithm: [ec-elgamal, ecdsa], message_length: 4, implementation: tuned, keygen: false, rounds: 1}"
+    run = instance.cli("measure", "-", input=spec)
+    assert run.returncode == 0, run.stderr
+    sections = dict(re.findall(r"^(encrypt|sign|sizes)\n(.*?)(?=^[a-z]+\n|\Z)", run.stdout, re.MULTILINE | re.DOTALL))
+    assert re.search(r"throughput +operations.* k?B/s .* k?op/s", sections["encrypt"], re.DOTALL)
+    assert "throughput" not in sections["sign"]
+    assert re.search(r"op/s.*median latency.*\(batch of 4\)", sections["sign"], re.DOTALL)
+    assert re.search(r"ecdsa, P-256 +128 bits +65 bytes +64 bytes", sections["sizes"])
 
 
 @pytest.mark.parametrize(

@@ -11,13 +11,18 @@ from pkbench.catalogue.schema import COMMON_AXES, as_text
 from pkbench.cli.client import Client
 from pkbench.cli.files import printable
 from pkbench.metrics import MetricUnit, ResultMetric
-from pkbench.results.display import constants_table, metric_columns, metric_text
+from pkbench.results.display import constants_table, metric_columns, metric_text, work_notes
 from pkbench.specs.parameters import SIZE_AXES, label, naming_axes
 from pkbench.units import counted, format_ns, format_rate, three_digits
 
 type Row = dict[str, Any]
 
 _SHORT_TITLES = {"implementation": "impl", "message_length": "length", "processes": "procs", "key_bits": "bits"}
+_SHORT_METRICS = {
+    "operations_per_s": "operations",
+    "operations_per_core_per_s": "per core",
+    "peak_memory_bytes": "memory",
+}
 _BASELINES = {"own": "each case's own serial run", "fastest": "the fastest serial run of the same work"}
 
 
@@ -56,7 +61,7 @@ def print_results(client: Client, experiment: dict[str, Any], reference: str) ->
     raised = {flag for row in rows for flag in row["flags"]}
     notes = [f"{flag['name']}: {flag['advice']}" for flag in client.json("GET", "/flags") if flag["name"] in raised]
     notes += [row["warning"] for row in rows if row["warning"]]
-    notes += [f"{row['library'] or row['kernel']}: {row['work']}" for row in rows if row["work"]]
+    notes += work_notes(rows)
     notes += [f"Failed: {label(row, columns or names)}: {row['error']}" for row in rows if row["error"]]
     console.print()
     for note in dict.fromkeys(notes):
@@ -129,7 +134,10 @@ def _names(rows: list[Row], naming: list[str]) -> list[_Column]:
 
 
 def _metrics(rows: list[Row], metrics: list[ResultMetric]) -> list[_Column]:
-    return [_Column(metric.title.lower(), [metric_text(row, metric) for row in rows]) for metric in metrics]
+    return [
+        _Column(_SHORT_METRICS.get(metric.name, metric.title.lower()), [metric_text(row, metric) for row in rows])
+        for metric in metrics
+    ]
 
 
 def _throughput(row: Row, unit: str | None, metrics: list[ResultMetric]) -> str:

@@ -11,7 +11,7 @@ from pkbench.experiments.models import Experiment
 from pkbench.papers.presets import Paper
 from pkbench.report import figures, latex
 from pkbench.report.methods import describe_reference, methods_paragraph
-from pkbench.results.display import constants_table, metric_columns, metric_text
+from pkbench.results.display import constants_table, metric_columns, metric_text, work_notes
 from pkbench.results.flags import ADVICE
 from pkbench.results.schemas import ResultRow
 from pkbench.specs.parameters import label, naming_axes
@@ -48,7 +48,7 @@ def report_files(experiment: Experiment, rows: list[ResultRow], reference: str, 
     raised = {flag for row in rows for flag in row.flags}
     notes = [f"Flag {flag}: {advice}" for flag, advice in ADVICE.items() if flag in raised]
     notes += [row.warning for row in rows if row.warning]
-    notes += [f"Work done by {row.library or row.kernel}: {row.work}." for row in rows if row.work]
+    notes += [f"Work done by {note}." for note in work_notes([row.model_dump() for row in rows])]
     # Options that a spec left at their default would only be noise here; results.csv has them.
     named = ["algorithm", *COMMON_AXES, *experiment.spec.get("options", {})] if experiment.spec else axes
     shared = [name for name in named if len({own.get(name) for own in columns}) == 1]

@@ -59,7 +59,7 @@ def _measured(experiment: Experiment, rows: list[ResultRow], baseline: str) -> l
         libraries = ", ".join(f"{name} {version}" for name, version in build.libraries.items())
         sentences.append(f"Build {build.id} was compiled by {build.compiler} with {build.flags}, against {libraries}.")
     if kernels := dict.fromkeys(row.kernel for row in rows if row.kernel):
-        sentences.append(f"The kernels were {', '.join(list(kernels)[:12])}{' and others' * (len(kernels) > 12)}.")
+        sentences.append(f"The kernels were {'; '.join(list(kernels)[:12])}{' and others' * (len(kernels) > 12)}.")
     plugins = {(case.implementation, case.library, case.plugin_digest) for case in experiment.cases}
     if named := sorted(f"{name} ({library}, digest {digest[:16]})" for name, library, digest in plugins if digest):
         sentences.append(f"The plug-ins were {', '.join(named)}.")

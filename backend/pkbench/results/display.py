@@ -1,4 +1,4 @@
-"""Which metrics a table for people shows, and in what words. The CLI and the report share it."""
+"""Which metrics and notes a table for people shows, and in what words. The CLI and the report share it."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
@@ -40,6 +40,16 @@ def constants_table(rows: Sequence[Cells], option_names: Collection[str], naming
             names.remove(name)
     lines = dict.fromkeys((label(row, names), *cells) for row, cells in described)
     return [["Algorithm", *(metric.title for metric in metrics)], *map(list, lines)] if lines else []
+
+
+def work_notes(rows: Sequence[Cells]) -> list[str]:
+    """How each implementation's work differs from that of the others."""
+    several = len({row["algorithm"] for row in rows}) > 1
+    return [
+        (row["library"] or row["kernel"] or "") + f" for {row['algorithm']}" * several + f": {row['work']}"
+        for row in rows
+        if row["work"]
+    ]
 
 
 def _present(rows: Sequence[Cells], option_names: Collection[str]) -> list[ResultMetric]:

@@ -1,11 +1,12 @@
 import type { Catalogue, Metric, Row } from "@/shared/api/types";
 import { type Dimension, labelOf, lengthUnit, naming, PROCESSES, THREADS, WORKERS } from "@/shared/results/dimensions";
-import { batchOf, formatOf, metricOf, metricsIn } from "@/shared/results/metrics";
+import { metricsIn } from "@/shared/results/metrics";
 import { Badge } from "@/shared/ui/Badge";
-import { type Column, DataTable } from "@/shared/ui/DataTable";
+import { DataTable } from "@/shared/ui/DataTable";
 import { Estimate } from "@/shared/ui/Estimate";
 import { FlagBadges } from "@/shared/ui/Flags";
 import { formatPercent, formatRate, formatRatio, formatTime } from "@/shared/units";
+import { metricColumn } from "./metricColumn";
 
 interface Props {
   rows: Row[];
@@ -15,6 +16,7 @@ interface Props {
   open: (row: Row) => void;
 }
 
+/** Times and speedups, and under them the other metrics, which would make one table too wide. */
 export function ResultsTable({ rows, dimensions, catalogue, metrics, open }: Props) {
   const differing = naming(dimensions, rows).filter((one) => one !== WORKERS);
   const named = differing.length > 0 ? differing : [PROCESSES, THREADS];
@@ -23,86 +25,84 @@ export function ResultsTable({ rows, dimensions, catalogue, metrics, open }: Pro
   // A length that counts operations would only repeat the operations a second.
   const hasThroughput = (row: Row) =>
     row.throughput_per_s !== null && (lengthUnit(row, catalogue) === "bytes" || row.operations_per_s === null);
+  const withThroughput = rows.some(hasThroughput);
+  const beside = withThroughput ? [] : measured.filter((one) => one.rate_of && !one.per_core);
+  const below = measured.filter((one) => !beside.includes(one));
+  const rowKey = (row: Row) => `${row.case} ${row.phase}`;
   return (
-    <DataTable
-      label="Results"
-      rows={rows}
-      rowKey={(row) => `${row.case} ${row.phase}`}
-      columns={[
-        {
-          title: "Case",
-          cell: (row) => (
-            <div style={{ minWidth: "11rem" }}>
-              <button type="button" className="link-button" onClick={() => open(row)}>
-                {labelOf(row, named) || row.algorithm}
-              </button>
-              <div className="aside">{[row.library, row.work, row.warning].filter(Boolean).join(" · ")}</div>
-            </div>
-          ),
-        },
-        {
-          title: "Time",
-          numeric: true,
-          cell: (row) => (
-            <div data-timing={row.median_ns ?? undefined}>
-              <Estimate value={row.median_ns} low={row.median_low_ns} high={row.median_high_ns} format={formatTime} />
-            </div>
-          ),
-        },
-        rows.some(hasThroughput) && {
-          title: "Throughput",
-          numeric: true,
-          cell: (row) => (
-            <Estimate
-              value={hasThroughput(row) ? row.throughput_per_s : null}
-              low={row.throughput_low_per_s}
-              high={row.throughput_high_per_s}
-              format={(rate) => formatRate(rate, lengthUnit(row, catalogue))}
-            />
-          ),
-        },
-        ...measured.map(metricColumn),
-        {
-          title: "Speedup",
-          numeric: true,
-          cell: (row) => (
-            <Estimate value={row.speedup} low={row.speedup_low} high={row.speedup_high} format={formatRatio} />
-          ),
-        },
-        { title: "Baseline", cell: (row) => <span className="aside">{row.baseline}</span> },
-        {
-          title: "Efficiency",
-          numeric: true,
-          cell: (row) => (
-            <Estimate
-              value={row.efficiency}
-              low={row.efficiency_low}
-              high={row.efficiency_high}
-              format={formatPercent}
-            />
-          ),
-        },
-        { title: "Rounds", numeric: true, cell: (row) => row.rounds },
-        { title: "Notes", cell: (row) => <Notes row={row} /> },
-      ]}
-    />
+    <>
+      <DataTable
+        label="Results"
+        rows={rows}
+        rowKey={rowKey}
+        columns={[
+          {
+            title: "Case",
+            cell: (row) => (
+              <div style={{ minWidth: "11rem" }}>
+                <button type="button" className="link-button" onClick={() => open(row)}>
+                  {labelOf(row, named) || row.algorithm}
+                </button>
+                <div className="aside">{[row.library, row.work, row.warning].filter(Boolean).join(" · ")}</div>
+              </div>
+            ),
+          },
+          {
+            title: "Time",
+            numeric: true,
+            cell: (row) => (
+              <div data-timing={row.median_ns ?? undefined}>
+                <Estimate value={row.median_ns} low={row.median_low_ns} high={row.median_high_ns} format={formatTime} />
+              </div>
+            ),
+          },
+          withThroughput && {
+            title: "Throughput",
+            numeric: true,
+            cell: (row) => (
+              <Estimate
+                value={hasThroughput(row) ? row.throughput_per_s : null}
+                low={row.throughput_low_per_s}
+                high={row.throughput_high_per_s}
+                format={(rate) => formatRate(rate, lengthUnit(row, catalogue))}
+              />
+            ),
+          },
+          ...beside.map(metricColumn),
+          {
+            title: "Speedup",
+            numeric: true,
+            cell: (row) => (
+              <Estimate value={row.speedup} low={row.speedup_low} high={row.speedup_high} format={formatRatio} />
+            ),
+          },
+          { title: "Baseline", cell: (row) => <span className="aside">{row.baseline}</span> },
+          {
+            title: "Efficiency",
+            numeric: true,
+            cell: (row) => (
+              <Estimate
+                value={row.efficiency}
+                low={row.efficiency_low}
+                high={row.efficiency_high}
+                format={formatPercent}
+              />
+            ),
+          },
+          { title: "Rounds", numeric: true, cell: (row) => row.rounds },
+          { title: "Notes", cell: (row) => <Notes row={row} /> },
+        ]}
+      />
+      {below.length > 0 && (
+        <DataTable
+          label="Other metrics"
+          rows={rows}
+          rowKey={rowKey}
+          columns={[{ title: "Case", cell: (row) => labelOf(row, named) || row.algorithm }, ...below.map(metricColumn)]}
+        />
+      )}
+    </>
   );
-}
-
-function metricColumn(metric: Metric): Column<Row> {
-  return {
-    title: <span title={metric.help}>{metric.title}</span>,
-    numeric: true,
-    cell: (row) => {
-      const [value, low, high] = metricOf(row, metric);
-      return (
-        <>
-          <Estimate value={value} low={low} high={high} format={formatOf(metric)} />
-          <div className="aside">{batchOf(row, metric)}</div>
-        </>
-      );
-    },
-  };
 }
 
 function Notes({ row }: { row: Row }) {

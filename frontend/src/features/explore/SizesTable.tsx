@@ -1,9 +1,9 @@
 import type { Metric, Row } from "@/shared/api/types";
 import { groupsOf, unique } from "@/shared/collections";
 import { type Dimension, isAlgorithm, isSize, labelOf, varying } from "@/shared/results/dimensions";
-import { formatOf, metricOf, metricsIn } from "@/shared/results/metrics";
+import { metricOf, metricsIn } from "@/shared/results/metrics";
 import { DataTable } from "@/shared/ui/DataTable";
-import { Estimate } from "@/shared/ui/Estimate";
+import { metricColumn } from "./metricColumn";
 
 interface Props {
   rows: Row[];
@@ -30,15 +30,8 @@ export function SizesTable({ rows, dimensions, metrics }: Props) {
   return (
     <DataTable
       label="Security and sizes"
-      rows={linesBy(named).map(([name, [row]]) => ({ name, row }))}
-      columns={[
-        { title: "Algorithm", cell: ({ name }) => name },
-        ...constants.map((metric) => ({
-          title: <span title={metric.help}>{metric.title}</span>,
-          numeric: true,
-          cell: ({ row }: { row: Row }) => <Estimate value={metricOf(row, metric)[0]} format={formatOf(metric)} />,
-        })),
-      ]}
+      rows={linesBy(named).map(([, [row]]) => row)}
+      columns={[{ title: "Algorithm", cell: (row) => labelOf(row, named) }, ...constants.map(metricColumn)]}
     />
   );
 }

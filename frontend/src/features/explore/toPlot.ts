@@ -8,6 +8,8 @@ import { facetsOf, type Line, namedByX } from "./lines";
 import { SPEEDUP } from "./measures";
 import type { View } from "./view";
 
+const OF_BATCHES = "(whole batches)";
+
 export interface Context {
   findings: Finding[];
   open: (row: Row) => void;
@@ -47,11 +49,16 @@ export function toPlot(view: View, context: Context): Plot {
     view,
   );
 
-  const panels = facets.map(({ title, lines }) => {
+  const batched = (line: Line) => line.rows.some((row) => measure.qualifier?.(row));
+
+  const panels = facets.map(({ title: subject, lines }) => {
+    // Said once in the title where it can be, so that the panels still share their legend's entries.
+    const inTitle = subject !== "" && lines.every(batched);
+    const title = inTitle ? `${subject} ${OF_BATCHES}` : subject;
     const measured = lines.map((line): Series => {
       const points = line.rows.map((row) => pointOf(row, place(row), view, context)).filter(isPresent);
       return {
-        name: line.rows.some((row) => measure.qualifier?.(row)) ? `${line.name} (whole batches)` : line.name,
+        name: batched(line) && !inTitle ? `${line.name} ${OF_BATCHES}` : line.name,
         look: lookOf(line),
         points: numeric ? points.sort((a, b) => Number(a.x) - Number(b.x)) : points,
       };

@@ -148,8 +148,11 @@ export function resolveView(
     const free =
       !taken.includes(filter.dimension) && filter.dimension !== EXPERIMENT && !params.has(filterName(filter.dimension));
     if (!free || valuesOf(filter.dimension, planned).length < 2 || !crowded()) continue;
-    filter.chosen = commonest(filter.dimension, planned);
-    planned = passing(planned, filter);
+    const chosen = commonest(filter.dimension, planned);
+    const fewer = passing(planned, { ...filter, chosen });
+    // Hiding results is no use if as many lines remain, as when algorithms differ in their usual lengths.
+    if (chart === "lines" && countLines(fewer, layout) === countLines(planned, layout)) continue;
+    [filter.chosen, planned] = [chosen, fewer];
   }
 
   const panels = unique(planned.map((row) => layout.facet?.of(row))).slice(0, MOST_PANELS);

@@ -14,7 +14,7 @@ export interface Frame {
   slanted: boolean;
 }
 
-export const MARGIN = { left: 84, right: 16, top: 10 };
+export const MARGIN = { left: 94, right: 16, top: 10 };
 const PADDING = 18;
 const TITLE_HEIGHT = 26;
 const LABEL_GAP = 12;
