@@ -49,9 +49,12 @@ class Ecdh {
         const auto point = [&](size_t i) { return coordinates_of(batch.in(0, first + i)); };
         return nist_->curve.times(count, key.scalars, point, shared);
       }
-      check(mbx_x25519_mb8(eight(count, [&](size_t i) { return shared(i).data(); }).data(),
-                           eight(count, [&](size_t) { return +key.x25519_secret; }).data(),
-                           eight(count, [&](size_t i) { return batch.in(0, first + i).data(); }).data()));
+      const mbx_status status =
+          mbx_x25519_mb8(eight(count, [&](size_t i) { return shared(i).data(); }).data(),
+                         eight(count, [&](size_t) { return +key.x25519_secret; }).data(),
+                         eight(count, [&](size_t i) { return batch.in(0, first + i).data(); }).data());
+      if (status & MBX_SET_STS_ALL(MBX_STATUS_LOW_ORDER_ERR)) fail("a point has small order");
+      check(status);
     });
   }
 
