@@ -3,9 +3,10 @@ ARG BASE_IMAGE=debian:trixie-slim
 
 FROM ${BASE_IMAGE} AS runtime
 # git checks out revisions of registered programs, whose mounted repositories belong to another user.
-# patchelf ties an added plug-in to its libraries.
+# patchelf ties an added plug-in to its libraries. The peers' libraries are for a build that could not link them in.
 RUN apt-get update && apt-get install -y --no-install-recommends \
     ca-certificates curl git libgmp10 libgomp1 openmpi-bin openssl patchelf python3 \
+    '^libsecp256k1-[0-9]+$' '^libsodium[0-9]+$' \
     && rm -rf /var/lib/apt/lists/* && git config --system safe.directory '*'
 
 FROM runtime AS build

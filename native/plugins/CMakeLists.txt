@@ -19,13 +19,17 @@ function(add_plugin name)
   install(TARGETS plugin-${name} DESTINATION plugins)
 endfunction()
 
-# Swaps a shared library for the static one beside it, unless that was compiled for programs alone.
-function(prefer_static variable)
-  cmake_path(REPLACE_EXTENSION ${variable} LAST_ONLY .a OUTPUT_VARIABLE archive)
-  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -shared -o ${CMAKE_CURRENT_BINARY_DIR}/trial.so
-    -Wl,--exclude-libs,ALL,--whole-archive ${archive} -Wl,--no-whole-archive RESULT_VARIABLE failed ERROR_QUIET)
-  if(NOT failed)
-    set(${variable} ${archive} PARENT_SCOPE)
+# Links the static library that is beside a shared one, if there is one that a shared object can hold.
+function(link_statically_if_possible target shared)
+  cmake_path(REPLACE_EXTENSION shared LAST_ONLY .a OUTPUT_VARIABLE archive)
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -shared -fPIC -o ${CMAKE_CURRENT_BINARY_DIR}/trial.so
+    ${CMAKE_CURRENT_SOURCE_DIR}/static_stderr.cpp -Wl,--wrap=stderr,--exclude-libs,ALL
+    -Wl,--whole-archive ${archive} -Wl,--no-whole-archive RESULT_VARIABLE failed ERROR_QUIET)
+  if(failed)
+    target_link_libraries(${target} PRIVATE ${shared})
+  else()
+    target_sources(${target} PRIVATE static_stderr.cpp)
+    target_link_libraries(${target} PRIVATE ${archive} -Wl,--wrap=stderr)
   endif()
 endfunction()
 
@@ -38,10 +42,13 @@ function(add_optional_plugin name option header library)
     file(REMOVE ${PROJECT_BINARY_DIR}/plugins/${name}.so)
     return()
   endif()
+  add_plugin(${name})
   if(PKBENCH_STATIC_PEERS)
-    prefer_static(${option}_LIBRARY)
+    link_statically_if_possible(plugin-${name} ${${option}_LIBRARY})
+  else()
+    target_link_libraries(plugin-${name} PRIVATE ${${option}_LIBRARY})
   endif()
-  add_plugin(${name} ${${option}_LIBRARY} ${ARGN})
+  target_link_libraries(plugin-${name} PRIVATE ${ARGN})
   target_include_directories(plugin-${name} SYSTEM PRIVATE ${${option}_INCLUDE_DIR})
 endfunction()
 
