@@ -51,10 +51,12 @@ def compile_openssl(prefix: Prefix, work: Path) -> Path:
 
 
 def _compiler(variable: str, names: tuple[str, ...], prefix: Prefix | None) -> list[str]:
-    """A prefix's own compiler comes before that on PATH, since it matches the prefix's C library."""
+    """A prefix that holds a C library, as /usr does, is best served by its own compiler."""
     if given := _words(variable):
         return given
-    candidates = [*(f"{prefix.root}/bin/{name}" for name in names if prefix), *names]
+    candidates = list(names)
+    if prefix and (prefix.root / "include/stdio.h").exists():
+        candidates[:0] = [f"{prefix.root}/bin/{name}" for name in names]
     if found := next(filter(None, map(shutil.which, candidates)), None):
         return [found]
     raise UnavailableError(f"there is no compiler: install {names[-1]}, or name one in {variable}")
