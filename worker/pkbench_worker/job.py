@@ -2,15 +2,14 @@
 
 import random
 import threading
-import time
-from collections import defaultdict
 
 from pkbench.experiments.models import Case, Experiment, Status
 from pkbench.gates.decision import LOOKS
 from pkbench.gates.evidence import is_decided
-from pkbench.specs.schema import Spec
+from pkbench.specs.schema import Interleave, Spec
 from pkbench_worker.agreement import Agreement
 from pkbench_worker.child import InterruptedRunError
+from pkbench_worker.interleaving.runs import Runs
 from pkbench_worker.lease import Lease
 from pkbench_worker.recording import Recorder
 from pkbench_worker.sampling import CaseError
@@ -20,6 +19,7 @@ _OTHER_BUILD = (
     "the binary was rebuilt while it ran, and samples of two builds are never pooled; "
     "the finished rounds are kept, so run it again for a whole result"
 )
+_METHODS = {Interleave.RUNS: Runs}
 _DISAGREES = "wrong output: its digest differs from that of other cases or rounds that did the same work"
 
 
@@ -38,8 +38,7 @@ class Job:
         self._record = Recorder(lease)
         self._agreement = Agreement(self._binary.added)
         self._prepared: set[int] = set()
-        # By case and phase. A case's first run calibrates them, and all later ones keep them.
-        self._repetitions: dict[int, dict[str, int]] = defaultdict(dict)
+        self._method = _METHODS[Interleave(self._experiment.interleave)](self._samplers)
 
     def run(self) -> None:
         """Ends the experiment, or hands it back. Raises LeaseLostError."""
@@ -51,7 +50,7 @@ class Job:
         for sample in self._record.resume(experiment.rounds_done):
             self._agreement.add(self._cases[sample.case_id], 1, sample.phase, sample.digest)
             if sample.repetitions:
-                self._repetitions[sample.case_id][sample.phase] = sample.repetitions
+                self._method.repetitions[sample.case_id][sample.phase] = sample.repetitions
 
         try:
             done = experiment.rounds_done
@@ -85,39 +84,48 @@ class Job:
 
     def _run_round(self, round_: int) -> None:
         order = random.Random(f"order {self._seed} {round_}").sample(list(self._cases.values()), len(self._cases))
+        positions: dict[int, int] = {}
         try:
-            for position, case in enumerate(order, start=1):
+            for group in self._method.groups(order):
                 if self._interrupted():
                     raise InterruptedRunError
-                if case.error is None:
-                    self._record.write_unless_quick(case.run_s if case.id in self._prepared else None)
-                    self._run_case(case, round_, position)
-                self._record.progress(runs_done=(round_ - 1) * len(order) + position)
+                positions |= {case.id: position for position, case in enumerate(group, start=len(positions) + 1)}
+                self._run_group([case for case in group if case.error is None], round_, positions)
+                self._record.progress(runs_done=(round_ - 1) * len(order) + len(positions))
         finally:
             self._compare_digests(round_)
         self._record.progress(rounds_done=round_)
 
-    def _run_case(self, case: Case, round_: int, position: int) -> None:
-        try:
-            sampler = self._samplers.get(case.algorithm)
-            if sampler is None:
-                raise CaseError(f"this machine no longer has {case.algorithm}")
-            if case.id not in self._prepared:
-                sampler.prepare(case)
-                self._prepared.add(case.id)
-            started = time.monotonic()
-            run = sampler.sample(case, round_, self._repetitions[case.id])
-        except CaseError as error:
-            if self._interrupted():
-                # The signal or rebuild that stops the job may be what ended the child.
-                raise InterruptedRunError from None
-            case.error = str(error)
-            return self._record.failure(case, error.launch.model_dump() if error.launch else None)
-        case.run_s = time.monotonic() - started
-        for timed in run.phases:
-            self._repetitions[case.id][timed.phase] = timed.repetitions
-            self._agreement.add(case, round_, timed.phase, timed.digest)
-        return self._record.run(case, round_, position, run)
+    def _run_group(self, group: list[Case], round_: int, positions: dict[int, int]) -> None:
+        is_known = all(case.id in self._prepared for case in group)
+        self._record.write_unless_quick(sum(case.run_s or 0 for case in group) if is_known else None)
+        for case, outcome in self._method.measure(list(filter(self._prepare, group)), round_):
+            if isinstance(outcome, CaseError):
+                self._fail(case, outcome)
+                continue
+            for timed in outcome.phases:
+                self._agreement.add(case, round_, timed.phase, timed.digest)
+            self._record.run(case, round_, positions[case.id], outcome)
+
+    def _prepare(self, case: Case) -> bool:
+        """False if the case has failed in it."""
+        if case.id not in self._prepared:
+            try:
+                if case.algorithm not in self._samplers:
+                    raise CaseError(f"this machine no longer has {case.algorithm}")
+                self._samplers[case.algorithm].prepare(case)
+            except CaseError as error:
+                self._fail(case, error)
+                return False
+            self._prepared.add(case.id)
+        return True
+
+    def _fail(self, case: Case, error: CaseError) -> None:
+        if self._interrupted():
+            # The signal or rebuild that stops the job may be what ended the child.
+            raise InterruptedRunError from None
+        case.error = str(error)
+        self._record.failure(case, error.launch.model_dump() if error.launch else None)
 
     def _compare_digests(self, round_: int) -> None:
         trusted = {case.id for case in self._cases.values() if case.error is None}

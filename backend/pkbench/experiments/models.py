@@ -63,6 +63,10 @@ class Experiment(Base):
     estimate_s: Mapped[float | None]
     # Whether samples of the same round were taken close together, so that they may be divided one by one.
     paired: Mapped[bool] = mapped_column(default=True)
+    # An `Interleave`: the method that it was measured by, whether or not its spec names one.
+    interleave: Mapped[str] = mapped_column(default="runs", server_default="runs")
+    # If its spec asks for a precision: the half-width of its widest interval, once it has ended.
+    precision_reached: Mapped[float | None]
 
     commit: Mapped[str | None]
     branch: Mapped[str | None]

@@ -9,7 +9,7 @@ from pkbench.catalogue.phases import Phase
 from pkbench.experiments.models import Status
 from pkbench.machines.schemas import BuildOut, Hardware
 from pkbench.schema import Schema
-from pkbench.specs.schema import Name, Notes, Spec, Tags
+from pkbench.specs.schema import Interleave, Name, Notes, Spec, Tags
 from pkbench.specs.sweep import LeftOut
 
 
@@ -61,6 +61,7 @@ class ExperimentSummary(Progress):
     case_count: int
     machine: Hardware | None
     paired: bool = Field(description="False for timings imported from CSV, whose rounds cannot be divided pairwise")
+    interleave: Interleave = Field(Interleave.RUNS, description="The method that it was measured by")
     created_at: datetime
     started_at: datetime | None
     finished_at: datetime | None
@@ -79,6 +80,10 @@ class ExperimentOut(ExperimentSummary, LiveProgress):
     phase_records: list[ExperimentPhase] = Field(description="The same, each with its kind")
     left_out: list[LeftOut]
     estimate_s: float | None
+    precision_reached: float | None = Field(
+        None,
+        description="The half-width of its widest interval, if its spec has `precision`; above that, it fell short",
+    )
     build: BuildOut | None = Field(description="Of the native binary; null if only registered programs ran")
     worker_online: bool = Field(description="Whether a worker that could run it is up")
     group: list[GroupMember] = Field([], description="If its spec asked for several machines: the experiment on each")

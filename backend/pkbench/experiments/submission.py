@@ -17,6 +17,7 @@ from pkbench.experiments.planning import Placement, estimate_runs_s, place
 from pkbench.experiments.schemas import Preview
 from pkbench.machines.schemas import Hardware
 from pkbench.queue import Queue
+from pkbench.specs.interleave import choose_interleave
 from pkbench.specs.schema import Spec
 from pkbench.specs.sweep import Plan, PlannedCase
 
@@ -128,6 +129,7 @@ def _plan_experiment(db: Session, spec: Spec, placement: Placement, **columns: A
         left_out=[entry.model_dump() for entry in placement.plan.left_out.values()],
         case_count=len(cases),
         rounds=spec.rounds,
+        interleave=choose_interleave(spec, placement.plan, placement.catalogue),
         estimate_s=sum(runs_s.values()) * spec.rounds,
         machine_id=placement.machine.id if placement.pinned else None,
         cases=cases,

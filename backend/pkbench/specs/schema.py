@@ -1,7 +1,9 @@
 """A spec's fields. What needs no catalogue is checked here; the rest in sweep.py."""
 
 import difflib
+import enum
 import itertools
+import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated, Any, Self
@@ -27,6 +29,8 @@ SECURITY_LEVELS = (112, 128, 192, 256)
 # Fields that came after the first release, whose programs may have parameters of these names and flags for them.
 LATER_FIELDS = SECURITY_BITS, LATENCY_PASS = "security_bits", "latency_pass"
 BOTH_SIZES = "give key_bits or curve, not both"
+
+ROUNDS_FOR_PRECISION = 200
 
 
 def shown(value: object) -> str:
@@ -98,6 +102,18 @@ def _levels(value: Any) -> Any:
     return _each(value, SECURITY_BITS, convert)
 
 
+def _fraction(value: Any, info: ValidationInfo) -> float:
+    """Also as a percentage."""
+    text = str(value).strip()
+    try:
+        fraction = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        fraction = math.nan
+    if not 0 < fraction < 1:
+        raise BadInputError(f"must be a fraction such as 0.01, or 1%, not {shown(value)}", info.field_name)
+    return fraction
+
+
 def _names(value: Any, info: ValidationInfo) -> Any:
     def convert(item: Any) -> str:
         if not isinstance(item, str):
@@ -144,6 +160,13 @@ Notes = Annotated[str, Field(max_length=limits.NOTES_CHARACTERS), Storable]
 Link = Annotated[str, Field(max_length=2000, pattern=r"^https?://[!#-;=?-~]+$")]
 Tag = Annotated[str, Field(min_length=1, max_length=limits.TAG_CHARACTERS), Storable]
 Tags = Annotated[list[Tag], Field(max_length=limits.TAGS), BeforeValidator(as_list)]
+
+
+class Interleave(enum.StrEnum):
+    """How closely the cases of a round share their time on the machine."""
+
+    RUNS = "runs"
+    PASSES = "passes"
 
 
 class Sweep(BaseModel):
@@ -218,7 +241,16 @@ class Spec(Sweep):
         max_length=limits.SWEEPS,
         description="For a grid that is not one product: each entry overrides the axes above, and all are measured",
     )
-    rounds: Annotated[int, _whole(1, limits.ROUNDS)] = 10
+    rounds: Annotated[int, _whole(1, limits.ROUNDS)] = Field(
+        10, description=f"With `precision`, the most, and by default {ROUNDS_FOR_PRECISION}"
+    )
+    precision: Annotated[float, BeforeValidator(_fraction)] | None = Field(
+        None, description="Add rounds until every ratio's interval reaches no further than this fraction to either side"
+    )
+    interleave: Interleave | None = Field(
+        None,
+        description="`passes`, the default for built-in algorithms, has cases take short turns; `runs` runs each whole",
+    )
     seed: Annotated[int, _whole(0, limits.SEED)] = 1
     keygen: bool | None = Field(None, description="Time `keygen` and `overall`; by default unless the key is slow")
     latency_pass: bool | None = Field(
@@ -236,6 +268,12 @@ class Spec(Sweep):
     ci_url: Link | None = Field(None, description="A link to the CI job; it is shown, and never fetched")
     tags: Tags | None = None
     notes: Notes | None = None
+
+    @model_validator(mode="after")
+    def _allow_rounds_for_precision(self) -> Self:
+        if self.precision and "rounds" not in self.model_fields_set:
+            self.rounds = ROUNDS_FOR_PRECISION
+        return self
 
     @classmethod
     def parse(cls, document: Any) -> Self:

@@ -18,7 +18,7 @@ from pkbench.gates.schemas import GateSettings
 from pkbench.machines.schemas import BuildOut, Hardware
 from pkbench.metrics import SAMPLED_METRICS, Amount
 from pkbench.results.schemas import RESERVED_COLUMNS
-from pkbench.specs.schema import Link, Name, Notes, Spec, Tags
+from pkbench.specs.schema import Interleave, Link, Name, Notes, Spec, Tags
 from pkbench.specs.sweep import LeftOut
 
 FORMAT: Final = "pkbench-export"
@@ -130,6 +130,8 @@ class ExperimentRecord(_Record):
     rounds: Annotated[int, Field(ge=1, le=limits.ROUNDS)]
     estimate_s: Amount | None = None
     paired: bool
+    interleave: Interleave = Interleave.RUNS
+    precision_reached: Amount | None = None
     commit: Name | None = None
     branch: Name | None = None
     ci_url: Link | None = None

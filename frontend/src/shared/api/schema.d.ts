@@ -1192,6 +1192,11 @@ export interface components {
              */
             paired: boolean;
             /**
+             * @description The method that it was measured by
+             * @default runs
+             */
+            interleave: components["schemas"]["Interleave"];
+            /**
              * Created At
              * Format: date-time
              */
@@ -1225,6 +1230,11 @@ export interface components {
             left_out: components["schemas"]["LeftOut"][];
             /** Estimate S */
             estimate_s: number | null;
+            /**
+             * Precision Reached
+             * @description The half-width of its widest interval, if its spec has `precision`; above that, it fell short
+             */
+            precision_reached: number | null;
             /** @description Of the native binary; null if only registered programs ran */
             build: components["schemas"]["BuildOut"] | null;
             /**
@@ -1319,6 +1329,10 @@ export interface components {
             estimate_s?: number | null;
             /** Paired */
             paired: boolean;
+            /** @default runs */
+            interleave?: components["schemas"]["Interleave"];
+            /** Precision Reached */
+            precision_reached?: number | null;
             /** Commit */
             commit?: string | null;
             /** Branch */
@@ -1406,6 +1420,11 @@ export interface components {
              * @description False for timings imported from CSV, whose rounds cannot be divided pairwise
              */
             paired: boolean;
+            /**
+             * @description The method that it was measured by
+             * @default runs
+             */
+            interleave: components["schemas"]["Interleave"];
             /**
              * Created At
              * Format: date-time
@@ -1740,6 +1759,12 @@ export interface components {
              */
             notes: string[];
         };
+        /**
+         * Interleave
+         * @description How closely the cases of a round share their time on the machine.
+         * @enum {string}
+         */
+        Interleave: "runs" | "passes";
         /** Interval */
         Interval: {
             /** Value */
@@ -2585,9 +2610,17 @@ export interface components {
             sweeps?: components["schemas"]["Sweep"][] | null;
             /**
              * Rounds
+             * @description With `precision`, the most, and by default 200
              * @default 10
              */
             rounds?: number;
+            /**
+             * Precision
+             * @description Add rounds until every ratio's interval reaches no further than this fraction to either side
+             */
+            precision?: number | null;
+            /** @description `passes`, the default for built-in algorithms, has cases take short turns; `runs` runs each whole */
+            interleave?: components["schemas"]["Interleave"] | null;
             /**
              * Seed
              * @default 1
