@@ -46,12 +46,6 @@ class Rsa {
 
   void keygen(const Batch& batch) const {
     for (size_t i = 0; i < batch.count; ++i) {
-      // OpenSSL makes no shorter key, and takes a bit off a long one of odd size.
-      if (key_bits_ < 512 || key_bits_ % 2) {
-        write(prime((key_bits_ + 1) / 2), batch.out(0, i));
-        write(prime(key_bits_ / 2), batch.out(1, i));
-        continue;
-      }
       const Pkey key(EVP_PKEY_Q_keygen(nullptr, nullptr, "RSA", size_t(key_bits_)));
       write(number_of(key, OSSL_PKEY_PARAM_RSA_FACTOR1), batch.out(0, i));
       write(number_of(key, OSSL_PKEY_PARAM_RSA_FACTOR2), batch.out(1, i));
@@ -63,15 +57,6 @@ class Rsa {
     BIGNUM* number = nullptr;
     check(EVP_PKEY_get_bn_param(key, name, &number));
     return Integer(number);
-  }
-
-  // Its top two bits are set, and it suits e = 65537.
-  static Integer prime(int bits) {
-    Integer result(BN_new());
-    do {
-      check(BN_generate_prime_ex(result, bits, false, nullptr, nullptr, nullptr));
-    } while (BN_mod_word(result, RSA_F4) == 1);
-    return result;
   }
 
   static void each(auto begin, auto transform, const Key& key, const Batch& batch) {
