@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from tests import synthetic, tls_timings
 from tests.browser.actions import button, main_chart
 
 AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
@@ -23,13 +24,19 @@ PAGES = {
     "/papers": "text=cases, about",
     "/papers/anagreh": ".chart-point",
     "/libraries": "section",
+    "/libraries?experiment={tls}": ".meter",
     "/machines": "text=Usable cores",
 }
 
 
+@pytest.fixture(scope="module")
+def tls(instance):
+    return synthetic.store(instance, tls_timings.cases())
+
+
 @pytest.mark.parametrize("address", PAGES)
-def test_a_page_is_accessible_in_both_themes_and_fits_a_phone(page, address, measured, scaling):
-    page.goto(address.format(real=measured["id"], made_up=scaling["id"]))
+def test_a_page_is_accessible_in_both_themes_and_fits_a_phone(page, address, measured, scaling, tls):
+    page.goto(address.format(real=measured["id"], made_up=scaling["id"], tls=tls["id"]))
     page.wait_for_selector(PAGES[address])
     page.evaluate(AXE.read_text())
     assert page.evaluate(SERIOUS_FINDINGS, {}) == []

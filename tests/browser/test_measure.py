@@ -52,7 +52,7 @@ def test_the_form_explains_what_it_cannot_run(page):
 
     page.get_by_label("Spec as YAML").fill("algorithm: rsa\nkey_bits: [128, 1024]\noptions: {encoding: block}")
     expect(page.get_by_text("1 combination left out")).to_be_visible()
-    expect(page.get_by_role("radio", name="RSA")).to_be_checked()
+    expect(page.get_by_role("radio", name="RSA", exact=True)).to_be_checked()
 
     page.get_by_label("Spec as YAML").fill("algorithm: [rsa")
     expect(page.get_by_text(re.compile(r"line \d: not valid YAML"))).to_be_visible()
@@ -80,6 +80,25 @@ def test_the_form_keeps_what_was_typed(page):
     expect(yaml).to_have_value(re.compile("^name: Mine\nalgorithm: ec-elgamal\n.*seed: 7", re.DOTALL))
     button(page, "Undo all changes").click()
     expect(page.get_by_text("4 cases, about")).to_be_visible()
+
+
+def test_a_level_and_all_implementations_follow_from_one_algorithm_to_the_next(page):
+    page.goto("/")
+    choose_algorithm(page, "ML-KEM")
+    expect(field(page, "Parameter set")).to_be_visible()
+    expect(field(page, "Operations")).to_be_visible()
+    expect(field(page, "Key use")).to_be_hidden()
+    field(page, "Security level").click()
+    page.get_by_role("option", name="192 bits").click()
+    page.keyboard.press("Escape")
+    field(page, "Implementation").click()
+    expect(page.get_by_role("option", name="libsecp256k1")).to_have_count(0)
+    page.get_by_role("option", name=re.compile("^all")).click()
+    choose_algorithm(page, "ECDSA")
+    expect(field(page, "Curve")).to_have_attribute("placeholder", "By the security level")
+    expect(page.get_by_label("Spec as YAML")).to_have_value(
+        re.compile("security_bits: 192.*implementation: all", re.DOTALL)
+    )
 
 
 def test_a_new_algorithm_needs_no_change_here(page, instance):

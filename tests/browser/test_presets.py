@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests import synthetic
+from tests import synthetic, tls_timings
 from tests.browser.actions import button, chart_csv, main_chart, select, table_rows
 
 
@@ -56,3 +56,31 @@ def test_libraries_are_ranked_with_their_versions_and_work(page, instance):
     expect(page.locator("dl > div").filter(has_text="portable")).to_contain_text("not in this experiment")
     select(page, "Baseline").select_option("tuned")
     expect(places.first).to_contain_text("2.00× as fast")
+
+
+def test_the_tls_preset_from_the_first_page_leaves_whole_results_until_it_has_its_own(page, instance):
+    whole = synthetic.store(instance, tls_timings.cases(), preset="tls", name="Whole")
+    # This keeps the worker busy, so that the rerun waits.
+    busy = instance.submit({"algorithm": "ec-multiply", "key_bits": 64, "message_length": 4, "rounds": 1000})
+    page.goto("/")
+    button(page, "Run the TLS preset").dblclick()
+    expect(button(page, "Cancel")).to_be_visible()
+    expect(page.get_by_text("ECDSA P-256 in other, 100,000 a second on one")).to_be_visible()
+    button(page, "Cancel").click()
+    expect(button(page, "Cancel")).to_have_count(0)
+    instance.api.post(f"/experiments/{busy['id']}/cancel")
+    assert [one["status"] for one in instance.get("/experiments", preset="tls")["items"]] == ["cancelled", "finished"]
+
+    page.locator("summary").filter(has_text="ECDSA P-256").click()
+    expect(table_rows(page, "ECDSA P-256: Signing")).to_have_text(
+        [
+            re.compile("^other"),
+            re.compile("^openssl"),
+            re.compile("^tuned.*benchmark code.*2.00× as fast.*batch of 256"),
+        ]
+    )
+    hybrid = page.get_by_role("list", name="Handshakes").get_by_role("listitem").filter(has_text="hybrid")
+    expect(hybrid).to_contain_text(re.compile("Server 130 µs.*Client 190 µs.*2,465 B"))
+    page.get_by_text("192 bits", exact=True).click()
+    expect(hybrid).to_contain_text("Unknown, since this experiment has no ECDSA")
+    instance.api.delete(f"/experiments/{whole['id']}")

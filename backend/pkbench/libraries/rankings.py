@@ -5,8 +5,10 @@ from collections.abc import Mapping
 
 from pkbench.catalogue.phases import ADDED_PHASES
 from pkbench.catalogue.schema import Algorithm
-from pkbench.libraries.implementations import missing_from
+from pkbench.libraries.costs import is_decided
+from pkbench.libraries.implementations import distinct, missing_from
 from pkbench.libraries.schemas import Place, Ranking
+from pkbench.results.references import choose_references
 from pkbench.results.rows import result_rows
 from pkbench.results.series import Measured, Series
 from pkbench.specs.parameters import fingerprint, label, varying
@@ -14,6 +16,15 @@ from pkbench.specs.parameters import fingerprint, label, varying
 
 def rankings(measured: Measured, algorithms: Mapping[str, Algorithm], reference: str) -> list[Ranking]:
     rows = {(row.case, row.phase): row for row in result_rows(measured, reference)}
+    references = choose_references(measured, reference)
+    baselines = set(references.values())
+
+    def place(series: Series, same_code: list[str]) -> Place:
+        against = references[series]
+        speedup = measured.speedup(series, against)
+        decided = against is not None and speedup is not None and is_decided(speedup, against.time, series.time)
+        return Place(row=rows[series.case.number, series.phase], same_code=same_code, decided=decided)
+
     operations: dict[tuple[str, str], list[Series]] = defaultdict(list)
     by_algorithm: dict[str, list[Series]] = defaultdict(list)
     for series in measured.series:
@@ -25,12 +36,13 @@ def rankings(measured: Measured, algorithms: Mapping[str, Algorithm], reference:
     ranked = []
     for rivals in operations.values():
         first, algorithm = rivals[0], algorithms.get(rivals[0].case.algorithm)
-        if timed := sorted((one for one in rivals if one.wall_ns), key=lambda one: one.time.value):
+        # Of two names for the same code, the baseline's is shown.
+        if timed := distinct(sorted(rivals, key=lambda one: one not in baselines), algorithm):
             ranked.append(
                 Ranking(
                     title=_title(first, algorithm, naming[first.case.algorithm]),
                     length_unit=algorithm.length_unit if algorithm else None,
-                    places=[Place(row=rows[one.case.number, one.phase]) for one in timed],
+                    places=[place(one, timed[one]) for one in sorted(timed, key=lambda one: one.time.value)],
                     missing=missing_from(rivals, algorithm),
                 )
             )
@@ -40,11 +52,13 @@ def rankings(measured: Measured, algorithms: Mapping[str, Algorithm], reference:
 def _naming(siblings: list[Series]) -> set[str]:
     """What tells the operations of one algorithm apart. The length is left to the caption."""
     differing = varying(one.axes | {"phase": one.phase} for one in siblings)
-    return {"curve", "key_bits", *differing} - {"implementation", "message_length"}
+    return {"curve", "key_bits", *differing} - {"implementation", "message_length", "parameter_set"}
 
 
 def _title(series: Series, algorithm: Algorithm | None, naming: set[str]) -> str:
     title = algorithm.title if algorithm else series.case.algorithm
+    if parameter_set := series.axes.get("parameter_set"):
+        title += f"-{parameter_set}"
     if "phase" in naming:
         title += f", {series.phase}"
     return f"{title}: {details}" if (details := label(series.axes, naming)) else title

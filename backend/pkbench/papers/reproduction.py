@@ -5,16 +5,15 @@ from collections.abc import Iterator
 from uuid import UUID
 
 from pydantic import Field
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pkbench.catalogue.schema import as_text
 from pkbench.errors import NotFoundError
 from pkbench.experiments import service
-from pkbench.experiments.models import Experiment
 from pkbench.experiments.schemas import ExperimentSummary
 from pkbench.machines.service import list_machines
 from pkbench.papers.figures import Figure, Metric, published_figures
+from pkbench.papers.latest import latest_run
 from pkbench.papers.presets import Paper, get_preset
 from pkbench.papers.verdicts import Verdict, judge
 from pkbench.results.series import Measured, Series
@@ -55,7 +54,7 @@ def reproduce(db: Session, name: str, experiment_id: UUID | None) -> Reproductio
     paper = get_preset(name).paper
     if paper is None:
         raise NotFoundError(f"the preset {name} does not rerun a paper")
-    experiment = service.get(db, experiment_id) if experiment_id else _latest(db, name)
+    experiment = service.get(db, experiment_id) if experiment_id else latest_run(db, name)
     ours = _Ours(Measured.load(db, experiment)) if experiment else None
     cores = ours.measured.cores if ours else None
     cores = cores or max((machine.usable_cores for machine in list_machines(db) if machine.online), default=None)
@@ -67,11 +66,6 @@ def reproduce(db: Session, name: str, experiment_id: UUID | None) -> Reproductio
         verdict_counts={verdict: counts[verdict] for verdict in Verdict},
         figures=figures,
     )
-
-
-def _latest(db: Session, preset: str) -> Experiment | None:
-    begun = select(Experiment).where(Experiment.preset == preset, Experiment.runs_done > 0)
-    return db.scalar(begun.order_by(Experiment.created_at.desc()).limit(1))
 
 
 class _Ours:

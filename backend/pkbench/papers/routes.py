@@ -4,7 +4,8 @@ from uuid import UUID
 from fastapi import APIRouter, Query
 
 from pkbench.dependencies import Db
-from pkbench.papers.presets import Preset, all_presets
+from pkbench.papers.latest import LatestRuns, latest_run, pending_run
+from pkbench.papers.presets import Preset, all_presets, get_preset
 from pkbench.papers.reproduction import Reproduction, reproduce
 
 router = APIRouter(tags=["presets"])
@@ -14,6 +15,13 @@ router = APIRouter(tags=["presets"])
 def list_presets() -> list[Preset]:
     """Ready-made specs. Submit one's `spec` or `full_spec` to run it."""
     return list(all_presets().values())
+
+
+@router.get("/presets/{name}/latest")
+def get_latest_runs(name: str, db: Db) -> LatestRuns:
+    """The experiment whose results stand for the preset, and one that is still to end."""
+    shown, pending = latest_run(db, get_preset(name).name), pending_run(db, name)
+    return LatestRuns(shown=shown.id if shown else None, pending=pending.id if pending else None)
 
 
 @router.get("/presets/{name}/reproduction")

@@ -4,6 +4,7 @@ import { useOpenCase } from "@/features/case/useOpenCase";
 import { ExperimentHeader } from "@/features/experiments/ExperimentHeader";
 import { ExperimentRecord } from "@/features/experiments/ExperimentRecord";
 import { Explorer } from "@/features/explore/Explorer";
+import { GuideLink } from "@/features/libraries/GuideLink";
 import { useLiveExperiment } from "@/shared/api/useLiveExperiment";
 import { Loaded } from "@/shared/ui/Loaded";
 import { RunProgress } from "@/shared/ui/RunProgress";
@@ -17,6 +18,7 @@ export default function ExperimentPage() {
         <>
           <ExperimentHeader experiment={experiment} />
           <RunProgress experiment={experiment} />
+          <GuideLink experiment={experiment} />
           <Explorer experiments={[experiment]} open={open} />
           <ExperimentRecord experiment={experiment} />
           <CaseDrawer address={address} onClose={close} />

@@ -1,4 +1,7 @@
+import { Code, Group, Text, Title } from "@mantine/core";
+import { Guide } from "@/features/libraries/Guide";
 import { LibraryRankings } from "@/features/libraries/LibraryRankings";
+import { TLS } from "@/features/libraries/TlsOffer";
 import { usePresets } from "@/shared/api/installation";
 import { Empty } from "@/shared/ui/Empty";
 import { LatestRun } from "@/shared/ui/LatestRun";
@@ -7,37 +10,81 @@ import { RunPreset } from "@/shared/ui/RunPreset";
 import { Section } from "@/shared/ui/Section";
 import { useUrlState } from "@/shared/useUrlState";
 
-const PRESET = "libraries";
+const KERNELS = "libraries";
 
 export default function LibrariesPage() {
-  const [, change] = useUrlState();
-  const preset = usePresets().data?.find(({ name }) => name === PRESET);
-  const follow = ({ id }: { id: string }) => change({ experiment: id });
-  const actions = preset && (
-    <>
-      <RunPreset preset={preset} label="Run the ranking" onSubmitted={follow} />
-      {preset.full_spec && <RunPreset preset={preset} full label="Run in full" onSubmitted={follow} />}
-    </>
-  );
+  const [params] = useUrlState();
+  // An experiment in the address has the page to itself.
+  const alone = Boolean(params.get("experiment"));
   return (
     <>
-      <PageTitle title="Libraries" actions={actions}>
-        Our kernels beside other libraries, through the same harness, inputs and checks. Where one does different work,
-        that is written beside its number.
+      <PageTitle
+        title="Libraries"
+        actions={<RunButtons name={TLS} short="Run the TLS preset" full="Run TLS in full" />}
+      >
+        Which signature, key exchange and library to deploy, measured on your machine through one harness, with the same
+        inputs and checks. To add a library, run <Code>./run plugins add aws-lc</Code> and then the preset again.
       </PageTitle>
-      <LatestRun preset={PRESET}>
+      <LatestRun preset={TLS}>
         {(experiment) =>
           experiment ? (
-            <LibraryRankings experiment={experiment} />
+            <>
+              <Guide experiment={experiment} />
+              {alone && (
+                <>
+                  <Title order={2} mt="lg">
+                    Each operation by itself
+                  </Title>
+                  <LibraryRankings experiment={experiment} />
+                </>
+              )}
+            </>
           ) : (
             <Section>
-              <Empty title="Not ranked on this machine yet">
-                The order depends on the processor, so run the ranking to see yours.
+              <Empty title="Not measured on this machine yet">
+                Run the TLS preset to learn which algorithm and library give the most operations a second, how that
+                scales, how long one takes, and what post-quantum costs.
               </Empty>
             </Section>
           )
         }
       </LatestRun>
+      {!alone && <Kernels />}
+    </>
+  );
+}
+
+function Kernels() {
+  return (
+    <>
+      <Group justify="space-between" align="flex-start" mt="xl">
+        <div style={{ flex: "1 1 24rem" }}>
+          <Title order={2}>Our kernels beside the libraries</Title>
+          <Text c="dimmed" mt={6} maw="52rem">
+            Scalar multiplication, ElGamal and RSA encryption. Where an implementation does different work, that is
+            written beside its number.
+          </Text>
+        </div>
+        <Group gap="xs">
+          <RunButtons name={KERNELS} short="Run the ranking" full="Run in full" />
+        </Group>
+      </Group>
+      <LatestRun preset={KERNELS}>
+        {(experiment) => experiment && <LibraryRankings experiment={experiment} />}
+      </LatestRun>
+    </>
+  );
+}
+
+function RunButtons({ name, short, full }: { name: string; short: string; full: string }) {
+  const [, change] = useUrlState();
+  const preset = usePresets().data?.find((one) => one.name === name);
+  if (!preset) return null;
+  const showLatest = () => change({ experiment: null });
+  return (
+    <>
+      <RunPreset preset={preset} label={short} onSubmitted={showLatest} />
+      {preset.full_spec && <RunPreset preset={preset} full label={full} onSubmitted={showLatest} />}
     </>
   );
 }

@@ -2,6 +2,7 @@ import { Alert, Title } from "@mantine/core";
 import { useSearchParams } from "react-router";
 import { ExperimentForm } from "@/features/form/ExperimentForm";
 import { useInitialSpec } from "@/features/form/useInitialSpec";
+import { TlsOffer } from "@/features/libraries/TlsOffer";
 import { PaperCards } from "@/features/papers/PaperCards";
 import { useCatalogue, usePresets } from "@/shared/api/installation";
 import { Empty } from "@/shared/ui/Empty";
@@ -23,6 +24,7 @@ export default function MeasurePage() {
           Every combination is timed, checked and compared with its serial run.
         </PageTitle>
       )}
+      {!editing && <TlsOffer />}
       {catalogue.data?.broken_manifests.map(({ file, line, message }, place) => (
         <Alert key={place} color="yellow" title={`A program is not registered: ${file}, line ${line}`}>
           {message}

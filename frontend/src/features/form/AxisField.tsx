@@ -1,22 +1,31 @@
 import { MultiSelect, TagsInput } from "@mantine/core";
 import type { Axis } from "@/shared/api/types";
 import { unique } from "@/shared/collections";
-import { typedNumbers } from "./spec";
+import { ALL, typedNumbers } from "./spec";
 
 interface Props {
   axis: Axis;
-  unit?: string;
+  label?: string;
+  /** What an empty field means, if not the axis's default. */
+  whenEmpty?: string;
   values: string[];
   error: string | undefined;
   onChange: (values: string[]) => void;
 }
 
 /** One axis of the catalogue: any number of its choices, of whole numbers, or of revisions. Empty means its default. */
-export function AxisField({ axis, unit, values, error, onChange }: Props) {
+export function AxisField({
+  axis,
+  label = axis.title,
+  whenEmpty = `Default: ${axis.default}`,
+  values,
+  error,
+  onChange,
+}: Props) {
   const shared = {
-    label: unit ? `${axis.title} (${unit})` : axis.title,
+    label,
     description: axis.help,
-    placeholder: values.length > 0 ? "Add" : `Default: ${axis.default}`,
+    placeholder: values.length > 0 ? "Add" : whenEmpty,
     value: unique(values),
     error,
     onChange,
@@ -35,7 +44,11 @@ export function AxisField({ axis, unit, values, error, onChange }: Props) {
     );
   }
 
-  const byValue = new Map(choices.map((choice) => [String(choice.value), choice]));
+  const offered: Partial<NonNullable<Axis["choices"]>[number]>[] = [
+    ...(axis.name === "implementation" ? [{ value: ALL, help: "Every one that the machine has for the case" }] : []),
+    ...choices.filter(({ value, absent }) => !absent || values.includes(String(value))),
+  ];
+  const byValue = new Map(offered.map((choice) => [String(choice.value), choice]));
   return (
     <MultiSelect
       {...shared}
@@ -45,7 +58,7 @@ export function AxisField({ axis, unit, values, error, onChange }: Props) {
       data={[...byValue].map(([value, { unavailable }]) => ({
         value,
         label: value,
-        disabled: unavailable !== null && !values.includes(value),
+        disabled: Boolean(unavailable) && !values.includes(value),
       }))}
       renderOption={({ option }) => {
         const choice = byValue.get(option.value);
@@ -53,6 +66,7 @@ export function AxisField({ axis, unit, values, error, onChange }: Props) {
           <div>
             {option.value}
             {choice?.key_bits && <span className="aside"> · {choice.key_bits} bits</span>}
+            {choice?.library && <span className="aside"> · {choice.library}</span>}
             <div className="aside">{choice?.unavailable ? `Not available: ${choice.unavailable}` : choice?.help}</div>
           </div>
         );

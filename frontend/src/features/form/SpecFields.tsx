@@ -1,14 +1,24 @@
-import { Input, NativeSelect, SegmentedControl, Stack, TextInput } from "@mantine/core";
+import { Stack, TextInput } from "@mantine/core";
 import { useEffect, useState } from "react";
 import type { Refusal } from "@/shared/api/client";
 import { usePresets } from "@/shared/api/installation";
 import type { Algorithm, Axis, Catalogue, Spec } from "@/shared/api/types";
 import { capitalised } from "@/shared/units";
+import { AlgorithmField } from "./AlgorithmField";
 import { AxisField } from "./AxisField";
+import { LevelField } from "./LevelField";
 import { MachineField } from "./MachineField";
-import { commonAxes, fieldOf, isOption, numberIfWhole, valuesOn, withAlgorithm, withFields, withValues } from "./spec";
-
-const MOST_SIDE_BY_SIDE = 4;
+import {
+  commonAxes,
+  fieldOf,
+  isOption,
+  isSize,
+  numberIfWhole,
+  valuesOn,
+  withAlgorithm,
+  withFields,
+  withValues,
+} from "./spec";
 
 interface Props {
   catalogue: Catalogue;
@@ -20,7 +30,7 @@ interface Props {
 
 /** The fields of one algorithm. They come from the catalogue, so a new algorithm or option needs no change here. */
 export function SpecFields({ catalogue, algorithm, spec, refusals, onChange }: Props) {
-  const options = algorithm.axes.filter(isOption);
+  const options = algorithm.axes.filter((axis) => isOption(axis) && !isSize(axis));
   const presets = usePresets().data ?? [];
   const errorAt = (field: string) => {
     const refusal = refusals.find((one) => one.field === field);
@@ -36,7 +46,8 @@ export function SpecFields({ catalogue, algorithm, spec, refusals, onChange }: P
     <AxisField
       key={axis.name}
       axis={axis}
-      unit={axis.name === "message_length" ? algorithm.length_unit : undefined}
+      label={axis.name === "message_length" ? lengthLabel(axis, algorithm) : undefined}
+      whenEmpty={isSize(axis) && spec.security_bits != null ? "By the security level" : undefined}
       values={valuesOn(spec, axis)}
       error={errorAt(fieldOf(axis)) ?? (axis.name === "curve" ? errorAt("key_bits") : undefined)}
       onChange={(values) => onChange(withValues(spec, axis, values))}
@@ -54,9 +65,8 @@ export function SpecFields({ catalogue, algorithm, spec, refusals, onChange }: P
       }
     />
   );
-  const algorithms = catalogue.algorithms.map(({ name, title }) => ({ value: name, label: title }));
-  function choose(name: string) {
-    const next = withAlgorithm(spec, algorithm, catalogue.algorithms.find((one) => one.name === name) ?? algorithm);
+  function choose(other: Algorithm) {
+    const next = withAlgorithm(spec, algorithm, other);
     // A preset's title describes its own algorithm. Any other name is the user's.
     const titled = presets.some((preset) => [preset.spec.name, preset.full_spec?.name].includes(spec.name));
     onChange(titled ? withFields(next, { name: undefined }) : next);
@@ -64,30 +74,10 @@ export function SpecFields({ catalogue, algorithm, spec, refusals, onChange }: P
 
   return (
     <Stack>
-      {algorithms.length > MOST_SIDE_BY_SIDE ? (
-        <NativeSelect
-          label="Algorithm"
-          description={algorithm.help}
-          data={algorithms}
-          value={algorithm.name}
-          onChange={(event) => choose(event.currentTarget.value)}
-        />
-      ) : (
-        <Input.Wrapper label="Algorithm" labelElement="div" description={algorithm.help}>
-          <div className="scrolls">
-            <SegmentedControl
-              fullWidth
-              miw="max-content"
-              color="blue"
-              aria-label="Algorithm"
-              data={algorithms}
-              value={algorithm.name}
-              onChange={choose}
-            />
-          </div>
-        </Input.Wrapper>
-      )}
+      <AlgorithmField algorithms={catalogue.algorithms} chosen={algorithm} onChange={choose} />
       <div className="columns fields">
+        {algorithm.axes.filter(isSize).map(axisField)}
+        <LevelField algorithm={algorithm} spec={spec} error={errorAt("security_bits")} onChange={onChange} />
         {commonAxes(algorithm).map(axisField)}
         {textField("rounds", "Rounds", "Each runs every case once, in random order. Intervals need six.")}
       </div>
@@ -103,3 +93,6 @@ export function SpecFields({ catalogue, algorithm, spec, refusals, onChange }: P
     </Stack>
   );
 }
+
+const lengthLabel = ({ title }: Axis, { length_unit }: Algorithm) =>
+  length_unit === "bytes" ? `${title} (bytes)` : capitalised(length_unit);

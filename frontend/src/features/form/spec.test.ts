@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Algorithm, Axis } from "@/shared/api/types";
-import { typedNumbers, withAlgorithm, withValues } from "./spec";
+import { typedNumbers, withAlgorithm, withLevels, withValues } from "./spec";
 
 const curve = {
   name: "curve",
@@ -28,9 +28,19 @@ test("a bad number goes to the server as it was typed", () => {
 
 test("another algorithm keeps only what it shares", () => {
   const from = { name: "ec", axes: [curve, threads] } as Algorithm;
-  const to = { name: "rsa", axes: [threads, crt] } as Algorithm;
+  const to = { name: "rsa", axes: [threads, crt], security_levels: [] } as unknown as Algorithm;
   const spec = { algorithm: "ec", name: "Curves", key_bits: 256, threads: [1, 2], rounds: 6 };
   expect(withAlgorithm(spec, from, to)).toEqual({ algorithm: "rsa", name: "Curves", threads: [1, 2], rounds: 6 });
+});
+
+test("a level replaces the size, and outlasts a change of algorithm with all of its implementations", () => {
+  const choices = (absent: boolean) => ({ name: "implementation", choices: [{ value: "tuned", absent }] });
+  const parameterSet = { name: "parameter_set", changes_key: true };
+  const from = { name: "kem", axes: [parameterSet, choices(false)] } as Algorithm;
+  const to = { name: "dsa", axes: [choices(true)], security_levels: [{ bits: 192 }] } as Algorithm;
+  const spec = withLevels({ options: { parameter_set: 512 }, implementation: ["all", "tuned"] }, from, ["192"]);
+  expect(spec).toEqual({ security_bits: 192, implementation: ["all", "tuned"] });
+  expect(withAlgorithm(spec, from, to)).toEqual({ algorithm: "dsa", security_bits: 192, implementation: "all" });
 });
 
 test.each([

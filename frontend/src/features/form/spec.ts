@@ -6,8 +6,15 @@ const COMMON_AXES = ["curve", "key_bits", "message_length", "threads", "processe
 
 export const isOption = (axis: Axis) => !COMMON_AXES.includes(axis.name);
 
+/** A curve, a number of bits, or an option such as a parameter set. */
+export const isSize = ({ name, changes_key }: Axis) => changes_key || name === "curve" || name === "key_bits";
+
+/** The axes after the size that most experiments set. */
 export const commonAxes = (algorithm: Algorithm) =>
-  COMMON_AXES.flatMap((name) => algorithm.axes.filter((axis) => axis.name === name));
+  COMMON_AXES.flatMap((name) => algorithm.axes.filter((axis) => axis.name === name && !isSize(axis)));
+
+/** Among the implementations, it stands for every one that has the case. */
+export const ALL = "all";
 
 /** The name by which the server blames it. */
 export const fieldOf = (axis: Axis) => (isOption(axis) ? `options.${axis.name}` : axis.name);
@@ -40,7 +47,8 @@ export function withValues(spec: Spec, axis: Axis, texts: string[]): Spec {
 /** Keeps what the new algorithm accepts too. The preset described the old one. */
 export function withAlgorithm(spec: Spec, from: Algorithm, to: Algorithm): Spec {
   const bare = from.axes.reduce((rest, axis) => withValues(rest, axis, []), spec);
-  const start = withFields(bare, { algorithm: to.name, preset: undefined, options: undefined });
+  const security_bits = to.security_levels.length > 0 ? spec.security_bits : undefined;
+  const start = withFields(bare, { algorithm: to.name, preset: undefined, options: undefined, security_bits });
   return to.axes.reduce((next, axis) => {
     const old = from.axes.find(({ name }) => name === axis.name);
     const sameMeaning = axis.name !== "message_length" || from.length_unit === to.length_unit;
@@ -48,9 +56,23 @@ export function withAlgorithm(spec: Spec, from: Algorithm, to: Algorithm): Spec 
     return withValues(
       next,
       axis,
-      kept.filter((text) => axis.choices?.some((choice) => String(choice.value) === text) ?? true),
+      kept.filter((text) => isOffered(text, axis)),
     );
   }, start);
+}
+
+function isOffered(text: string, { name, choices, min, max }: Axis): boolean {
+  if (name === "implementation" && text === ALL) return true;
+  if (choices) return choices.some(({ value, absent }) => String(value) === text && !absent);
+  return !(Number(text) < (min ?? -Infinity) || Number(text) > (max ?? Infinity));
+}
+
+/** A size that is given would win over the level, so a level takes its place. */
+export function withLevels(spec: Spec, algorithm: Algorithm, texts: string[]): Spec {
+  const levels = texts.map(numberIfWhole);
+  const sizes = levels.length > 0 ? algorithm.axes.filter(isSize) : [];
+  const bare = sizes.reduce((rest, axis) => withValues(rest, axis, []), spec);
+  return withFields(bare, { security_bits: levels.length > 1 ? levels : levels[0] });
 }
 
 export const withFields = (spec: Spec, fields: Record<string, unknown>): Spec => withoutEmpty({ ...spec, ...fields });

@@ -13,6 +13,7 @@ import { Section } from "@/shared/ui/Section";
 import { formatCount, formatInterval, formatRate, formatRatio } from "@/shared/units";
 import { useUrlState } from "@/shared/useUrlState";
 import { useRankings } from "./requests";
+import { BENCHMARK_CODE, namesOf } from "./words";
 
 const FASTEST = "fastest";
 
@@ -32,7 +33,9 @@ export function LibraryRankings({ experiment }: { experiment: Experiment }) {
                 onChange={(event) => change({ reference: event.currentTarget.value })}
                 data={[
                   { value: FASTEST, label: "The fastest of each operation" },
-                  ...unique(rows.map((row) => row.implementation).filter(isPresent)).sort(),
+                  ...unique([reference, ...rows.map((row) => row.implementation)].filter(isPresent))
+                    .filter((name) => name !== FASTEST)
+                    .sort(),
                 ]}
               />
             </Group>
@@ -63,12 +66,14 @@ function Operation({ ranking: { title, length_unit, places, missing } }: { ranki
   const [first] = rows;
   if (!first) return null;
   const unit = length_unit ?? "items";
-  const bars = rows.map((row, place) => ({
-    name: `${place + 1}. ${row.implementation}${standing(row)}`,
+  const bars = places.map(({ row, same_code, decided }, place) => ({
+    name: `${place + 1}. ${namesOf(row.implementation, same_code)}${standing(row, decided)}`,
     value: row.throughput_per_s ?? 0,
     low: row.throughput_low_per_s,
     high: row.throughput_high_per_s,
-    note: [row.library ?? row.kernel, row.work, ...row.flags].filter(Boolean).join(" · "),
+    note: [row.library ?? [BENCHMARK_CODE, row.kernel].filter(Boolean).join(": "), row.work, ...row.flags]
+      .filter(Boolean)
+      .join(" · "),
   }));
   const baseline =
     first.baseline_case === null
@@ -92,9 +97,10 @@ function Operation({ ranking: { title, length_unit, places, missing } }: { ranki
   );
 }
 
-function standing(row: Ranking["places"][number]["row"]): string {
+function standing(row: Ranking["places"][number]["row"], decided: boolean): string {
   if (row.case === row.baseline_case) return ", the baseline";
   if (row.speedup === null) return "";
   const interval = formatInterval(row.speedup_low, row.speedup_high, formatRatio);
-  return `, ${formatRatio(row.speedup)} as fast${interval ? ` (${interval})` : ""}`;
+  if (!interval) return "";
+  return `, ${decided ? `${formatRatio(row.speedup)} as fast` : "cannot be told from the baseline"} (${interval})`;
 }

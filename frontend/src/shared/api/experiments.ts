@@ -43,15 +43,14 @@ export const resultsQuery = (experiments: NonEmpty<Experiment>, query: { referen
 export const letterOf = (index: number) => String.fromCharCode(65 + index);
 export const lettered = (name: string, index: number) => `${letterOf(index)}: ${name}`;
 
-/** The newest experiment that ran a preset, or null. */
-export const useLatestOfPreset = (preset: string) =>
+const WHILE_PENDING_MS = 2000;
+
+/** The experiment that stands for a preset, and a rerun that may soon take its place. */
+export const useLatestOfPreset = (name: string) =>
   useQuery({
-    queryKey: [...LISTS_KEY, "latest", preset],
-    queryFn: async () => {
-      const page = await body(api.GET("/api/v1/experiments", { params: { query: { preset, limit: 20 } } }));
-      // One that was cancelled before it began must not hide the results before it.
-      return page.items.find(({ status, runs_done }) => status !== "cancelled" || runs_done > 0) ?? null;
-    },
+    queryKey: [...LISTS_KEY, "latest", name],
+    queryFn: () => body(api.GET("/api/v1/presets/{name}/latest", { params: { path: { name } } })),
+    refetchInterval: ({ state: { data } }) => (data?.pending && data.pending !== data.shown ? WHILE_PENDING_MS : false),
   });
 
 export const usePreview = (spec: Spec) =>
@@ -61,9 +60,13 @@ export const usePreview = (spec: Spec) =>
     placeholderData: keepPreviousData,
   });
 
+const DOUBLE_CLICK_MS = 1000;
+// Not a component's state: the second click of a pair may come after the answer to the first, and on another page.
+let lastSubmitted = { text: "", at: -Infinity };
+
 export function useSubmit(onSubmitted?: (experiment: Experiment) => void) {
   const client = useQueryClient();
-  return useMutation({
+  const submission = useMutation({
     mutationFn: (spec: Spec) => body(api.POST("/api/v1/experiments", { body: spec })),
     onSuccess: (experiment) => {
       client.setQueryData(experimentQuery(experiment.id).queryKey, experiment);
@@ -71,6 +74,13 @@ export function useSubmit(onSubmitted?: (experiment: Experiment) => void) {
       onSubmitted?.(experiment);
     },
   });
+  function mutate(spec: Spec) {
+    const now = { text: JSON.stringify(spec), at: performance.now() };
+    if (now.text === lastSubmitted.text && now.at - lastSubmitted.at < DOUBLE_CLICK_MS) return;
+    lastSubmitted = now;
+    submission.mutate(spec);
+  }
+  return { ...submission, mutate };
 }
 
 export function useCancel(id: string) {

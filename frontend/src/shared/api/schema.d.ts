@@ -437,6 +437,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/presets/{name}/latest": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Latest Runs
+         * @description The experiment whose results stand for the preset, and one that is still to end.
+         */
+        get: operations["get_latest_runs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/presets/{name}/reproduction": {
         parameters: {
             query?: never;
@@ -449,6 +469,26 @@ export interface paths {
          * @description Every number that the preset's paper publishes, beside ours, with a verdict on each ratio.
          */
         get: operations["get_reproduction"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/libraries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Library Guide
+         * @description Signatures and key exchange at one security level, each in its best library, and the cost of a handshake.
+         */
+        get: operations["get_library_guide"];
         put?: never;
         post?: never;
         delete?: never;
@@ -722,6 +762,18 @@ export interface components {
                 number,
                 number
             ][];
+        };
+        /** Answer */
+        Answer: {
+            /** Question */
+            question: string;
+            /** Sentences */
+            sentences: string[];
+            /**
+             * Flags
+             * @description Of the timings behind them
+             */
+            flags: components["schemas"]["Flag"][];
         };
         /** Axis */
         Axis: {
@@ -1085,6 +1137,44 @@ export interface components {
         Condition: {
             [key: string]: components["schemas"]["Value"][] | components["schemas"]["Bounds"];
         };
+        /**
+         * Contender
+         * @description One algorithm in one size.
+         */
+        Contender: {
+            /** Name */
+            name: string;
+            /** Algorithm */
+            algorithm: string;
+            /**
+             * Options
+             * @description Those that are not at their default; mostly empty
+             */
+            options: string;
+            /** Security Bits */
+            security_bits: number;
+            /** Public Key Bytes */
+            public_key_bytes: number | null;
+            /**
+             * Output Bytes
+             * @description The signature, or what the server sends in a key exchange
+             */
+            output_bytes: number | null;
+            /**
+             * Libraries
+             * @description Those that can be deployed, the best first
+             */
+            libraries: components["schemas"]["Entry"][];
+            /**
+             * Kernels
+             * @description Ours, which show what batching could give
+             */
+            kernels: components["schemas"]["Entry"][];
+            /** Missing */
+            missing: components["schemas"]["Missing"][];
+            /** @description Of its best library, against the leading algorithm's; null for that one */
+            speed: components["schemas"]["Ratio"] | null;
+        };
         /** Cost */
         Cost: {
             when: components["schemas"]["Condition"];
@@ -1115,6 +1205,40 @@ export interface components {
              * @description One for each experiment
              */
             values: string[];
+        };
+        /**
+         * Entry
+         * @description One implementation doing one party's operations of one algorithm.
+         */
+        Entry: {
+            /** Implementation */
+            implementation: string;
+            /**
+             * Same Code
+             * @description Other implementations that are this very code on this machine
+             */
+            same_code: string[];
+            /**
+             * Library
+             * @description Null for our kernels, which are benchmark code
+             */
+            library: string | null;
+            /** Kernel */
+            kernel: string | null;
+            /** Work */
+            work: string | null;
+            /** Rounds */
+            rounds: number;
+            /** @description How often one core does all of the operations */
+            per_s: components["schemas"]["Interval"];
+            /** @description Against the algorithm's best library; null for that one */
+            speed: components["schemas"]["Ratio"] | null;
+            /** Operations */
+            operations: components["schemas"]["Operation"][];
+            /** Scaling */
+            scaling: components["schemas"]["Scaled"][];
+            /** Flags */
+            flags: components["schemas"]["Flag"][];
         };
         /**
          * ExperimentChanges
@@ -1656,6 +1780,71 @@ export interface components {
              */
             machine: string;
         };
+        /**
+         * Handshake
+         * @description The public-key part of a full TLS 1.3 handshake, as a sum of measured operations.
+         */
+        Handshake: {
+            kind: components["schemas"]["HandshakeKind"];
+            /** Name */
+            name: string;
+            server: components["schemas"]["HandshakeWork"] | null;
+            client: components["schemas"]["HandshakeWork"] | null;
+            /** Total Bytes */
+            total_bytes: number | null;
+            /**
+             * Missing
+             * @description Why it cannot be worked out
+             */
+            missing: string | null;
+        };
+        /**
+         * HandshakeKind
+         * @enum {string}
+         */
+        HandshakeKind: "classical" | "hybrid" | "post-quantum";
+        /** HandshakeStep */
+        HandshakeStep: {
+            /** Algorithm */
+            algorithm: string;
+            /** Phase */
+            phase: string;
+            /** Purpose */
+            purpose: string;
+            /** Implementation */
+            implementation: string;
+            /** Case */
+            case: number;
+            time_ns: components["schemas"]["Interval"];
+            /**
+             * Note
+             * @description Where the measured operation differs from that of a handshake
+             */
+            note: string | null;
+        };
+        /**
+         * HandshakeWork
+         * @description What one party computes and sends.
+         */
+        HandshakeWork: {
+            /** Steps */
+            steps: components["schemas"]["HandshakeStep"][];
+            /** @description The median over rounds of the steps' sum */
+            time_ns: components["schemas"]["Interval"];
+            /** @description Handshakes on one core, if it did nothing else */
+            per_s: components["schemas"]["Interval"];
+            /** @description Its time over that of the first handshake; null for that one */
+            cost: components["schemas"]["Ratio"] | null;
+            /**
+             * Sent
+             * @description Bytes, by what they are; null if the sizes were not recorded
+             */
+            sent: {
+                [key: string]: number;
+            } | null;
+            /** Flags */
+            flags: components["schemas"]["Flag"][];
+        };
         /** Hardware */
         Hardware: {
             /** Id */
@@ -1774,6 +1963,19 @@ export interface components {
             /** High */
             high: number | null;
         };
+        /** LatestRuns */
+        LatestRuns: {
+            /**
+             * Shown
+             * @description A queued, cancelled or edited rerun does not replace whole results
+             */
+            shown: string | null;
+            /**
+             * Pending
+             * @description Running or queued; it may be the one shown
+             */
+            pending: string | null;
+        };
         /**
          * Launch
          * @description One run of a case, in enough detail to repeat it by hand.
@@ -1838,6 +2040,38 @@ export interface components {
             count: number;
             /** Example */
             example: string;
+        };
+        /** LibraryGuide */
+        LibraryGuide: {
+            experiment: components["schemas"]["ExperimentSummary"] | null;
+            /**
+             * Levels
+             * @description Of the experiment's signatures and key exchanges; empty if it has none
+             * @default []
+             */
+            levels: number[];
+            /**
+             * Security Bits
+             * @description Each algorithm is shown in its smallest size that reaches it
+             */
+            security_bits: number | null;
+            /**
+             * Answers
+             * @default []
+             */
+            answers: components["schemas"]["Answer"][];
+            /**
+             * Standings
+             * @default []
+             */
+            standings: components["schemas"]["Standings"][];
+            /**
+             * Handshakes
+             * @default []
+             */
+            handshakes: components["schemas"]["Handshake"][];
+            /** Handshakes Leave Out */
+            handshakes_leave_out: string | null;
         };
         /** Limits */
         Limits: {
@@ -1986,6 +2220,12 @@ export interface components {
             name: string;
             /** Reason */
             reason: string;
+            /**
+             * Failed
+             * @description It was run, and the reason is its error
+             * @default false
+             */
+            failed: boolean;
         };
         /** MpiHost */
         MpiHost: {
@@ -2003,6 +2243,24 @@ export interface components {
             id: string;
             /** Name */
             name: string;
+        };
+        /** Operation */
+        Operation: {
+            /** Phase */
+            phase: string;
+            /** Case */
+            case: number;
+            /** @description On one core */
+            per_s: components["schemas"]["Interval"];
+            /** Latency P50 Ns */
+            latency_p50_ns: number | null;
+            /** Latency P99 Ns */
+            latency_p99_ns: number | null;
+            /**
+             * Latency Batch
+             * @description Above 1, the latencies are those of a whole batch of this size
+             */
+            latency_batch: number | null;
         };
         /** Paper */
         Paper: {
@@ -2044,9 +2302,24 @@ export interface components {
                 [key: string]: components["schemas"]["Value"];
             };
         };
+        /**
+         * Party
+         * @enum {string}
+         */
+        Party: "server" | "client";
         /** Place */
         Place: {
             row: components["schemas"]["ResultRow"];
+            /**
+             * Same Code
+             * @description Other implementations that are this very code on this machine
+             */
+            same_code: string[];
+            /**
+             * Decided
+             * @description Of the row's speedup. Whether the interval excludes 1 and the medians agree. If not, the two cannot be told apart
+             */
+            decided: boolean;
         };
         /** Preset */
         Preset: {
@@ -2138,6 +2411,25 @@ export interface components {
              * @description Implementations without a time
              */
             missing: components["schemas"]["Missing"][];
+        };
+        /**
+         * Ratio
+         * @description The median of the rounds' ratios, with its 95% interval.
+         */
+        Ratio: {
+            /** Value */
+            value: number;
+            /** Low */
+            low: number | null;
+            /** High */
+            high: number | null;
+            /** Baseline */
+            baseline: string;
+            /**
+             * Decided
+             * @description Whether the interval excludes 1 and the medians agree. If not, the two cannot be told apart
+             */
+            decided: boolean;
         };
         /** Readiness */
         Readiness: {
@@ -2529,6 +2821,35 @@ export interface components {
                 [key: string]: number;
             };
         };
+        /** Scaled */
+        Scaled: {
+            /**
+             * Label
+             * @description Such as: 2 threads
+             */
+            label: string;
+            /** Case */
+            case: number;
+            /** Processes */
+            processes: number;
+            /** Threads */
+            threads: number;
+            /**
+             * Options
+             * @description Those that differ from the serial case's; mostly empty
+             */
+            options: string;
+            per_s: components["schemas"]["Interval"];
+            /** @description Against the same implementation on one thread */
+            speed: components["schemas"]["Ratio"] | null;
+            /**
+             * Ideal Speedup
+             * @description The smaller of workers and usable cores
+             */
+            ideal_speedup: number;
+            /** Flags */
+            flags: components["schemas"]["Flag"][];
+        };
         /** SecurityLevel */
         SecurityLevel: {
             /** Bits */
@@ -2670,6 +2991,24 @@ export interface components {
             tags?: string[] | null;
             /** Notes */
             notes?: string | null;
+        };
+        /** Standings */
+        Standings: {
+            /** Family */
+            family: string;
+            party: components["schemas"]["Party"];
+            /** Title */
+            title: string;
+            /**
+             * Contenders
+             * @description By their best libraries, the fastest first
+             */
+            contenders: components["schemas"]["Contender"][];
+            /**
+             * Missing
+             * @description The family's other algorithms
+             */
+            missing: components["schemas"]["Missing"][];
         };
         /**
          * Status
@@ -3817,6 +4156,46 @@ export interface operations {
             };
         };
     };
+    get_latest_runs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LatestRuns"];
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_reproduction: {
         parameters: {
             query?: {
@@ -3838,6 +4217,49 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Reproduction"];
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_library_guide: {
+        parameters: {
+            query?: {
+                /** @description By default the latest run of the preset `tls` */
+                experiment?: string | null;
+                /** @description By default 128, if it was measured */
+                security_bits?: number | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LibraryGuide"];
                 };
             };
             /** @description The database or a worker is missing */

@@ -16,16 +16,30 @@ interface Props {
   children: (experiment: Experiment | null) => ReactNode;
 }
 
-/** Follows the experiment in `?experiment=`, or else the latest that ran a preset, and says which it is. */
+/** Follows the experiment in `?experiment=`, or else the one that stands for a preset, and says which it is. */
 export function LatestRun({ preset, children }: Props) {
   const asked = useSearchParams()[0].get("experiment");
   const latest = useLatestOfPreset(preset);
   if (asked) return <Followed id={asked}>{children}</Followed>;
   return (
     <Loaded query={latest}>
-      {(found) => (found ? <Followed id={found.id}>{children}</Followed> : children(null))}
+      {({ shown, pending }) => {
+        const id = shown ?? pending;
+        return (
+          <>
+            {pending && pending !== id && <Rerun id={pending} />}
+            {id ? <Followed id={id}>{children}</Followed> : children(null)}
+          </>
+        );
+      }}
     </Loaded>
   );
+}
+
+/** Its progress alone, above the results that it has not replaced yet. */
+function Rerun({ id }: { id: string }) {
+  const experiment = useLiveExperiment(id).data;
+  return experiment && <RunProgress experiment={experiment} />;
 }
 
 function Followed({ id, children }: { id: string; children: Props["children"] }) {

@@ -10,16 +10,20 @@ interface Props {
   preset: Preset;
   full?: boolean;
   label: string;
+  /** Gives the time alone, without the number of cases. */
+  brief?: boolean;
   onSubmitted?: (experiment: Experiment) => void;
 }
 
 /** One click to run a preset, with what it will cost under it. */
-export function RunPreset({ preset, full = false, label, onSubmitted }: Props) {
+export function RunPreset({ preset, full = false, label, brief, onSubmitted }: Props) {
   const spec = (full && preset.full_spec) || preset.spec;
   const preview = usePreview(spec);
   const submit = useSubmit(onSubmitted);
   const { maySubmit } = useRights();
   const error = submit.error ?? preview.error;
+  const time = preview.data && formatDuration(preview.data.estimate_s);
+  const cost = preview.data && (brief ? `About ${time}` : `${counted(preview.data.case_count, "case")}, about ${time}`);
   return (
     <Stack gap={4} maw="22rem">
       <Button
@@ -30,10 +34,7 @@ export function RunPreset({ preset, full = false, label, onSubmitted }: Props) {
         {label}
       </Button>
       <Text size="xs" ta="center" c={error ? "var(--mantine-color-error)" : "dimmed"}>
-        {error
-          ? explain(error)
-          : preview.data &&
-            `${counted(preview.data.case_count, "case")}, about ${formatDuration(preview.data.estimate_s)}`}
+        {error ? explain(error) : maySubmit ? cost : "Running needs a token with the role submit"}
         {" · "}
         <Anchor component={Link} inherit to={`/?preset=${preset.name}${full ? "&full=1" : ""}`}>
           Edit

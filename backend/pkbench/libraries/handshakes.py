@@ -1,0 +1,154 @@
+"""The public-key work and bytes of a full TLS 1.3 handshake, in which only the server has a certificate."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from pkbench.libraries.costs import Cost
+from pkbench.libraries.schemas import Handshake, HandshakeKind, HandshakeStep, HandshakeWork, Party
+from pkbench.libraries.variants import SIGNATURE, Variant, first
+from pkbench.results.series import Series
+
+LEFT_OUT = (
+    "It leaves out the certificate chain, whose further keys and signatures are sent and verified too; encodings and "
+    "record headers; hashing the transcript, deriving keys and encrypting; and the network."
+)
+HYBRID_KEM = "ML-KEM-768"
+
+_PURPOSES = {
+    "keypair": "makes its key share",
+    "derive": "derives the secret from the peer's share",
+    "encapsulate": "encapsulates a secret to the client's key",
+    "decapsulate": "recovers the secret",
+    "sign": "signs the transcript",
+    "verify": "verifies the server's signature",
+}
+# Their key has just arrived from the peer, so parsing it is part of the work.
+_WITH_THE_PEERS_KEY = {"encapsulate", "verify"}
+_PARSED_EACH_TIME = {"key_use": "per-operation"}
+# By whether the key is the peer's, where the case did the opposite of what a handshake does.
+_NOTES = {True: "timed with the key parsed beforehand", False: "timed with its own key parsed each time"}
+
+
+class _NotMeasuredError(Exception):
+    """Says which part of a handshake has no time."""
+
+
+class _Suite(NamedTuple):
+    """A part that the experiment lacks is given by its name."""
+
+    kind: HandshakeKind
+    exchanges: list[Variant | str]
+    signature: Variant | str
+
+    @property
+    def name(self) -> str:
+        *exchanges, signature = (one if isinstance(one, str) else one.name for one in (*self.exchanges, self.signature))
+        return f"{' + '.join(exchanges)} with {signature}"
+
+
+def handshakes_of(measured: Sequence[Variant], shown: Sequence[Variant], level: int) -> list[Handshake]:
+    """From the variants that are shown at this level. Each is compared with the first that can be worked out."""
+    handshakes = []
+    baseline: tuple[str, dict[Party, Cost]] | None = None
+    for suite in _suites(measured, shown, level):
+        handshake = Handshake(kind=suite.kind, name=suite.name)
+        handshakes.append(handshake)
+        try:
+            parts = [_present(part, level) for part in (*suite.exchanges, suite.signature)]
+            works = {party: _work(parts, party) for party in Party}
+        except _NotMeasuredError as missing:
+            handshake.missing = str(missing)
+            continue
+        for party, (work, cost) in works.items():
+            work.cost = cost.over(baseline[1][party], baseline[0]) if baseline else None
+        baseline = baseline or (suite.name, {party: cost for party, (_, cost) in works.items()})
+        handshake.server, handshake.client = server, client = works[Party.SERVER][0], works[Party.CLIENT][0]
+        if server.sent and client.sent:
+            handshake.total_bytes = sum(server.sent.values()) + sum(client.sent.values())
+    return handshakes
+
+
+def _suites(measured: Sequence[Variant], shown: Sequence[Variant], level: int) -> Iterator[_Suite]:
+    def pick(algorithm: str, usual: str, otherwise: str) -> Variant | str:
+        own = [one for one in shown if one.algorithm.name == algorithm and one.size != "secp256k1"]
+        return next((one for one in own if one.name == usual), own[0] if own else otherwise)
+
+    # TLS 1.3 has no secp256k1.
+    signatures = [one for one in shown if one.algorithm.family == SIGNATURE and one.size != "secp256k1"]
+    classical = sorted(
+        (one for one in signatures if one.algorithm.name != "ml-dsa"), key=lambda one: one.algorithm.name != "ecdsa"
+    )
+    usual: Variant | str = classical[0] if classical else "ECDSA"
+    for signature in (usual, *classical[1:]):
+        yield _Suite(HandshakeKind.CLASSICAL, [pick("ecdh", "X25519", "ECDH")], signature)
+
+    # A hybrid is as strong as its stronger half, so X25519 need not reach the level.
+    x25519 = next((one for one in measured if one.name == "X25519"), "X25519")
+    kem = next((one for one in shown if one.name == HYBRID_KEM), HYBRID_KEM)
+    yield _Suite(HandshakeKind.HYBRID, [x25519, kem], usual)
+    yield _Suite(HandshakeKind.POST_QUANTUM, [pick("ml-kem", HYBRID_KEM, "ML-KEM")], pick("ml-dsa", "", "ML-DSA"))
+
+
+def _present(part: Variant | str, level: int) -> Variant:
+    if isinstance(part, str):
+        raise _NotMeasuredError(f"this experiment has no {part} for {level} bits of security")
+    return part
+
+
+def _work(parts: Sequence[Variant], party: Party) -> tuple[HandshakeWork, Cost]:
+    steps = [(variant, series) for variant in parts for series in _best_steps(variant, party)]
+    cost = Cost(parts[0].measured, tuple(series for _, series in steps))
+    if not cost.by_round:
+        raise _NotMeasuredError("no round has all of its steps yet")
+    work = HandshakeWork(
+        steps=[_step(variant, series) for variant, series in steps],
+        time_ns=cost.time_ns,
+        per_s=cost.per_s,
+        cost=None,
+        sent=_sent(parts, party),
+        flags=cost.flags,
+    )
+    return work, cost
+
+
+def _best_steps(variant: Variant, party: Party) -> tuple[Series, ...]:
+    """One party's operations, all in the one deployable library that does them fastest."""
+    phases = variant.duties(party)
+    settings = [variant.plainest]
+    if not _WITH_THE_PEERS_KEY.isdisjoint(phases):
+        settings.insert(0, variant.plainest | _PARSED_EACH_TIME)
+    for setting in settings:
+        costs = (variant.cost(run, phases) for run in variant.serial_runs(setting) if first(run).case.library)
+        if best := min((cost for cost in costs if cost.by_round), key=lambda cost: cost.time.value, default=None):
+            return best.steps
+    errors = (case.error for run in variant.runs if (case := first(run).case).error)
+    raise _NotMeasuredError(f"no library has a time for {variant.name}" + next((f": {error}" for error in errors), ""))
+
+
+def _step(variant: Variant, series: Series) -> HandshakeStep:
+    parsed = _PARSED_EACH_TIME.items() <= series.case.options.items()
+    peers_key = series.phase in _WITH_THE_PEERS_KEY
+    return HandshakeStep(
+        algorithm=variant.name,
+        phase=series.phase,
+        purpose=_PURPOSES[series.phase],
+        implementation=str(series.case.implementation),
+        case=series.case.number,
+        time_ns=Cost(variant.measured, (series,)).time_ns,
+        note=None if parsed == peers_key or series.phase == "keypair" else _NOTES[peers_key],
+    )
+
+
+def _sent(parts: Sequence[Variant], party: Party) -> dict[str, int] | None:
+    *exchanges, signature = parts
+    sizes: dict[str, int | None] = {}
+    for exchange in exchanges:
+        if party is Party.CLIENT:
+            sizes[f"{exchange.name} key share"] = exchange.bytes_of("public_key_bytes")
+        else:
+            what = "ciphertext" if "encapsulate" in exchange.duties(party) else "key share"
+            sizes[f"{exchange.name} {what}"] = exchange.bytes_of("output_bytes")
+    if party is Party.SERVER:
+        sizes[f"{signature.name} public key"] = signature.bytes_of("public_key_bytes")
+        sizes[f"{signature.name} signature"] = signature.bytes_of("output_bytes")
+    return None if None in sizes.values() else {what: size or 0 for what, size in sizes.items()}

@@ -1,0 +1,138 @@
+"""The algorithms of a family in order of speed, each in every implementation, for one party of a connection."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from pkbench.catalogue.schema import Algorithm
+from pkbench.libraries.costs import Cost
+from pkbench.libraries.implementations import distinct, missing_from
+from pkbench.libraries.schemas import Contender, Entry, Missing, Operation, Party, Scaled, Standings
+from pkbench.libraries.variants import KEY_EXCHANGE, SIGNATURE, Run, Variant, first
+from pkbench.results.series import Series
+from pkbench.results.statistics import median_of
+from pkbench.specs.parameters import label
+
+_TITLES = {
+    (SIGNATURE, Party.SERVER): "Signing",
+    (SIGNATURE, Party.CLIENT): "Verifying",
+    (KEY_EXCHANGE, Party.SERVER): "Key exchange at the server",
+    (KEY_EXCHANGE, Party.CLIENT): "Key exchange at the client",
+}
+
+
+def standings_of(
+    family: str, party: Party, variants: Sequence[Variant], algorithms: Iterable[Algorithm], level: int
+) -> Standings:
+    found = [_contender(variant, party) for variant in variants if variant.algorithm.family == family]
+    ranked = sorted(((one, best) for one, best in found if best), key=lambda pair: pair[1].time.value)
+    for contender, best in ranked[1:]:
+        leader, leading = ranked[0]
+        contender.speed = leading.over(best, f"{leader.name} in {leader.libraries[0].implementation}")
+    present = {contender.algorithm for contender, _ in found}
+    return Standings(
+        family=family,
+        party=party,
+        title=_TITLES[family, party],
+        contenders=[*(one for one, _ in ranked), *(one for one, best in found if best is None)],
+        missing=[
+            Missing(name=algorithm.title, reason=f"this experiment has no size of it that reaches {level} bits")
+            for algorithm in algorithms
+            if algorithm.family == family and algorithm.name not in present
+        ],
+    )
+
+
+def _contender(variant: Variant, party: Party) -> tuple[Contender, Cost | None]:
+    """With the cost in its best library, if any has a time."""
+    phases = variant.duties(party)
+    runs = {first(run): run for run in variant.serial_runs(variant.plainest)}
+    same_code = distinct(list(runs), variant.algorithm)
+    costs = {series: cost for series in same_code if (cost := variant.cost(runs[series], phases)).by_round}
+    fastest_first = sorted(costs, key=lambda series: costs[series].time.value)
+    best = next((series for series in fastest_first if series.case.library), None)
+
+    entries = []
+    for series in fastest_first:
+        case, cost = series.case, costs[series]
+        against_best = costs[best].over(cost, str(best.case.implementation)) if best and best is not series else None
+        entries.append(
+            Entry(
+                implementation=str(case.implementation),
+                same_code=same_code[series],
+                library=case.library,
+                kernel=case.kernel,
+                work=case.work,
+                rounds=len(cost.by_round),
+                per_s=cost.per_s,
+                speed=against_best,
+                operations=[_operation(step, variant) for step in cost.steps],
+                scaling=sorted(_scaling(variant, runs[series], phases), key=lambda one: one.processes * one.threads),
+                flags=cost.flags,
+            )
+        )
+    contender = Contender(
+        name=variant.name,
+        algorithm=variant.algorithm.name,
+        options=label(variant.plainest, variant.plainest),
+        security_bits=variant.level,
+        public_key_bytes=variant.bytes_of("public_key_bytes"),
+        output_bytes=variant.bytes_of("output_bytes"),
+        libraries=[entry for entry in entries if entry.library],
+        kernels=[entry for entry in entries if not entry.library],
+        missing=(missing_from(list(runs), variant.algorithm) if runs else [])
+        + list(_failed_in_parallel(variant, runs)),
+        speed=None,
+    )
+    return contender, costs[best] if best else None
+
+
+def _operation(series: Series, variant: Variant) -> Operation:
+    def median(metric: str) -> float | None:
+        by_round = series.metric(metric)
+        return median_of(by_round.values()).value if by_round else None
+
+    batch = median("latency_batch")
+    return Operation(
+        phase=series.phase,
+        case=series.case.number,
+        per_s=Cost(variant.measured, (series,)).per_s,
+        latency_p50_ns=median("latency_p50_ns"),
+        latency_p99_ns=median("latency_p99_ns"),
+        latency_batch=round(batch) if batch else None,
+    )
+
+
+def _parallel_runs(variant: Variant, serial: Run) -> Iterator[tuple[Run, str, str]]:
+    """Each with its workers in words, and the options in which it differs."""
+    for run in variant.runs:
+        series = first(run)
+        if not series.serial and series.case.baseline_number == first(serial).case.number:
+            workers = label(series.axes, [name for name in ("processes", "threads") if series.axes[name] != 1])
+            yield run, workers, label(series.axes, variant.setting_of(run).keys() - variant.plainest.keys())
+
+
+def _scaling(variant: Variant, serial: Run, phases: Sequence[str]) -> Iterator[Scaled]:
+    alone = variant.cost(serial, phases)
+    for run, workers, options in _parallel_runs(variant, serial):
+        case, cost = first(run).case, variant.cost(run, phases)
+        if cost.by_round:
+            yield Scaled(
+                label=workers,
+                case=case.number,
+                processes=case.processes,
+                threads=case.threads,
+                options=options,
+                per_s=cost.per_s,
+                speed=alone.over(cost, "1 thread"),
+                ideal_speedup=variant.measured.usable(first(run)),
+                flags=cost.flags,
+            )
+
+
+def _failed_in_parallel(variant: Variant, serial_runs: dict[Series, Run]) -> Iterator[Missing]:
+    """Only of implementations that work on one thread; the others are reported already."""
+    for serial in (run for series, run in serial_runs.items() if series.wall_ns):
+        for run, *words in _parallel_runs(variant, serial):
+            if (case := first(run).case).error:
+                yield Missing(
+                    name=", ".join(filter(None, [case.implementation, *words])), reason=case.error, failed=True
+                )

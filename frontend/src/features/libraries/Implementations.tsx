@@ -1,0 +1,111 @@
+import { Anchor } from "@mantine/core";
+import { Link } from "react-router";
+import type { Contender, Entry, Standings } from "@/shared/api/types";
+import { experimentLink } from "@/shared/results/links";
+import { Badge } from "@/shared/ui/Badge";
+import { type Column, DataTable } from "@/shared/ui/DataTable";
+import { Estimate } from "@/shared/ui/Estimate";
+import { Facts } from "@/shared/ui/Facts";
+import { FlagBadges } from "@/shared/ui/Flags";
+import { counted, formatRatio } from "@/shared/units";
+import { BENCHMARK_CODE, formatPerSecond, formatSize, latencyOf, namesOf, speedInWords } from "./words";
+
+interface Props {
+  name: string;
+  parties: Standings[];
+  experimentId: string;
+}
+
+/** One algorithm in every implementation, a click away. */
+export function Implementations({ name, parties, experimentId }: Props) {
+  const sides = parties.flatMap(({ title, contenders }) =>
+    contenders.filter((one) => one.name === name).map((contender) => ({ title, contender })),
+  );
+  const contender = sides[0]?.contender;
+  if (!contender) return null;
+  const { kernels, missing } = contender;
+  return (
+    <details className="unfolds">
+      <summary>
+        {name} <span className="aside">{summaryOf(contender)}</span>{" "}
+        {missing.some(({ failed }) => failed) && <Badge color="red">a case failed</Badge>}
+      </summary>
+      {sides.map(
+        ({ title, contender: { libraries, kernels } }) =>
+          libraries.length + kernels.length > 0 && (
+            <DataTable
+              key={title}
+              label={`${name}: ${title}`}
+              columns={columns(title, experimentId)}
+              rows={[...libraries, ...kernels]}
+              rowKey={({ implementation }) => implementation}
+            />
+          ),
+      )}
+      {kernels.length > 0 && (
+        <p className="aside">
+          Our kernels are {BENCHMARK_CODE}, and cannot be deployed. They show what batching could give a server that has
+          hundreds of operations waiting, each of which then waits for its whole batch.
+        </p>
+      )}
+      <Facts facts={Object.fromEntries(missing.map((one) => [one.name, one.reason]))} />
+    </details>
+  );
+}
+
+function summaryOf({ security_bits, public_key_bytes, output_bytes, libraries, kernels }: Contender): string {
+  return [
+    `${security_bits} bits`,
+    public_key_bytes !== null &&
+      output_bytes !== null &&
+      `${formatSize(public_key_bytes)} + ${formatSize(output_bytes)}`,
+    libraries.length > 0 ? counted(libraries.length, "library", "libraries") : "no library has a time",
+    kernels.length > 0 && "our kernel",
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+const columns = (title: string, experimentId: string): Column<Entry>[] => [
+  {
+    title,
+    cell: ({ implementation, same_code, library, kernel, work, flags }) => (
+      <>
+        <FlagBadges flags={flags}>
+          <b>{namesOf(implementation, same_code)}</b>
+          {library === null && <Badge color="grape">{BENCHMARK_CODE}</Badge>}
+        </FlagBadges>
+        <div className="aside">{[library ?? kernel, work].filter(Boolean).join(" · ")}</div>
+      </>
+    ),
+  },
+  { title: "On one core", numeric: true, cell: ({ per_s }) => <Estimate {...per_s} format={formatPerSecond} /> },
+  {
+    title: "Against the best library",
+    cell: ({ speed, library }) => (speed ? speedInWords(speed) : library && "the baseline"),
+  },
+  {
+    title: "Operations, and their latency",
+    cell: ({ operations }) =>
+      operations.map((one) => (
+        <div key={one.phase}>
+          <Anchor component={Link} inherit underline="always" to={experimentLink(experimentId, one.case, one.phase)}>
+            {one.phase}
+          </Anchor>{" "}
+          {operations.length > 1 && `${formatPerSecond(one.per_s.value)}; `}
+          {latencyOf(one)}
+        </div>
+      )),
+  },
+  {
+    title: "Against one thread",
+    cell: ({ scaling }) =>
+      scaling.map(({ label, options, speed, flags, case: number }) => (
+        <FlagBadges key={number} flags={flags}>
+          <span title={speed ? speedInWords(speed) : undefined}>
+            {options ? `${label}, ${options}` : label}: {speed?.decided ? formatRatio(speed.value) : "no clear change"}
+          </span>
+        </FlagBadges>
+      )),
+  },
+];

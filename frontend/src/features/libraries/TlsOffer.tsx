@@ -1,0 +1,32 @@
+import { Anchor, Group, Text } from "@mantine/core";
+import { Link, useNavigate } from "react-router";
+import { usePresets } from "@/shared/api/installation";
+import { RunPreset } from "@/shared/ui/RunPreset";
+import { Section } from "@/shared/ui/Section";
+
+export const TLS = "tls";
+
+/** The way from the first page to the Libraries page's answers. */
+export function TlsOffer() {
+  const navigate = useNavigate();
+  const preset = usePresets().data?.find(({ name }) => name === TLS);
+  if (!preset) return null;
+  return (
+    <Section>
+      <Group justify="space-between">
+        <div style={{ flex: "1 1 20rem" }}>
+          <Text fw={700}>Choosing cryptography for a server?</Text>
+          <Text size="sm">
+            Find the fastest signature, key exchange and library on this machine, and what post-quantum costs a
+            handshake. The answers appear on the{" "}
+            <Anchor component={Link} inherit to="/libraries">
+              Libraries
+            </Anchor>{" "}
+            page.
+          </Text>
+        </div>
+        <RunPreset preset={preset} brief label="Run the TLS preset" onSubmitted={() => void navigate("/libraries")} />
+      </Group>
+    </Section>
+  );
+}

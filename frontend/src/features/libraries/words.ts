@@ -1,0 +1,40 @@
+/** How this page words the server's numbers. */
+import type { Entry, Ratio } from "@/shared/api/types";
+import { counted, formatCount, formatInterval, formatRate, formatRatio, formatTime } from "@/shared/units";
+
+export const BENCHMARK_CODE = "benchmark code";
+
+export const formatPerSecond = (rate: number) => formatRate(rate);
+export const formatSize = (bytes: number) => `${formatCount(bytes)} B`;
+
+/** An implementation under all the names of its code. */
+export const namesOf = (implementation: string | null, sameCode: string[]) => [implementation, ...sameCode].join(" = ");
+
+/** A ratio's figure is only given where it shows a difference. Its interval always is. */
+function compared({ value, low, high, decided, baseline }: Ratio, how: string): string {
+  const interval = formatInterval(low, high, formatRatio);
+  if (!interval) return `too few rounds to tell from ${baseline}`;
+  return `${decided ? `${formatRatio(value)} ${how}` : "cannot be told from"} ${baseline} (${interval})`;
+}
+
+export const costInWords = (cost: Ratio) => compared(cost, "as long as");
+
+/** A loss is given as a time, since 200× as long is easier to read than 0.005× as fast. */
+export function speedInWords(speed: Ratio): string {
+  const { value, low, high, decided } = speed;
+  if (value >= 1 || !decided) return compared(speed, "as fast as");
+  return `takes ${costInWords({ ...speed, value: 1 / value, low: high && 1 / high, high: low && 1 / low })}`;
+}
+
+export function latencyOf({ latency_p50_ns, latency_p99_ns, latency_batch }: Entry["operations"][number]) {
+  if (latency_p50_ns === null || latency_p99_ns === null) return null;
+  const batch = latency_batch !== null && latency_batch > 1 ? ` for a batch of ${formatCount(latency_batch)}` : "";
+  return `${formatTime(latency_p50_ns)}, p99 ${formatTime(latency_p99_ns)}${batch}`;
+}
+
+export function statisticOf(entries: Entry[]): string {
+  const rounds = entries.map((entry) => entry.rounds);
+  const [fewest, most] = [Math.min(...rounds), Math.max(...rounds)];
+  const intervals = entries.some(({ per_s }) => per_s.low !== null) ? ", with 95% intervals" : "; intervals need six";
+  return `Medians of ${fewest < most ? `${fewest} to ` : ""}${counted(most, "round")}${intervals}.`;
+}
