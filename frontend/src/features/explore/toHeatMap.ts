@@ -1,5 +1,5 @@
 import type { Row } from "@/shared/api/types";
-import type { HeatMap } from "@/shared/charts/HeatMapFigure";
+import type { HeatMap } from "@/shared/charts/plot";
 import { groupsOf, unique } from "@/shared/collections";
 import { CURVE, KEY_BITS, labelOf, PROCESSES, THREADS, valuesOf, varying, WORKERS } from "@/shared/results/dimensions";
 import { type Context, pointOf, yAxisOf } from "./toPlot";

@@ -1,18 +1,8 @@
 import { formatInterval } from "@/shared/units";
 import { colourAt, FAINT_INK, INK } from "./colours";
-import { withUnit } from "./csv";
 import { Figure, type Heading } from "./Figure";
-import type { YAxis } from "./plot";
+import type { Bar, YAxis } from "./plot";
 import { useWidth } from "./useWidth";
-
-export interface Bar {
-  name: string;
-  value: number;
-  low: number | null;
-  high: number | null;
-  /** Written under its name. */
-  note: string;
-}
 
 const ROW_HEIGHT = 20;
 const LABEL_WIDTH = 84;
@@ -22,12 +12,8 @@ export function BarsFigure({ bars, measure, ...heading }: Heading & { bars: Bar[
   const [ref, width] = useWidth();
   const longest = Math.max(...bars.map(({ value, high }) => high ?? value));
   const length = (value: number) => (value / longest) * Math.max(width - LABEL_WIDTH, 0);
-  const table = () => [
-    ["Name", withUnit(measure), "95% low", "95% high", "Notes"],
-    ...bars.map(({ name, value, low, high, note }) => [name, value, low, high, note]),
-  ];
   return (
-    <Figure {...heading} table={table}>
+    <Figure {...heading} data={{ kind: "bars", bars, measure }}>
       <ol ref={ref} className="bars">
         {bars.map(({ name, value, low, high, note }, place) => (
           <li key={name}>

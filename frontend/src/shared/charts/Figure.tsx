@@ -1,8 +1,8 @@
-import { Button } from "@mantine/core";
 import { type ReactNode, useRef } from "react";
 import "./charts.css";
-import { type Cell, toCsv } from "./csv";
-import { pngFile, save, svgFile, toSvg } from "./exporting";
+import { toSvg } from "./exporting";
+import { ExportMenu } from "./ExportMenu";
+import type { FigureData } from "./plot";
 
 export interface Heading {
   title: string;
@@ -11,37 +11,18 @@ export interface Heading {
 }
 
 interface Props extends Heading {
-  table: () => Cell[][];
+  data: FigureData;
   /** Every `svg` in here is exported, and the text of every element marked `data-words`. */
   children: ReactNode;
 }
 
 /** The frame of every chart: its heading, and its downloads. */
-export function Figure({ title, caption, table, children }: Props) {
+export function Figure({ title, caption, data, children }: Props) {
   const content = useRef<HTMLDivElement>(null);
-
-  async function download(format: string) {
-    if (!content.current) return;
-    if (format === "csv") return save(new Blob([toCsv(table())], { type: "text/csv" }), title, format);
-    const svg = toSvg(content.current);
-    save(format === "svg" ? svgFile(svg) : await pngFile(svg), title, format);
-  }
 
   return (
     <figure className="figure" aria-label={title}>
-      <Button.Group className="figure-downloads">
-        {["SVG", "PNG", "CSV"].map((format) => (
-          <Button
-            key={format}
-            size="compact-xs"
-            variant="default"
-            aria-label={`${format} of ${title}`}
-            onClick={() => void download(format.toLowerCase())}
-          >
-            {format}
-          </Button>
-        ))}
-      </Button.Group>
+      <ExportMenu title={title} caption={caption} data={data} svg={async () => toSvg(content.current as HTMLElement)} />
       <div ref={content} className="figure-content">
         <div className="figure-title" data-words>
           {title}

@@ -1,17 +1,9 @@
 import { scaleLinear } from "d3-scale";
 import { formatInterval } from "@/shared/units";
 import { FAINT_INK, INK } from "./colours";
-import { type Cell, withUnit } from "./csv";
 import { Figure, type Heading } from "./Figure";
 import { pressed } from "./Marks";
-import type { Point, YAxis } from "./plot";
-
-export interface HeatMap {
-  across: { title: string; values: string[] };
-  down: { title: string; values: string[] };
-  measure: YAxis;
-  panels: { title: string; cells: (Point & { row: string })[] }[];
-}
+import type { HeatMap, Point, YAxis } from "./plot";
 
 const CELL = { width: 116, height: 54 };
 const LEFT = 120;
@@ -27,7 +19,7 @@ export function HeatMapFigure({ map, ...heading }: Heading & { map: HeatMap }) {
     (a, b) => a - b,
   );
   return (
-    <Figure {...heading} table={() => tableOf(map)}>
+    <Figure {...heading} data={{ kind: "heat-map", map }}>
       <div className="chart-panels" style={{ justifyContent: "center", columnGap: "2rem" }}>
         {map.panels.map((panel) => (
           <div key={panel.title} className="scrolls">
@@ -119,11 +111,4 @@ function shading(values: number[], { parity, log }: YAxis): (value: number) => s
   const place = log && Math.min(...values) > 0 ? Math.log : Number;
   const scale = scaleLinear([place(Math.min(...values)), place(Math.max(...values))], [NEUTRAL, GAIN]);
   return (value) => scale(place(value));
-}
-
-function tableOf({ across, down, measure, panels }: HeatMap): Cell[][] {
-  return [
-    ["Panel", down.title, across.title, withUnit(measure), "95% low", "95% high"],
-    ...panels.flatMap(({ title, cells }) => cells.map(({ row, x, y, low, high }) => [title, row, x, y, low, high])),
-  ];
 }

@@ -1,5 +1,4 @@
 import { groupsOf } from "@/shared/collections";
-import { plotTable } from "./csv";
 import { Figure, type Heading } from "./Figure";
 import { frameOf, MARGIN } from "./frame";
 import { Marker, strokeOf } from "./Marks";
@@ -29,7 +28,7 @@ export function PlotFigure({ plot, height = 340, ...heading }: Heading & { plot:
   };
 
   return (
-    <Figure {...heading} table={() => plotTable(plot)}>
+    <Figure {...heading} data={{ kind: "plot", plot }}>
       <div ref={ref} className="chart-panels">
         {width > 0 &&
           plot.panels.map((panel) => (

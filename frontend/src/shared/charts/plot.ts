@@ -1,4 +1,4 @@
-/** What a line chart shows, as plain data: features build it, and this folder draws and exports it. */
+/** What a chart shows, as plain data: features build it, and this folder draws and exports it. */
 
 export interface Point {
   x: number | string;
@@ -59,6 +59,26 @@ export interface Plot {
   y: YAxis;
   panels: Panel[];
 }
+
+export interface Bar {
+  name: string;
+  value: number;
+  low: number | null;
+  high: number | null;
+  /** Written under its name. */
+  note: string;
+}
+
+export interface HeatMap {
+  across: { title: string; values: string[] };
+  down: { title: string; values: string[] };
+  measure: YAxis;
+  panels: { title: string; cells: (Point & { row: string })[] }[];
+}
+
+/** All that a figure shows, for exports that do not start from its drawing. */
+export type FigureData =
+  { kind: "plot"; plot: Plot } | { kind: "bars"; bars: Bar[]; measure: YAxis } | { kind: "heat-map"; map: HeatMap };
 
 export const lookAt = (index: number): Look => ({ colour: index, marker: index, dash: 0 });
 
