@@ -1,17 +1,19 @@
-"""Runs one fresh process to its end, its deadline, or the moment that it is no longer wanted."""
+"""Runs a fresh process to its end, its deadline, or the moment that it is no longer wanted."""
 
 import os
 import re
 import resource
 import selectors
 import signal
+import socket
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cache
-from typing import IO
+from typing import Self
 
 import psutil
 
@@ -72,31 +74,103 @@ class _Capture:
         return (self._kept[: self._half] + gap + self._kept[self._half :]).decode(errors="replace").replace("\0", "")
 
 
-def run_child(launch: Launch, timeout_s: float, interrupted: Callable[[], bool]) -> Ended:
-    """Call it from the main thread: the child ends with the thread that started it."""
-    captures = _Capture(_STDOUT_BYTES), _Capture(_STDERR_BYTES)
-    with tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as report:
-        stdin.write(launch.input.encode())
-        stdin.seek(0)
-        started, others_before = time.monotonic(), _others_cpu_s()
-        try:
-            stopwatch = _start(launch, stdin, report.fileno())
-        except OSError as error:
-            return Ended(f"cannot use {error.filename}: {error.strerror}")
-        with stopwatch:
-            try:
-                in_time = _read_output(stopwatch, captures, started + timeout_s, interrupted)
-            finally:
-                stopwatch.terminate()
-        other_load = max(0, _others_cpu_s() - others_before) / (time.monotonic() - started)
-        report.seek(0)
-        # There is no report if the stopwatch itself was killed.
-        errno, status, wall_ns, cpu_ns = list(map(int, report.read().split())) or [0, signal.SIGKILL, 0, 0]
+class Child:
+    """A process under the stopwatch, of which several may be alive. Leaving its `with` block ends it.
 
-    failure = _exit_failure(os.waitstatus_to_exitcode(status)) if in_time else f"timed out after {timeout_s:g} s"
-    if errno:
-        failure = f"cannot start {launch.command[0]}: {os.strerror(errno)}"
-    return Ended(failure, captures[0].text(), captures[1].text(), wall_ns, cpu_ns, other_load)
+    Start it from the main thread: it ends with the thread that started it.
+    """
+
+    def __init__(
+        self, launch: Launch, timeout_s: float, interrupted: Callable[[], bool], variables: Mapping[str, str] = {}
+    ) -> None:
+        """The timeout counts only the time spent waiting for this one. `variables` are no part of its record."""
+        self._launch, self._timeout_s, self._left_s = launch, timeout_s, timeout_s
+        self._interrupted, self._next_look = interrupted, 0.0
+        self._captures = _Capture(_STDOUT_BYTES), _Capture(_STDERR_BYTES)
+        self._failure: str | None = None
+        self._resources = ExitStack()
+        self._pipes = self._resources.enter_context(selectors.PollSelector())
+        self._report = self._resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        try:
+            self._stopwatch = self._resources.enter_context(_start(launch, variables, self._report.fileno()))
+        except OSError as error:
+            self._failure = f"cannot use {error.filename}: {error.strerror}"
+            return
+        self._resources.callback(self._stopwatch.terminate)
+        for pipe, capture in zip((self._stopwatch.stdout, self._stopwatch.stderr), self._captures, strict=True):
+            assert pipe
+            self._pipes.register(pipe, selectors.EVENT_READ, capture)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._resources.close()
+
+    def wait_for(self, channel: socket.socket) -> bool:
+        """Until the channel has something to read. False if the process ended or ran out of time first."""
+        self._pipes.register(channel, selectors.EVENT_READ)
+        try:
+            return self._read_output(others=1)
+        finally:
+            self._pipes.unregister(channel)
+
+    def wait(self) -> Ended:
+        """Until it has ended, which it is made to once its time is up."""
+        if self._failure:
+            return Ended(self._failure)
+        self._read_output(others=0)
+        in_time = not self._pipes.get_map()
+        self._stopwatch.terminate()
+        self._stopwatch.wait()
+        self._report.seek(0)
+        # There is no report if the stopwatch itself was killed.
+        errno, status, wall_ns, cpu_ns = list(map(int, self._report.read().split())) or [0, signal.SIGKILL, 0, 0]
+        failure = (
+            _exit_failure(os.waitstatus_to_exitcode(status)) if in_time else f"timed out after {self._timeout_s:g} s"
+        )
+        if errno:
+            failure = f"cannot start {self._launch.command[0]}: {os.strerror(errno)}"
+        return Ended(failure, self._captures[0].text(), self._captures[1].text(), wall_ns, cpu_ns)
+
+    def _read_output(self, others: int) -> bool:
+        """Whether one of the other things that it watches became ready. The stopwatch is the last to hold the pipes."""
+        while len(self._pipes.get_map()) > others and self._left_s > 0:
+            before = time.monotonic()
+            ready = [key for key, _ in self._pipes.select(_LOOK_EVERY_S)]
+            for key in ready:
+                if key.data is None:
+                    continue
+                if data := os.read(key.fd, 2**16):
+                    key.data.add(data)
+                else:
+                    self._pipes.unregister(key.fileobj)
+            self._left_s -= (now := time.monotonic()) - before
+            if now > self._next_look:
+                self._next_look = now + _LOOK_EVERY_S
+                if self._interrupted():
+                    raise InterruptedRunError
+            if any(key.data is None for key in ready):
+                return True
+        return False
+
+
+class LoadMeter:
+    """The cores that anything but our children keeps busy from now on. Read it when all of those have ended."""
+
+    def __init__(self) -> None:
+        self._started, self._before_s = time.monotonic(), _others_cpu_s()
+
+    def read(self) -> float:
+        return max(0, _others_cpu_s() - self._before_s) / (time.monotonic() - self._started)
+
+
+def run_child(launch: Launch, timeout_s: float, interrupted: Callable[[], bool]) -> Ended:
+    meter = LoadMeter()
+    with Child(launch, timeout_s, interrupted) as child:
+        ended = child.wait()
+    ended.other_load = meter.read()
+    return ended
 
 
 @cache
@@ -104,38 +178,20 @@ def _inherited() -> dict[str, str]:
     return {k: v for k, v in os.environ.items() if not (_CREDENTIALS.fullmatch(k) or _OPENMP.fullmatch(k))}
 
 
-def _start(launch: Launch, stdin: IO[bytes], report: int) -> subprocess.Popen[bytes]:
-    return subprocess.Popen(
-        [paths.STOPWATCH, str(os.getpid()), str(report), *launch.command],
-        cwd=launch.folder,
-        env=_inherited() | launch.environment,
-        stdin=stdin,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        pass_fds=[report],
-        start_new_session=True,
-    )
-
-
-def _read_output(
-    stopwatch: subprocess.Popen[bytes], captures: tuple[_Capture, ...], deadline: float, interrupted: Callable[[], bool]
-) -> bool:
-    """Until the stopwatch, the last to hold the pipes, has ended. False if the deadline came first."""
-    with selectors.PollSelector() as pipes:
-        for pipe, capture in zip((stopwatch.stdout, stopwatch.stderr), captures, strict=True):
-            assert pipe
-            pipes.register(pipe, selectors.EVENT_READ, capture)
-        while pipes.get_map():
-            for ready, _ in pipes.select(_LOOK_EVERY_S):
-                if data := os.read(ready.fd, 2**16):
-                    ready.data.add(data)
-                else:
-                    pipes.unregister(ready.fileobj)
-            if interrupted():
-                raise InterruptedRunError
-            if time.monotonic() > deadline:
-                return False
-    return True
+def _start(launch: Launch, variables: Mapping[str, str], report: int) -> subprocess.Popen[bytes]:
+    with tempfile.TemporaryFile() as stdin:
+        stdin.write(launch.input.encode())
+        stdin.seek(0)
+        return subprocess.Popen(
+            [paths.STOPWATCH, str(os.getpid()), str(report), *launch.command],
+            cwd=launch.folder,
+            env={**_inherited(), **launch.environment, **variables},
+            stdin=stdin,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            pass_fds=[report],
+            start_new_session=True,
+        )
 
 
 def _exit_failure(code: int) -> str | None:
