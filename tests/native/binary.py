@@ -37,7 +37,8 @@ def catalogue() -> Json:
 
 
 def algorithm(name: str) -> Json:
-    return next(entry for entry in catalogue()["algorithms"] if entry["name"] == name)
+    entries: list[Json] = catalogue()["algorithms"]
+    return next(entry for entry in entries if entry["name"] == name)
 
 
 def choices(algorithm_name: str, axis_name: str) -> list[Any]:
@@ -50,12 +51,13 @@ def working_key(
     name: str, curve: str | None, key_bits: int | None, seed: int, parameter_set: int | None = None
 ) -> Json:
     size = {"curve": curve, "key_bits": key_bits, "options": {"parameter_set": parameter_set}}
-    return ask({"command": "key", "algorithm": name, **size, "seed": seed})[0]["key"]
+    key: Json = ask({"command": "key", "algorithm": name, **size, "seed": seed})[0]["key"]
+    return key
 
 
 def full_request(name: str, **fields: Any) -> Json:
     """A `run` request that times each phase once and shows every item."""
-    request = {"command": "run", "algorithm": name, "seed": 7, "keygen_seed": 8, "message_length": 3} | fields
+    request: Json = {"command": "run", "algorithm": name, "seed": 7, "keygen_seed": 8, "message_length": 3} | fields
     parameter_set = request.get("options", {}).get("parameter_set")
     request["key"] = working_key(name, request.get("curve"), request.get("key_bits"), request["seed"], parameter_set)
     request.setdefault("repetitions", dict.fromkeys(["keygen", *algorithm(name)["phases"]], 1))
