@@ -7,7 +7,7 @@ import pytest
 from pkbench import limits
 from pkbench.catalogue.merge import merge_algorithms, with_foreign_plugins
 from pkbench.catalogue.schema import Algorithm, Axis, Choice, Rule
-from pkbench.cli.spec_flags import build_spec
+from pkbench.cli.spec_flags import GivenSpec
 from pkbench.errors import BadInputError
 from pkbench.experiments.planning import can_run
 from pkbench.experiments.submission import new_case
@@ -68,6 +68,9 @@ def test_each_algorithm_takes_its_own_of_several_sizes():
         ("security_bits", "high", "high"),
         ("latency_pass", "true", True),
         ("latency_pass", "1", 1),
+        ("precision", "double", "double"),
+        ("precision", "64", 64),
+        ("interleave", "4", 4),
     ],
 )
 def test_a_programs_parameter_with_the_name_of_a_later_field_still_gets_its_value(name, text, value):
@@ -75,13 +78,13 @@ def test_a_programs_parameter_with_the_name_of_a_later_field_still_gets_its_valu
     workers = [CATALOGUE.algorithm("rsa").axis(one) for one in ("processes", "threads")]
     program = Algorithm(name="own", title="Own", registered=True, phases=["run"], axes=[*workers, axis])
     catalogue = CATALOGUE.model_copy(update={"algorithms": [program]})
-    by_flag = build_spec(["--algorithm", "own", f"--{name.replace('_', '-')}", text], None, full=False)
+    by_flag = GivenSpec(["--algorithm", "own", f"--{name.replace('_', '-')}", text]).spec()
     assert planned(name, catalogue, **by_flag.model_dump()) == ([value], [])
     assert planned(name, catalogue, algorithm="own", options={name: text}) == ([value], [])
 
 
 def test_a_wrong_level_names_the_right_ones_as_a_field_and_as_a_flag():
-    by_flag = build_spec(["--algorithm", "ecdsa", "--security-bits", "100"], None, full=False)
+    by_flag = GivenSpec(["--algorithm", "ecdsa", "--security-bits", "100"]).spec()
     for spec in (by_flag.model_dump(), {"algorithm": "ecdsa", "security_bits": 100}):
         with pytest.raises(BadInputError, match="security_bits: must be one of 112, 128, 192, 256, not 100"):
             planned("size", **spec)

@@ -106,6 +106,15 @@ def test_comparison_matches_cases_across_what_differs(instance):
     assert (differences["implementation"], comparison["unmatched"]) == (["ours", "theirs"], [1, 0])
 
 
+def test_history_breaks_where_the_method_changed(instance):
+    algorithm = uuid.uuid4().hex
+    for day, method in enumerate(["runs", "runs", "passes"], start=1):
+        when = f"2020-01-0{day}T00:00:00Z"
+        last = store(instance, [case([10], algorithm=algorithm)], interleave=method, created_at=when)
+    segments = instance.get(f"/experiments/{last['id']}/cases/1/history", phase="run")
+    assert [(segment["interleave"], len(segment["points"])) for segment in segments] == [("runs", 2), ("passes", 1)]
+
+
 def test_history_breaks_where_the_machine_or_build_changed(instance):
     algorithm = uuid.uuid4().hex
     runs = [("a", "b1", 10), ("a", "b1", 11), ("b", "b1", 50), ("a", "b2", 7), ("a", "b1", 12)]

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from pkbench.cli.spec_flags import build_spec
+from pkbench.cli.spec_flags import GivenSpec
 from pkbench.errors import BadInputError
 
 SPEC = "algorithm: rsa\nkey_bits: 128\nmessage_length: 5\nthreads: 2\nrounds: 1\nkeygen: false\n"
@@ -14,7 +14,7 @@ SPEC = "algorithm: rsa\nkey_bits: 128\nmessage_length: 5\nthreads: 2\nrounds: 1\
 def test_flags_override_a_file(tmp_path):
     (tmp_path / "spec.yaml").write_text("algorithm: ec-elgamal\ncurve: P-384\nsweeps: [{threads: 4}, {processes: 2}]")
     words = f"{tmp_path}/spec.yaml --key-bits 64,256 --threads=2 --encoding block --name a,b".split()
-    assert build_spec(words, None, full=False).model_dump() == {
+    assert GivenSpec(words).spec().model_dump() == {
         "algorithm": "ec-elgamal",
         "key_bits": [64, 256],
         "threads": 2,
@@ -24,6 +24,22 @@ def test_flags_override_a_file(tmp_path):
         "rounds": 10,
         "seed": 1,
     }
+
+
+@pytest.mark.parametrize(
+    ("file", "preset", "flags", "rounds"),
+    [
+        (None, None, "--algorithm rsa --precision 0.01", 200),
+        (None, "quickstart", "--precision 1%", 200),
+        (None, "quickstart", "--precision 1% --rounds 30", 30),
+        ("algorithm: rsa", None, "--precision 1%", 200),
+        ("{algorithm: rsa, rounds: 10}", None, "--precision 1%", 10),
+    ],
+)
+def test_a_precision_has_200_rounds_unless_the_user_says_otherwise(tmp_path, file, preset, flags, rounds):
+    (tmp_path / "spec.yaml").write_text(file or "")
+    spec = GivenSpec([str(tmp_path / "spec.yaml")] * bool(file) + flags.split(), preset).spec()
+    assert (spec.precision, spec.rounds) == (0.01, rounds)
 
 
 def test_the_table_keeps_bytes_and_operations_apart_and_names_a_batch(instance):
@@ -48,7 +64,7 @@ def test_the_table_keeps_bytes_and_operations_apart_and_names_a_batch(instance):
 )
 def test_a_bad_command_line_names_its_cause(words, cause):
     with pytest.raises(BadInputError, match=cause):
-        build_spec(words, None, full=False)
+        GivenSpec(words)
 
 
 def test_measure_prints_results_on_stdout_and_progress_on_stderr(instance):

@@ -37,6 +37,15 @@ parameters:
   security_bits: {type: choice, default: low, values: [low, high]}
   operations: {type: integer, default: 7, min: 1, max: 9}
 """
+# And these have the names of a spec's fields.
+NAMESAKE = """
+name: namesake
+command: [echo, "{precision}", "{interleave}"]
+warm_up: false
+parameters:
+  precision: {type: choice, default: double, values: [double, "1e-2"]}
+  interleave: {type: choice, default: none, values: [none, passes]}
+"""
 
 
 @pytest.fixture(scope="package")
@@ -47,6 +56,7 @@ def programs(tmp_path_factory):
     register_worker(folder)
     (folder / "script.yaml").write_text(SCRIPTS)
     (folder / "shadowing.yaml").write_text(SHADOWING)
+    (folder / "namesake.yaml").write_text(NAMESAKE)
     (folder / "broken.yaml").write_text("name: broken\ncommand: [x]\nmpi: perhaps\n")
     return folder
 

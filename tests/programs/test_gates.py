@@ -49,8 +49,9 @@ def test_a_slower_revision_fails_with_every_output(lab, programs, tmp_path):
 
 
 def test_unchanged_code_passes(lab):
-    outcome = gate(lab, SPEC, base="base", head="same", margin=0.5)
+    outcome = gate(lab, SPEC | {"precision": 0.0001}, base="base", head="same", margin=0.5)
     assert (outcome["verdict"], outcome["exit_code"], outcome["paired"]) == ("pass", 0, True)
+    assert "precision" not in outcome["experiment"]["spec"]
     assert outcome["cautions"][0].startswith("Unverified")
 
 
@@ -69,7 +70,7 @@ def test_calibration_runs_every_round_and_recommends_a_margin(lab):
 
 
 def test_a_built_in_algorithm_is_gated_against_a_stored_experiment(lab):
-    exported = lab.get("/export", experiment=lab.measure(TINY | {"rounds": 4})["id"])
+    exported = lab.get("/export", experiment=lab.measure(TINY | {"rounds": 4, "interleave": "runs"})["id"])
     [stored] = exported["experiments"]
     lab.api.delete(f"/experiments/{stored['id']}")
     for sample in stored["cases"][0]["samples"]:
@@ -80,6 +81,10 @@ def test_a_built_in_algorithm_is_gated_against_a_stored_experiment(lab):
     assert "unpaired" in lab.api.get(f"/gates/{outcome['id']}/summary.md").text
     other = lab.api.post("/gates", json=TINY | {"threads": 2}, params={"base_experiment": stored["id"]})
     assert "has no timings of" in other.json()["detail"]
+    assert outcome["experiment"]["interleave"] == stored["interleave"]
+    [method] = {"runs", "passes"} - {stored["interleave"]}
+    other = lab.api.post("/gates", json=TINY | {"interleave": method}, params={"base_experiment": stored["id"]})
+    assert f"was measured by {stored['interleave']}" in other.json()["detail"]
 
 
 def test_worse_scaling_is_a_regression_even_when_no_time_is(lab):
@@ -107,6 +112,7 @@ def test_timings_that_cannot_tell_are_inconclusive(lab):
         (SPEC, {"head": "base"}, "give base and head"),
         (SPEC, {"base": "--all", "head": "base"}, "base"),
         (SPEC, {"base": "a", "head": "b", "margin": 5}, "margin"),
+        (SPEC | {"interleave": "passes"}, {"base": "a", "head": "b"}, "a registered program runs whole"),
         (TINY, {"base": "a", "head": "b"}, "rsa has no revisions"),
         (SPEC | {"options": {"revision": "a"}}, {"base": "a", "head": "b"}, "from base and head"),
     ],

@@ -151,3 +151,11 @@ def test_a_dry_run_shows_the_command_and_the_parsed_time(lab):
         True,
         True,
     )
+
+
+def test_a_flag_reaches_a_parameter_that_has_the_name_of_a_field(lab):
+    flags = ["--algorithm", "namesake", "--precision", "1e-2", "--interleave", "passes"]
+    [row] = json.loads(lab.cli("measure", *flags, "--format", "json").stdout)
+    assert (row["precision"], row["interleave"], row["rounds"]) == ("1e-2", "passes", 10)
+    assert "echo 1e-2 passes" in lab.cli("dry-run", *flags).stdout
+    assert lab.cli("dry-run", "--algorithm", "shadowing", "--precision", "1%").returncode == 0

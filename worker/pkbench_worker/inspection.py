@@ -3,13 +3,13 @@
 import shlex
 import sys
 
-from pkbench.catalogue.schema import as_text
+from pkbench.catalogue.schema import Catalogue, as_text
 from pkbench.cli.files import printable
 from pkbench.errors import BadInputError
 from pkbench.experiments.submission import new_case
 from pkbench.settings import Settings
 from pkbench.specs.parameters import label
-from pkbench.specs.schema import Spec
+from pkbench.specs.schema import METHOD_FIELDS, Spec
 from pkbench.specs.sweep import expand
 from pkbench.units import format_ns
 from pkbench_worker.sampling import CaseError
@@ -33,7 +33,7 @@ def dry_run(settings: Settings, spec: Spec) -> int:
     """Runs each case once."""
     toolbox = Toolbox(settings)
     samplers, failures = toolbox.samplers(spec.seed, lambda: False, spec.latency_pass), 0
-    for planned in expand(spec, toolbox.catalogue).cases.values():
+    for planned in expand(_without_method(spec, toolbox.catalogue), toolbox.catalogue).cases.values():
         case, axes = new_case(planned), planned.parameters.axes()
         print(label(axes, axes), flush=True)
         try:
@@ -52,3 +52,11 @@ def dry_run(settings: Settings, spec: Spec) -> int:
         for line in "\n".join(filter(None, lines)).splitlines():
             print(f"  {printable(line)}")
     return 1 if failures else 0
+
+
+def _without_method(spec: Spec, catalogue: Catalogue) -> Spec:
+    """Flags such as --precision arrive as options. Unless they name a parameter, they mean nothing to a single run."""
+    named = (catalogue.algorithm(str(name)) for axes in spec.all_axes() for name in axes.get("algorithm", []))
+    unused = set(METHOD_FIELDS) - {axis.name for algorithm in named if algorithm for axis in algorithm.axes}
+    options = {name: value for name, value in (spec.options or {}).items() if name not in unused}
+    return spec.model_copy(update={"options": options})

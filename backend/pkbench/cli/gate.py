@@ -11,7 +11,7 @@ import typer
 from pkbench.cli.client import Server, connected
 from pkbench.cli.files import write_file
 from pkbench.cli.progress import Key, Patience, follow, submit
-from pkbench.cli.spec_flags import SpecWords, build_spec
+from pkbench.cli.spec_flags import GivenSpec, SpecWords
 from pkbench.errors import BadInputError
 
 
@@ -49,13 +49,13 @@ def gate(
 
     Exits 0 on a pass, 1 on a regression, 2 on an error, and 3 if the timings cannot tell.
     """
-    spec = build_spec(words or [], None, full=False)
-    given = {"base": base, "head": head, "base_experiment": base_experiment}
-    settings = {name: value for name, value in given.items() if value is not None}
+    given = GivenSpec(words or [])
+    sides = {"base": base, "head": head, "base_experiment": base_experiment}
+    settings = {name: value for name, value in sides.items() if value is not None}
     query = settings | {"margin": str(read_margin(margin)), "calibrate": str(calibrate)}
     files = {Format.MARKDOWN: markdown, Format.JUNIT: junit, Format.JSON: json}
     with connected(server, patience_s=patience) as client:
-        started = submit(client, "/gates", spec, idempotency_key, query)
+        started = submit(client, "/gates", given.spec_for(client), idempotency_key, query)
         follow(client, started["experiment"])
         outputs = {kind: client.request("GET", f"/gates/{started['id']}{route}") for kind, route in _ROUTES.items()}
     sys.stdout.buffer.write(outputs[output_format].content)

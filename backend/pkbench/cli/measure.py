@@ -17,7 +17,7 @@ from pkbench.catalogue.schema import as_text
 from pkbench.cli.client import Client, Server, connected
 from pkbench.cli.files import write_file
 from pkbench.cli.progress import Key, Patience, follow, submit
-from pkbench.cli.spec_flags import SpecWords, build_spec
+from pkbench.cli.spec_flags import GivenSpec, SpecWords
 from pkbench.cli.table import print_comparison, print_results
 from pkbench.errors import UserError
 from pkbench.settings import Settings
@@ -72,10 +72,11 @@ def measure(
 
     Exits 0 if every case was measured, 1 if one failed or the experiment was cancelled, and 2 on bad input.
     """
-    spec = build_spec(words or [], preset, full=full)
+    given = GivenSpec(words or [], preset, full=full)
     with connected(server, patience_s=patience) as client:
         # A mistyped address should fail at once. Patience is for a server that has answered before.
         client.request_once("GET", "/health")
+        spec = given.spec_for(client)
         if estimate:
             _print_preview(client.json("POST", "/experiments/preview", json=spec.model_dump()))
             return

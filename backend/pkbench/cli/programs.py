@@ -1,7 +1,8 @@
 """The commands with which a worker's operator tries manifests."""
 
-from pkbench.cli.spec_flags import SpecWords, build_spec
+from pkbench.cli.spec_flags import GivenSpec, SpecWords
 from pkbench.embedded.worker import become_worker
+from pkbench.specs.schema import METHOD_FIELDS
 
 
 def programs() -> None:
@@ -14,4 +15,4 @@ def dry_run(words: SpecWords = None) -> None:
 
     SPEC and its flags are those of `pkbench measure`.
     """
-    become_worker("dry-run", build_spec(words or [], None, full=False).model_dump_json())
+    become_worker("dry-run", GivenSpec(words or []).spec(METHOD_FIELDS).model_dump_json())

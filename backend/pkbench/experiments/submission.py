@@ -18,7 +18,7 @@ from pkbench.experiments.schemas import Preview
 from pkbench.machines.schemas import Hardware
 from pkbench.queue import Queue
 from pkbench.specs.interleave import choose_interleave
-from pkbench.specs.schema import Spec
+from pkbench.specs.schema import Interleave, Spec
 from pkbench.specs.sweep import Plan, PlannedCase
 
 _LEAST_TIMEOUT_S = 600
@@ -30,10 +30,13 @@ class GatePlan(NamedTuple):
 
     settings: dict[str, Any]
     arrange: Callable[[Plan], Plan]
+    # That of a stored experiment which it is compared with.
+    interleave: Interleave | None = None
 
 
 def preview(db: Session, spec: Spec) -> Preview:
     first, *others = place(db, spec)
+    choose_interleave(spec, first.plan, first.catalogue)
     cases = first.plan.cases.values()
     return Preview(
         case_count=len(cases),
@@ -62,7 +65,8 @@ def submit(
             raise BadInputError("a gate runs on one machine", "machine")
         placements[0].plan = gate.arrange(placements[0].plan)
     shared = {"submitted_by": caller.name, "gate": settings, "group_id": uuid4() if len(placements) > 1 else None}
-    experiments = [_plan_experiment(db, spec, placement, **shared) for placement in placements]
+    method = gate.interleave if gate else None
+    experiments = [_plan_experiment(db, spec, placement, method, **shared) for placement in placements]
     experiments[0].idempotency_key = key
     try:
         _store(db, caller, experiments)
@@ -109,7 +113,9 @@ def _supersede(db: Session, newer: Experiment) -> None:
     db.execute(update(Experiment).where(waiting, same_job, own, older).values(ended))
 
 
-def _plan_experiment(db: Session, spec: Spec, placement: Placement, **columns: Any) -> Experiment:
+def _plan_experiment(
+    db: Session, spec: Spec, placement: Placement, method: Interleave | None, **columns: Any
+) -> Experiment:
     runs_s = estimate_runs_s(db, placement)
     cases = [new_case(case, runs_s[key]) for key, case in placement.plan.cases.items()]
     algorithms = list(dict.fromkeys(case.algorithm for case in cases))
@@ -129,7 +135,7 @@ def _plan_experiment(db: Session, spec: Spec, placement: Placement, **columns: A
         left_out=[entry.model_dump() for entry in placement.plan.left_out.values()],
         case_count=len(cases),
         rounds=spec.rounds,
-        interleave=choose_interleave(spec, placement.plan, placement.catalogue),
+        interleave=method or choose_interleave(spec, placement.plan, placement.catalogue),
         estimate_s=sum(runs_s.values()) * spec.rounds,
         machine_id=placement.machine.id if placement.pinned else None,
         cases=cases,

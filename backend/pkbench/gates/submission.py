@@ -18,7 +18,7 @@ from pkbench.gates.schemas import GateSettings
 from pkbench.queue import Queue
 from pkbench.results.series import Measured
 from pkbench.specs.parameters import label
-from pkbench.specs.schema import Spec
+from pkbench.specs.schema import INTERLEAVE, PRECISION, Interleave, Spec
 from pkbench.specs.sweep import Plan, PlannedCase
 
 
@@ -29,14 +29,20 @@ def submit_gate(
         raise BadInputError("a gate takes its revisions from base and head", f"options.{REVISION}")
     # Finding a key is no part of a change, and too erratic to gate on.
     changes: dict[str, Any] = {"rounds": LOOKS[-1], "keygen": False, "commit": spec.commit or settings.head}
+    # A gate has its own rule for stopping.
+    changes[PRECISION] = None
+    method = None
     if settings.base_experiment:
         stored = _stored_base(db, settings)
+        method = Interleave(stored.experiment.interleave)
+        if spec.interleave not in (None, method):
+            raise BadInputError(f"the stored experiment was measured by {method}, so the gate must be too", INTERLEAVE)
         machine = stored.experiment.machine
         changes["machine"] = spec.machine or (machine.id if machine and machine.seen_at else None)
         arrange = functools.partial(_beside_stored, settings=settings, stored=stored)
     else:
         arrange = functools.partial(_both_sides, settings=settings)
-    gate = submission.GatePlan(settings.model_dump(mode="json"), arrange)
+    gate = submission.GatePlan(settings.model_dump(mode="json"), arrange, method)
     return submission.submit(db, queue, caller, spec.model_copy(update=changes), key, gate)
 
 

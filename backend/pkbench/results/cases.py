@@ -66,7 +66,8 @@ def history(db: Session, case: Case, phase: str) -> list[HistorySegment]:
         .subquery()
     )
     found = db.execute(
-        select(latest, Experiment.name, Experiment.machine_id, Experiment.build_id, Machine.name.label("machine"))
+        select(latest, Experiment.name, Experiment.machine_id, Experiment.build_id, Experiment.interleave)
+        .add_columns(Machine.name.label("machine"))
         .join(Experiment, Experiment.id == latest.c.experiment_id)
         .outerjoin(Machine, Machine.id == Experiment.machine_id)
         .order_by(Experiment.machine_id, latest.c.created_at)
@@ -75,7 +76,13 @@ def history(db: Session, case: Case, phase: str) -> list[HistorySegment]:
     measured = (row for row in found if row.wall_ns)
     # Nothing says that two imported tables come from one machine, so each stands alone.
     for _, group in groupby(
-        measured, key=lambda row: (row.machine_id, row.version or row.build_id or row.experiment_id, row.plugin_digest)
+        measured,
+        key=lambda row: (
+            row.machine_id,
+            row.version or row.build_id or row.experiment_id,
+            row.plugin_digest,
+            row.interleave,
+        ),
     ):
         rows = list(group)
         points = [
@@ -100,6 +107,7 @@ def history(db: Session, case: Case, phase: str) -> list[HistorySegment]:
                 machine=first.machine,
                 build=build,
                 plugin_digest=first.plugin_digest,
+                interleave=first.interleave,
                 points=points,
             )
         )

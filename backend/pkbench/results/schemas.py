@@ -10,6 +10,7 @@ from pkbench.metrics import METRICS, SAMPLED_METRICS, ResultMetric, Summary
 from pkbench.results.flags import Flag
 from pkbench.schema import Schema
 from pkbench.specs.parameters import Parameters
+from pkbench.specs.schema import Interleave
 
 
 class LaterColumn(NamedTuple):
@@ -214,10 +215,11 @@ class HistoryPoint(Schema):
 
 
 class HistorySegment(Schema):
-    """Successive measurements on one machine with one build and plug-in. Segments are never joined."""
+    """Successive measurements on one machine with one build, plug-in and method. Segments are never joined."""
 
     machine_id: str | None
     machine: str | None
     build: str | None
     plugin_digest: str | None
+    interleave: Interleave = Interleave.RUNS
     points: list[HistoryPoint]

@@ -1,9 +1,19 @@
 """Which method of interleaving an experiment gets."""
 
 from pkbench.catalogue.schema import Catalogue
-from pkbench.specs.schema import Interleave, Spec
+from pkbench.errors import BadInputError
+from pkbench.specs.schema import INTERLEAVE, Interleave, Spec
 from pkbench.specs.sweep import Plan
+
+# For an experiment with a built-in algorithm.
+_DEFAULT = Interleave.RUNS
 
 
 def choose_interleave(spec: Spec, plan: Plan, catalogue: Catalogue) -> Interleave:
-    return Interleave.RUNS
+    """The spec's own if it applies, or else the finest that needs no asking."""
+    names = dict.fromkeys(case.parameters.algorithm for case in plan.cases.values())
+    algorithms = [algorithm for name in names if (algorithm := catalogue.algorithm(name))]
+    only_programs = all(algorithm.registered for algorithm in algorithms)
+    if spec.interleave is Interleave.PASSES and only_programs:
+        raise BadInputError("passes is for built-in algorithms, since a registered program runs whole", INTERLEAVE)
+    return spec.interleave or (Interleave.RUNS if only_programs else _DEFAULT)

@@ -27,7 +27,10 @@ from pkbench.schema import Storable, Text
 
 SECURITY_LEVELS = (112, 128, 192, 256)
 # Fields that came after the first release, whose programs may have parameters of these names and flags for them.
-LATER_FIELDS = SECURITY_BITS, LATENCY_PASS = "security_bits", "latency_pass"
+SECURITY_BITS, LATENCY_PASS = "security_bits", "latency_pass"
+# These apply to programs too, so in a spec they are never handed to a parameter. Their flags are.
+METHOD_FIELDS = PRECISION, INTERLEAVE = "precision", "interleave"
+LATER_FIELDS = (SECURITY_BITS, LATENCY_PASS, *METHOD_FIELDS)
 BOTH_SIZES = "give key_bits or curve, not both"
 
 ROUNDS_FOR_PRECISION = 200

@@ -1916,7 +1916,7 @@ export interface components {
         };
         /**
          * HistorySegment
-         * @description Successive measurements on one machine with one build and plug-in. Segments are never joined.
+         * @description Successive measurements on one machine with one build, plug-in and method. Segments are never joined.
          */
         HistorySegment: {
             /** Machine Id */
@@ -1927,6 +1927,8 @@ export interface components {
             build: string | null;
             /** Plugin Digest */
             plugin_digest: string | null;
+            /** @default runs */
+            interleave: components["schemas"]["Interleave"];
             /** Points */
             points: components["schemas"]["HistoryPoint"][];
         };
