@@ -51,10 +51,9 @@ def test_the_same_code_is_ranked_once_and_a_near_tie_is_no_win(instance):
         case([10] * 6, implementation="portable", facts={"kernel": "plain"}, **ELGAMAL),
     ]
     [ranking, _] = rankings(instance, cases, reference="tuned")
-    assert [(place["same_code"], place["decided"]) for place in ranking["places"]] == [
-        ([], False),
-        (["portable"], False),
-    ]
+    first, second = ranking["places"]
+    assert (first["speed"]["value"], first["speed"]["decided"]) == (pytest.approx(35 / 33.5), False)
+    assert (second["same_code"], second["speed"]) == (["portable"], None)
     assert names(ranking) == ["openssl", "tuned"]
     assert "portable" not in [one["name"] for one in ranking["missing"]]
 
@@ -147,7 +146,7 @@ def test_what_failed_or_lacks_the_level_is_said(instance):
     higher = guide(instance, cases, security_bits=192)
     assert (higher["levels"], standings(higher, "Signing")) == ([128, 192], [])
     assert [one["name"] for one in standings(higher, "Key exchange at the client")] == ["ML-KEM-768"]
-    assert all("for 192 bits" in one["missing"] for one in higher["handshakes"])
+    assert all("reaches 192 bits" in one["missing"] for one in higher["handshakes"])
 
 
 def test_a_cancelled_or_edited_rerun_does_not_replace_whole_results(instance):

@@ -47,15 +47,14 @@ class Cost:
 
     def over(self, other: "Cost", baseline: str) -> Ratio | None:
         """Its time over the other's, which is also the other's speed over its own."""
-        found = ratio(self.by_round, other.by_round, paired=self.measured.experiment.paired)
-        if found is None:
+        paired = ratio(self.by_round, other.by_round, paired=self.measured.experiment.paired)
+        if paired is None:
             return None
-        return Ratio(**found._asdict(), baseline=baseline, decided=is_decided(found, self.time, other.time))
-
-
-def is_decided(paired: Estimate, top: Estimate, bottom: Estimate) -> bool:
-    """Whether a ratio of two times shows a difference, in the direction in which their medians are ranked."""
-    return paired.excludes(1) and (paired.value > 1) == (top.value > bottom.value)
+        # The median of the rounds' ratios could contradict the order of the medians that stand beside it.
+        found = Estimate(self.time.value / other.time.value)
+        if paired.low is not None and paired.high is not None:
+            found = Estimate(found.value, min(paired.low, found.value), max(paired.high, found.value))
+        return Ratio(**found._asdict(), baseline=baseline, decided=found.excludes(1))
 
 
 def in_order(flags: Iterable[Flag]) -> list[Flag]:

@@ -91,7 +91,7 @@ def _suites(measured: Sequence[Variant], shown: Sequence[Variant], level: int) -
 
 def _present(part: Variant | str, level: int) -> Variant:
     if isinstance(part, str):
-        raise _NotMeasuredError(f"this experiment has no {part} for {level} bits of security")
+        raise _NotMeasuredError(f"this experiment has no {part} that reaches {level} bits of security")
     return part
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from pkbench.catalogue.phases import ADDED_PHASES
 from pkbench.catalogue.schema import Algorithm
-from pkbench.libraries.costs import is_decided
+from pkbench.libraries.costs import Cost
 from pkbench.libraries.implementations import distinct, missing_from
 from pkbench.libraries.schemas import Place, Ranking
 from pkbench.results.references import choose_references
@@ -20,15 +20,15 @@ def rankings(measured: Measured, algorithms: Mapping[str, Algorithm], reference:
     baselines = set(references.values())
 
     def place(series: Series, same_code: list[str]) -> Place:
-        against = references[series]
-        speedup = measured.speedup(series, against)
-        decided = against is not None and speedup is not None and is_decided(speedup, against.time, series.time)
-        return Place(row=rows[series.case.number, series.phase], same_code=same_code, decided=decided)
+        row, against, speed = rows[series.case.number, series.phase], references[series], None
+        if against and against is not series:
+            speed = Cost(measured, (against,)).over(Cost(measured, (series,)), str(row.baseline))
+        return Place(row=row, same_code=same_code, speed=speed)
 
     operations: dict[tuple[str, str], list[Series]] = defaultdict(list)
     by_algorithm: dict[str, list[Series]] = defaultdict(list)
     for series in measured.series:
-        if series.phase not in ADDED_PHASES:
+        if series.case.implementation and series.phase not in ADDED_PHASES:
             operations[fingerprint(series.axes | {"implementation": None}), series.phase].append(series)
             by_algorithm[series.case.algorithm].append(series)
     naming = {name: _naming(siblings) for name, siblings in by_algorithm.items()}

@@ -1,4 +1,4 @@
-"""What the Libraries page draws. Orders, bars and sentences all go by the median time; ratios are paired."""
+"""What the Libraries page draws. Orders, bars, ratios and sentences all go by the median time."""
 
 import enum
 
@@ -11,7 +11,6 @@ from pkbench.results.schemas import ResultRow
 from pkbench.schema import Schema
 
 _SAME_CODE = "Other implementations that are this very code on this machine"
-_DECIDED = "Whether the interval excludes 1 and the medians agree. If not, the two cannot be told apart"
 
 
 class Missing(Schema):
@@ -20,10 +19,17 @@ class Missing(Schema):
     failed: bool = Field(False, description="It was run, and the reason is its error")
 
 
+class Ratio(Interval):
+    """The ratio of two medians. Its 95% interval comes from the ratios within each round, which drift spares."""
+
+    baseline: str
+    decided: bool = Field(description="Whether the interval excludes 1. If not, the two cannot be told apart")
+
+
 class Place(Schema):
     row: ResultRow
     same_code: list[str] = Field(description=_SAME_CODE)
-    decided: bool = Field(description=f"Of the row's speedup. {_DECIDED}")
+    speed: Ratio | None = Field(description="Against the row's baseline; null for that one")
 
 
 class Ranking(Schema):
@@ -38,13 +44,6 @@ class Ranking(Schema):
 class Party(enum.StrEnum):
     SERVER = "server"
     CLIENT = "client"
-
-
-class Ratio(Interval):
-    """The median of the rounds' ratios, with its 95% interval."""
-
-    baseline: str
-    decided: bool = Field(description=_DECIDED)
 
 
 class Operation(Schema):

@@ -1,4 +1,5 @@
 import { Code, Group, Text, Title } from "@mantine/core";
+import { EachOperation } from "@/features/libraries/EachOperation";
 import { Guide } from "@/features/libraries/Guide";
 import { LibraryRankings } from "@/features/libraries/LibraryRankings";
 import { TLS } from "@/features/libraries/TlsOffer";
@@ -30,14 +31,7 @@ export default function LibrariesPage() {
           experiment ? (
             <>
               <Guide experiment={experiment} />
-              {alone && (
-                <>
-                  <Title order={2} mt="lg">
-                    Each operation by itself
-                  </Title>
-                  <LibraryRankings experiment={experiment} />
-                </>
-              )}
+              {alone && <EachOperation experiment={experiment} />}
             </>
           ) : (
             <Section>

@@ -76,7 +76,7 @@ function Race({ standings: { title, contenders }, basis }: { standings: Standing
 }
 
 function noteOn({ libraries: [best, ...others], kernels: [ours], speed, options }: Contender): string {
-  const tied = others.filter((other) => !other.speed?.decided).map(({ implementation }) => implementation);
+  const tied = others.filter(({ speed }) => speed?.low && !speed.decided).map(({ implementation }) => implementation);
   const batching = ours?.speed?.decided && ours.speed.value > 1 && formatRatio(ours.speed.value);
   return [
     speed && speedInWords(speed),

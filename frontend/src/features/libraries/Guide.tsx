@@ -1,4 +1,4 @@
-import { Group, Input, SegmentedControl, Text } from "@mantine/core";
+import { Alert, Group, Input, SegmentedControl, Text } from "@mantine/core";
 import { memo } from "react";
 import type { Experiment, LibraryGuide } from "@/shared/api/types";
 import { groupsOf, unique } from "@/shared/collections";
@@ -6,6 +6,7 @@ import { Empty } from "@/shared/ui/Empty";
 import { FlagAdvice } from "@/shared/ui/Flags";
 import { LeftOutList } from "@/shared/ui/LeftOutList";
 import { Loaded } from "@/shared/ui/Loaded";
+import { capitalised } from "@/shared/units";
 import { useUrlState } from "@/shared/useUrlState";
 import { Answers } from "./Answers";
 import { Family } from "./Family";
@@ -23,6 +24,7 @@ export function Guide({ experiment }: { experiment: Experiment }) {
       {(found) =>
         found.security_bits !== null && (
           <>
+            {experiment.error && <Alert color="red">{capitalised(experiment.error)}</Alert>}
             <Group gap="xs">
               <Input.Label labelElement="div">Security level</Input.Label>
               <SegmentedControl

@@ -19,7 +19,9 @@ interface Props {
 
 export function Handshakes({ handshakes, leftOut, experimentId }: Props) {
   const baseline = handshakes.find(({ missing }) => missing === null);
-  const longest = (party: "server" | "client") => Math.max(...handshakes.map((one) => one[party]?.time_ns.value ?? 0));
+  const longest = Math.max(
+    ...handshakes.flatMap(({ server, client }) => [server, client].map((work) => work?.time_ns.value ?? 0)),
+  );
   const largest = Math.max(...handshakes.map(({ total_bytes }) => total_bytes ?? 0));
   return (
     <Section title="A TLS 1.3 handshake">
@@ -39,8 +41,8 @@ export function Handshakes({ handshakes, leftOut, experimentId }: Props) {
                 <div className="estimate">{name}</div>
               </div>
               {missing && <div className="aside unknown">Unknown, since {missing}.</div>}
-              {server && <Time party="Server" work={server} longest={longest("server")} />}
-              {client && <Time party="Client" work={client} longest={longest("client")} />}
+              {server && <Time party="Server" work={server} longest={longest} />}
+              {client && <Time party="Client" work={client} longest={longest} />}
               {total_bytes !== null && (
                 <div>
                   Sent <b>{formatSize(total_bytes)}</b>

@@ -1,6 +1,6 @@
 import { Group, NativeSelect } from "@mantine/core";
 import { memo } from "react";
-import type { Experiment, Ranking } from "@/shared/api/types";
+import type { Experiment, Ranking, Ratio } from "@/shared/api/types";
 import { BarsFigure } from "@/shared/charts/BarsFigure";
 import { isPresent, unique } from "@/shared/collections";
 import { statisticOf } from "@/shared/results/captions";
@@ -66,8 +66,8 @@ function Operation({ ranking: { title, length_unit, places, missing } }: { ranki
   const [first] = rows;
   if (!first) return null;
   const unit = length_unit ?? "items";
-  const bars = places.map(({ row, same_code, decided }, place) => ({
-    name: `${place + 1}. ${namesOf(row.implementation, same_code)}${standing(row, decided)}`,
+  const bars = places.map(({ row, same_code, speed }, place) => ({
+    name: `${place + 1}. ${namesOf(row.implementation, same_code)}${row.case === row.baseline_case ? ", the baseline" : standing(speed)}`,
     value: row.throughput_per_s ?? 0,
     low: row.throughput_low_per_s,
     high: row.throughput_high_per_s,
@@ -97,10 +97,8 @@ function Operation({ ranking: { title, length_unit, places, missing } }: { ranki
   );
 }
 
-function standing(row: Ranking["places"][number]["row"], decided: boolean): string {
-  if (row.case === row.baseline_case) return ", the baseline";
-  if (row.speedup === null) return "";
-  const interval = formatInterval(row.speedup_low, row.speedup_high, formatRatio);
-  if (!interval) return "";
-  return `, ${decided ? `${formatRatio(row.speedup)} as fast` : "cannot be told from the baseline"} (${interval})`;
+function standing(speed: Ratio | null): string {
+  const interval = formatInterval(speed?.low, speed?.high, formatRatio);
+  if (!speed || !interval) return "";
+  return `, ${speed.decided ? `${formatRatio(speed.value)} as fast` : "cannot be told from the baseline"} (${interval})`;
 }

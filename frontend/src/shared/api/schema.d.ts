@@ -2317,11 +2317,8 @@ export interface components {
              * @description Other implementations that are this very code on this machine
              */
             same_code: string[];
-            /**
-             * Decided
-             * @description Of the row's speedup. Whether the interval excludes 1 and the medians agree. If not, the two cannot be told apart
-             */
-            decided: boolean;
+            /** @description Against the row's baseline; null for that one */
+            speed: components["schemas"]["Ratio"] | null;
         };
         /** Preset */
         Preset: {
@@ -2416,7 +2413,7 @@ export interface components {
         };
         /**
          * Ratio
-         * @description The median of the rounds' ratios, with its 95% interval.
+         * @description The ratio of two medians. Its 95% interval comes from the ratios within each round, which drift spares.
          */
         Ratio: {
             /** Value */
@@ -2429,7 +2426,7 @@ export interface components {
             baseline: string;
             /**
              * Decided
-             * @description Whether the interval excludes 1 and the medians agree. If not, the two cannot be told apart
+             * @description Whether the interval excludes 1. If not, the two cannot be told apart
              */
             decided: boolean;
         };
