@@ -85,6 +85,13 @@ def test_bad_input_exits_2(instance, flags, cause):
     assert cause in run.stderr
 
 
+def test_an_unknown_reference_is_refused_before_the_run(instance):
+    run = instance.cli("measure", "-", "--name", "never-run", "--reference", "threads=3", input=SPEC)
+    assert (run.returncode, run.stdout) == (2, "")
+    assert "allowed: 1, 2" in run.stderr
+    assert "never-run" not in [one["name"] for one in instance.get("/experiments")["items"]]
+
+
 def test_help_lists_the_catalogue(instance):
     assert "char, block" in instance.cli("measure", "--help").stdout
 

@@ -25,6 +25,7 @@ EXCEPTIONS = {
     "DELETE /session": None,
     "POST /experiments/preview": "read",
     "POST /specs/read": "read",
+    "POST /specs/references": "read",
     "POST /import": "admin",
 }
 

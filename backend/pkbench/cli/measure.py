@@ -20,6 +20,7 @@ from pkbench.cli.progress import Key, Patience, follow, submit
 from pkbench.cli.spec_flags import GivenSpec, SpecWords
 from pkbench.cli.table import print_comparison, print_results
 from pkbench.errors import UserError
+from pkbench.results.references import FASTEST, OWN
 from pkbench.settings import Settings
 from pkbench.units import counted, format_duration
 
@@ -54,7 +55,8 @@ def measure(
     full: Annotated[bool, typer.Option("--full", help="The preset's whole grid.")] = False,
     output_format: Annotated[Format, typer.Option("--format")] = Format.TABLE,
     reference: Annotated[
-        str, typer.Option(help="The baseline: own, fastest, or an implementation's serial run.")
+        str,
+        typer.Option(help="The baseline: own, fastest, an implementation's serial run, or AXIS=VALUE."),
     ] = "own",
     estimate: Annotated[bool, typer.Option("--estimate", help="Only count the cases and estimate the time.")] = False,
     report: Annotated[Path | None, typer.Option(metavar="ZIP", help="Also save the LaTeX report.")] = None,
@@ -77,6 +79,9 @@ def measure(
         # A mistyped address should fail at once. Patience is for a server that has answered before.
         client.request_once("GET", "/health")
         spec = given.spec_for(client)
+        if reference not in (OWN, FASTEST):
+            # Now, and not after a long run.
+            client.request("POST", "/specs/references", json=spec.model_dump(), params={"reference": reference})
         if estimate:
             _print_preview(client.json("POST", "/experiments/preview", json=spec.model_dump()))
             return

@@ -12,6 +12,7 @@ from pkbench.cli.client import Client
 from pkbench.cli.files import printable
 from pkbench.metrics import MetricUnit, ResultMetric
 from pkbench.results.display import constants_table, metric_columns, metric_text, work_notes
+from pkbench.results.references import describe_reference
 from pkbench.specs.parameters import SIZE_AXES, label, naming_axes
 from pkbench.units import counted, format_ns, format_rate, three_digits
 
@@ -23,7 +24,6 @@ _SHORT_METRICS = {
     "operations_per_core_per_s": "per core",
     "peak_memory_bytes": "memory",
 }
-_BASELINES = {"own": "each case's own serial run", "fastest": "the fastest serial run of the same work"}
 
 
 class _Column(NamedTuple):
@@ -47,7 +47,7 @@ def print_results(client: Client, experiment: dict[str, Any], reference: str) ->
     if machine := experiment["machine"]:
         cores = counted(machine["usable_cores"], "usable core")
         console.print(printable(f"{machine['name']}: {machine['cpu_model']}, {cores}"))
-    console.print(f"Speedup is against {_BASELINES.get(reference, f'the serial run of {reference}')}.")
+    console.print(f"Speedup is against {printable(describe_reference(reference))}.")
     for phase in dict.fromkeys(row["phase"] for row in rows):
         console.print(f"\n{phase}", style="bold")
         for place, table in enumerate(_tables([row for row in rows if row["phase"] == phase], columns, options, units)):
@@ -62,6 +62,9 @@ def print_results(client: Client, experiment: dict[str, Any], reference: str) ->
     notes = [f"{flag['name']}: {flag['advice']}" for flag in client.json("GET", "/flags") if flag["name"] in raised]
     notes += [row["warning"] for row in rows if row["warning"]]
     notes += work_notes(rows)
+    notes += [
+        f"No speedup: {label(row, columns or names)}: {why}" for row in rows if (why := _not_compared(row, options))
+    ]
     notes += [f"Failed: {label(row, columns or names)}: {row['error']}" for row in rows if row["error"]]
     console.print()
     for note in dict.fromkeys(notes):
@@ -146,6 +149,10 @@ def _throughput(row: Row, unit: str | None, metrics: list[ResultMetric]) -> str:
     if repeated or not row["throughput_per_s"]:
         return ""
     return format_rate(row["throughput_per_s"], "B" if unit == "bytes" else "op")
+
+
+def _not_compared(row: Row, options: list[str]) -> str | None:
+    return None if "not_compared" in options else row.get("not_compared")
 
 
 def _is_baseline(row: Row) -> bool:

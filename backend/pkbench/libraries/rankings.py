@@ -8,7 +8,8 @@ from pkbench.catalogue.schema import Algorithm
 from pkbench.libraries.costs import Cost
 from pkbench.libraries.implementations import distinct, missing_from
 from pkbench.libraries.schemas import Place, Ranking
-from pkbench.results.references import choose_references
+from pkbench.results.baselines import Baseline
+from pkbench.results.references import choose_baselines
 from pkbench.results.rows import result_rows
 from pkbench.results.series import Measured, Series
 from pkbench.specs.parameters import fingerprint, label, varying
@@ -16,11 +17,12 @@ from pkbench.specs.parameters import fingerprint, label, varying
 
 def rankings(measured: Measured, algorithms: Mapping[str, Algorithm], reference: str) -> list[Ranking]:
     rows = {(row.case, row.phase): row for row in result_rows(measured, reference)}
-    references = choose_references(measured, reference)
+    chosen = choose_baselines(measured, reference)
+    references = {series: found.series for series, found in chosen.items() if isinstance(found, Baseline)}
     baselines = set(references.values())
 
     def place(series: Series, same_code: list[str]) -> Place:
-        row, against, speed = rows[series.case.number, series.phase], references[series], None
+        row, against, speed = rows[series.case.number, series.phase], references.get(series), None
         if against and against is not series:
             speed = Cost(measured, (against,)).over(Cost(measured, (series,)), str(row.baseline))
         return Place(row=row, same_code=same_code, speed=speed)

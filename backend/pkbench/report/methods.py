@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from pkbench.experiments.models import Case, Experiment
 from pkbench.metrics import metrics_beside
+from pkbench.results import references
 from pkbench.results.schemas import ResultRow
 
-_BASELINES = {"own": "the same method as plain serial code", "fastest": "the fastest serial run of the same work"}
+_BASELINES = {"own": "the same method as plain serial code"}
 _TIMED = "The whole message was timed by the wall clock, after an untimed warm-up."
 _RECOMPUTED = (
     "were checked outside the clock, by recomputing a sample of items with gmpy2 and by comparing the digests of cases"
@@ -29,7 +30,7 @@ _REGISTERED = {
 
 
 def describe_reference(reference: str) -> str:
-    return _BASELINES.get(reference, f"the serial run of {reference}")
+    return _BASELINES.get(reference) or references.describe_reference(reference)
 
 
 def methods_paragraph(experiment: Experiment, rows: list[ResultRow], reference: str) -> str:

@@ -7,14 +7,16 @@ from fastapi import APIRouter, Path, Query
 from pkbench.dependencies import Db, ThisServer
 from pkbench.downloads import CsvResponse, attachment
 from pkbench.experiments import service
-from pkbench.experiments.dependencies import Stored
+from pkbench.experiments.dependencies import TAKES_SPEC, SpecBody, Stored
+from pkbench.experiments.planning import place
 from pkbench.results import cases, tables
 from pkbench.results.comparison import compare
 from pkbench.results.findings import findings
-from pkbench.results.references import OWN
+from pkbench.results.references import OWN, read_reference, reference_choices
 from pkbench.results.rows import result_rows
-from pkbench.results.schemas import CaseDetail, Comparison, Finding, HistorySegment, ResultRow
+from pkbench.results.schemas import CaseDetail, Comparison, Finding, HistorySegment, ReferenceChoice, ResultRow
 from pkbench.results.series import Measured
+from pkbench.specs.parameters import Parameters
 from pkbench.specs.schema import Name
 
 router = APIRouter(tags=["results"])
@@ -22,8 +24,9 @@ router = APIRouter(tags=["results"])
 Reference = Annotated[
     Name,
     Query(
-        description="The baseline: `own` serial run, the `fastest` serial run of the same work, or an implementation's",
-        examples=["own", "fastest", "textbook"],
+        description="The baseline: `own` serial run, the `fastest` serial run of the same work, an implementation's, "
+        "or `AXIS=VALUE` for the case that has that value and is otherwise the same",
+        examples=["own", "fastest", "textbook", "implementation=openssl", "algorithm=rsa-pss"],
     ),
 ]
 Phase = Annotated[Name | None, Query(min_length=1, description="Only this phase")]
@@ -40,6 +43,21 @@ def get_results(experiment: Stored, db: Db, reference: Reference = OWN, phase: P
 def get_results_csv(experiment: Stored, db: Db, reference: Reference = OWN, phase: Phase = None) -> CsvResponse:
     rows = result_rows(Measured.load(db, experiment, phase), reference)
     return CsvResponse(tables.results_csv(experiment, rows), headers=attachment(experiment.name, "results.csv"))
+
+
+@router.get("/experiments/{experiment_id}/references")
+def get_references(experiment: Stored) -> list[ReferenceChoice]:
+    """The values of `reference` that suit this experiment."""
+    return reference_choices([Parameters.model_validate(case).axes() for case in experiment.cases])
+
+
+@router.post("/specs/references", openapi_extra=TAKES_SPEC)
+def preview_references(spec: SpecBody, db: Db, reference: Reference = OWN) -> list[ReferenceChoice]:
+    """The same for a spec that has not run. A `reference` that its results would refuse is refused now."""
+    plans = [[case.parameters.axes() for case in placement.plan.cases.values()] for placement in place(db, spec)]
+    for planned in plans:
+        read_reference(reference, planned)
+    return reference_choices(plans[0])
 
 
 @router.get("/experiments/{experiment_id}/samples.csv", response_class=CsvResponse)

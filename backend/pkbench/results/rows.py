@@ -6,23 +6,24 @@ from typing import Any
 from pkbench.experiments.models import Experiment
 from pkbench.metrics import ResultMetric, Summary, metrics_beside
 from pkbench.results import statistics
+from pkbench.results.baselines import Baseline, Baselines, NoBaseline
 from pkbench.results.flags import flags_of
 from pkbench.results.lines import places_on_lines
-from pkbench.results.references import OWN, choose_references
+from pkbench.results.references import OWN, choose_baselines, is_about_workers, read_reference
 from pkbench.results.schemas import LATER_RESULT_COLUMNS, ResultRow
 from pkbench.results.series import Measured, Series
 from pkbench.results.statistics import Estimate
-from pkbench.specs.parameters import Axes, label, varying
+from pkbench.specs.parameters import Axes, label, naming_axes, varying
 
 
 def result_rows(measured: Measured, reference: str = OWN) -> list[ResultRow]:
-    references = choose_references(measured, reference)
-    naming = {"implementation", *varying(one.axes for one in measured.series if one.serial)}
-    names = {one: f"{label(one.axes, naming)}, serial".removeprefix(", ") for one in references.values() if one}
+    baselines = choose_baselines(measured, reference)
+    named = read_reference(reference, measured.case_axes)
+    names = _baseline_names(measured, baselines, named.axis if named else None)
     metrics = [(metric, metric.columns) for metric in metrics_beside(measured.experiment.option_names)]
     places = places_on_lines(measured.series)
     rows = []
-    for series, against in references.items():
+    for series, baseline in baselines.items():
         own_speedup = measured.speedup(series, measured.baseline(series))
         fields = dict.fromkeys(LATER_RESULT_COLUMNS) | _facts(series, measured)
         if place := places.get(series):
@@ -30,12 +31,35 @@ def result_rows(measured: Measured, reference: str = OWN) -> list[ResultRow]:
         fields["flags"] = flags_of(series, measured, own_speedup)
         if series.wall_ns:
             fields |= _times(series, measured, own_speedup) | _metrics(series, measured, metrics)
-        if against:
-            speedup = own_speedup if reference == OWN else measured.speedup(series, against)
-            fields |= {"baseline": names[against], "baseline_case": against.case.number}
-            fields |= _speedups(series, against, speedup, measured)
+        speedup = None
+        if isinstance(baseline, Baseline):
+            against = baseline.series
+            speedup = own_speedup if reference == OWN else baseline.speedup_of(series, measured)
+            fields |= {"baseline": names[against], "baseline_case": against.case.number, "compared": baseline.compared}
+            fields |= _columns("speedup", speedup)
+            if is_about_workers(named) and against.parameters.workers == 1:
+                fields |= _scaling(series, against, speedup, measured)
+        if series.wall_ns and speedup is None:
+            fields["not_compared"] = why_not_compared(baseline)
         rows.append(ResultRow.model_validate(fields | case_columns(measured.experiment, series.axes)))
     return rows
+
+
+def why_not_compared(baseline: Baseline | NoBaseline) -> str:
+    """Of a series that has times and no speedup."""
+    if isinstance(baseline, NoBaseline):
+        return baseline.reason
+    return "its baseline failed" if baseline.series.case.error else "its baseline has no time in the same rounds"
+
+
+def _baseline_names(measured: Measured, baselines: Baselines, axis: str | None) -> dict[Series, str]:
+    """`axis` is the one that the reference names, if any."""
+    used = {baseline.series for baseline in baselines.values() if isinstance(baseline, Baseline)}
+    if axis:
+        naming = {"implementation", axis, *naming_axes(measured.case_axes)}
+        return {one: label(one.axes, naming) for one in used}
+    naming = {"implementation", *varying(one.axes for one in measured.series if one.serial)}
+    return {one: f"{label(one.axes, naming)}, serial".removeprefix(", ") for one in used}
 
 
 def case_columns(experiment: Experiment, axes: Axes) -> dict[str, Any]:
@@ -91,11 +115,11 @@ def _metrics(
     return fields
 
 
-def _speedups(series: Series, against: Series, speedup: Estimate | None, measured: Measured) -> dict[str, float | None]:
+def _scaling(series: Series, against: Series, speedup: Estimate | None, measured: Measured) -> dict[str, float | None]:
+    """The columns that only mean something against one worker."""
     slowest = {round_: ns for round_, ns in series.metric("slowest_thread_ns").items() if ns > 0}
     by_slowest_thread = statistics.ratio(against.wall_ns, slowest, paired=measured.experiment.paired)
     return {
-        **_columns("speedup", speedup),
         **_columns("efficiency", speedup.times(1 / measured.usable(series)) if speedup else None),
         **_columns("slowest_thread_speedup", by_slowest_thread),
     }

@@ -131,7 +131,10 @@ LATER_RESULT_COLUMNS: dict[str, LaterColumn] = {
     "plugin_digest": LaterColumn("string", _PLUGIN_DIGEST),
     "scaling_line": LaterColumn("string", "How its workers grow, which names its line on a chart; null for one worker"),
     "scaling_origin_case": LaterColumn("integer", "The case at which that line starts"),
-} | {name: column for metric in METRICS for name, column in _later_columns(metric, metric.columns).items()}
+    **{name: column for metric in METRICS for name, column in _later_columns(metric, metric.columns).items()},
+    "compared": LaterColumn("string", "What `speedup` compares, such as the same work or time per operation"),
+    "not_compared": LaterColumn("string", "Why a case that has times has no `speedup`"),
+}
 LATER_SAMPLE_COLUMNS: dict[str, LaterColumn] = {
     name: column for metric in SAMPLED_METRICS for name, column in _later_columns(metric, [metric.name]).items()
 }
@@ -172,6 +175,12 @@ class Finding(Schema):
     tied_cases: list[int] = Field(description="Those that cannot be told from the best")
     sentence: str
     fits: list[AmdahlFit]
+
+
+class ReferenceChoice(Schema):
+    reference: str
+    axis: str | None = Field(description="Null for a serial run")
+    title: str
 
 
 class Difference(Schema):

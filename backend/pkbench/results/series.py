@@ -8,15 +8,26 @@ from typing import Any
 
 from pydantic_core import from_json
 from sqlalchemy import Text, func, select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, object_session
 from sqlalchemy.types import NullType
 
+from pkbench.catalogue.merge import merge_algorithms
 from pkbench.catalogue.phases import Phase, phase_named
-from pkbench.catalogue.schema import Value
+from pkbench.catalogue.schema import Algorithm, Value
 from pkbench.experiments.models import Case, Experiment, Sample
+from pkbench.machines.service import known_catalogues
 from pkbench.results.statistics import Estimate, median_of, ratio
 from pkbench.specs.estimate import cores_for
 from pkbench.specs.parameters import Parameters
+
+# Both turn the peer's message into the secret with one's own key. Encapsulating is ECDH's keypair and derive together.
+_ROLES = {"derive": "decapsulate"}
+_CIPHER_PHASES = {"encrypt", "decrypt"}
+
+
+def role_of(phase: str) -> str:
+    """Phases of different algorithms can be compared if they have the same role."""
+    return _ROLES.get(phase, phase)
 
 
 @dataclass(eq=False)
@@ -34,6 +45,10 @@ class Series:
         """Its value in each round that has one."""
         return {round_: values[name] for round_, values in self.metrics.items() if name in values}
 
+    def constant(self, name: str) -> float | None:
+        """A metric that is the same in every round."""
+        return next((values[name] for values in self.metrics.values() if name in values), None)
+
     @cached_property
     def axes(self) -> dict[str, Value | None]:
         return self.parameters.axes()
@@ -48,16 +63,27 @@ class Series:
         return phase_named(self.phase)
 
     @property
+    def is_cipher(self) -> bool:
+        """If so, its work is its message, however many items that makes."""
+        return not _CIPHER_PHASES.isdisjoint(self.case.phases)
+
+    @property
+    def counts_operations(self) -> bool:
+        """Whether its time per operation can be compared with that of another length."""
+        return self.constant("operations") is not None and (self.kind.serial or not self.is_cipher)
+
+    @property
     def serial(self) -> bool:
         return self.case.number == self.case.baseline_number
 
 
 def load_series(db: Session, cases: Sequence[Case], phase: str | None = None) -> list[Series]:
-    """In the order of the cases and their phases, measured yet or not."""
+    """In the order of the cases and their phases, measured yet or not. A phase brings those of the same role."""
+    wanted = {name for case in cases for name in case.phases if phase is None or role_of(name) == role_of(phase)}
     series: dict[tuple[int, str], Series] = {}
     for case in cases:
         parameters = Parameters.model_validate(case)
-        series |= {(case.id, name): Series(case, name, parameters) for name in case.phases if phase in (None, name)}
+        series |= {(case.id, name): Series(case, name, parameters) for name in case.phases if name in wanted}
     # One row a series is far quicker than one a sample, and without a type SQLAlchemy does not walk each array again.
     arrays: list[Any] = [func.array_agg(column, type_=NullType()) for column in (Sample.round, Sample.wall_ns)]
     # As text, because pydantic parses JSON faster than the driver does.
@@ -68,7 +94,7 @@ def load_series(db: Session, cases: Sequence[Case], phase: str | None = None) ->
         .group_by(Sample.case_id, Sample.phase)
     )
     for case_id, name, verified, rounds, wall_ns, metrics in db.execute(
-        query if phase is None else query.where(Sample.phase == phase)
+        query if phase is None else query.where(Sample.phase.in_(wanted))
     ):
         found = series[case_id, name]
         found.verified = verified
@@ -80,19 +106,32 @@ def load_series(db: Session, cases: Sequence[Case], phase: str | None = None) ->
 class Measured:
     """All series of one experiment, and how they relate."""
 
-    def __init__(self, experiment: Experiment, series: list[Series]) -> None:
+    def __init__(self, experiment: Experiment, series: list[Series], phase: str | None = None) -> None:
         self.experiment = experiment
-        self.series = series
+        self.series = [one for one in series if phase in (None, one.phase)]
+        self.with_same_roles = series
         self._by_number = {(one.case.number, one.phase): one for one in series}
         # Those with samples, by work and phase: the ones that may be compared.
         self.groups: dict[tuple[str, str], list[Series]] = defaultdict(list)
-        for one in series:
+        for one in self.series:
             if one.wall_ns:
                 self.groups[one.case.work_key, one.phase].append(one)
 
     @classmethod
     def load(cls, db: Session, experiment: Experiment, phase: str | None = None) -> "Measured":
-        return cls(experiment, load_series(db, experiment.cases, phase))
+        return cls(experiment, load_series(db, experiment.cases, phase), phase)
+
+    @cached_property
+    def case_axes(self) -> list[dict[str, Value | None]]:
+        """Of all the experiment's cases, also those that lack the loaded phase."""
+        loaded = {one.case.number: one.axes for one in self.series}
+        return [loaded.get(case.number) or Parameters.model_validate(case).axes() for case in self.experiment.cases]
+
+    @cached_property
+    def algorithms(self) -> dict[str, Algorithm]:
+        """Those that any machine's catalogue has."""
+        db = object_session(self.experiment)
+        return {one.name: one for one in merge_algorithms(own for _, own in known_catalogues(db))} if db else {}
 
     @cached_property
     def cores(self) -> int | None:

@@ -186,6 +186,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/experiments/{experiment_id}/references": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get References
+         * @description The values of `reference` that suit this experiment.
+         */
+        get: operations["get_references"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/specs/references": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview References
+         * @description The same for a spec that has not run. A `reference` that its results would refuse is refused now.
+         */
+        post: operations["preview_references"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/experiments/{experiment_id}/samples.csv": {
         parameters: {
             query?: never;
@@ -2461,6 +2501,18 @@ export interface components {
              */
             problems: components["schemas"]["Problem"][];
         };
+        /** ReferenceChoice */
+        ReferenceChoice: {
+            /** Reference */
+            reference: string;
+            /**
+             * Axis
+             * @description Null for a serial run
+             */
+            axis: string | null;
+            /** Title */
+            title: string;
+        };
         /** Reproduction */
         Reproduction: {
             experiment: components["schemas"]["ExperimentSummary"] | null;
@@ -2698,6 +2750,10 @@ export interface components {
             public_key_bytes: number | null;
             /** @description The size of a signature or of one item's ciphertext; for ECDH, of the public key sent in reply */
             output_bytes: number | null;
+            /** @description What `speedup` compares, such as the same work or time per operation */
+            compared: string | null;
+            /** @description Why a case that has times has no `speedup` */
+            not_compared: string | null;
         } & {
             [key: string]: components["schemas"]["Value"] | null;
         };
@@ -3509,7 +3565,7 @@ export interface operations {
     get_results: {
         parameters: {
             query?: {
-                /** @description The baseline: `own` serial run, the `fastest` serial run of the same work, or an implementation's */
+                /** @description The baseline: `own` serial run, the `fastest` serial run of the same work, an implementation's, or `AXIS=VALUE` for the case that has that value and is otherwise the same */
                 reference?: string;
                 /** @description Only this phase */
                 phase?: string | null;
@@ -3554,7 +3610,7 @@ export interface operations {
     get_results_csv: {
         parameters: {
             query?: {
-                /** @description The baseline: `own` serial run, the `fastest` serial run of the same work, or an implementation's */
+                /** @description The baseline: `own` serial run, the `fastest` serial run of the same work, an implementation's, or `AXIS=VALUE` for the case that has that value and is otherwise the same */
                 reference?: string;
                 /** @description Only this phase */
                 phase?: string | null;
@@ -3574,6 +3630,92 @@ export interface operations {
                 };
                 content: {
                     "text/csv": string;
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_references: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                experiment_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReferenceChoice"][];
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_references: {
+        parameters: {
+            query?: {
+                /** @description The baseline: `own` serial run, the `fastest` serial run of the same work, an implementation's, or `AXIS=VALUE` for the case that has that value and is otherwise the same */
+                reference?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Spec"];
+                "application/yaml": components["schemas"]["Spec"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReferenceChoice"][];
                 };
             };
             /** @description The database or a worker is missing */
@@ -3808,7 +3950,7 @@ export interface operations {
     get_report: {
         parameters: {
             query?: {
-                /** @description The baseline: `own` serial run, the `fastest` serial run of the same work, or an implementation's */
+                /** @description The baseline: `own` serial run, the `fastest` serial run of the same work, an implementation's, or `AXIS=VALUE` for the case that has that value and is otherwise the same */
                 reference?: string;
             };
             header?: never;
@@ -4284,7 +4426,7 @@ export interface operations {
     get_rankings: {
         parameters: {
             query?: {
-                /** @description The baseline: `own` serial run, the `fastest` serial run of the same work, or an implementation's */
+                /** @description The baseline: `own` serial run, the `fastest` serial run of the same work, an implementation's, or `AXIS=VALUE` for the case that has that value and is otherwise the same */
                 reference?: string;
             };
             header?: never;
