@@ -128,3 +128,24 @@ def test_history_breaks_where_the_machine_or_build_changed(instance):
         ("a", "b1", [12]),
         ("b", "b1", [50]),
     ]
+
+
+def test_each_pair_of_cases_has_its_own_row_whatever_else_is_compared(instance):
+    def made(*cases):
+        return store(instance, cases)["id"]
+
+    def ratios(*experiments):
+        rows = instance.get("/comparison", experiment=experiments)["rows"]
+        return {row["label"]: row["cells"][1]["ratio"] for row in rows if row["cells"][1]}
+
+    rsa = made(case([100] * 6, algorithm="rsa", crt=True), case([400] * 6, algorithm="rsa", crt=False))
+    other_rsa = made(case([200] * 6, algorithm="rsa", crt=True), case([400] * 6, algorithm="rsa", crt=False))
+    elgamal = made(case([200] * 6, algorithm="ec-elgamal"))
+    assert ratios(rsa, elgamal) == {"crt true": 2, "crt false": 0.5}
+    assert ratios(elgamal, rsa) == {"ec-elgamal against crt true": 0.5, "ec-elgamal against crt false": 2}
+    assert ratios(rsa, other_rsa) == ratios(rsa, other_rsa, elgamal) == {"crt true": 2, "crt false": 1}
+
+
+def test_other_load_is_blamed_before_anything_that_it_distorts(instance):
+    loaded = case([2000] * 6, threads=2, sample={"slowest_thread_ns": 500, "other_load": 1})
+    assert finding(instance, [case([1000] * 6), loaded])["sentence"].endswith("other programs were using the cores.")

@@ -85,6 +85,12 @@ def test_bad_input_exits_2(instance, flags, cause):
     assert cause in run.stderr
 
 
+def test_the_answer_comes_first_and_the_table_shares_its_baseline(instance):
+    run = instance.cli("measure", "-", "--threads", "1", "--crt", "true,false", input=SPEC)
+    assert re.match(r"“crt \w+” encrypts [\d.]+ times as fast as “crt \w+”, but there are too few rounds", run.stdout)
+    assert "Speedup is against the case that has crt=true" in run.stdout
+
+
 def test_an_unknown_reference_is_refused_before_the_run(instance):
     run = instance.cli("measure", "-", "--name", "never-run", "--reference", "threads=3", input=SPEC)
     assert (run.returncode, run.stdout) == (2, "")

@@ -55,9 +55,12 @@ def measure(
     full: Annotated[bool, typer.Option("--full", help="The preset's whole grid.")] = False,
     output_format: Annotated[Format, typer.Option("--format")] = Format.TABLE,
     reference: Annotated[
-        str,
-        typer.Option(help="The baseline: own, fastest, an implementation's serial run, or AXIS=VALUE."),
-    ] = "own",
+        str | None,
+        typer.Option(
+            help="The baseline: own, fastest, an implementation's serial run, or AXIS=VALUE. By default the table "
+            "takes one that suits the spec, and files take own."
+        ),
+    ] = None,
     estimate: Annotated[bool, typer.Option("--estimate", help="Only count the cases and estimate the time.")] = False,
     report: Annotated[Path | None, typer.Option(metavar="ZIP", help="Also save the LaTeX report.")] = None,
     idempotency_key: Key = None,
@@ -79,7 +82,7 @@ def measure(
         # A mistyped address should fail at once. Patience is for a server that has answered before.
         client.request_once("GET", "/health")
         spec = given.spec_for(client)
-        if reference not in (OWN, FASTEST):
+        if reference not in (None, OWN, FASTEST):
             # Now, and not after a long run.
             client.request("POST", "/specs/references", json=spec.model_dump(), params={"reference": reference})
         if estimate:
@@ -88,19 +91,19 @@ def measure(
         group = follow(client, submit(client, "/experiments", spec, idempotency_key))
         _print_group(client, group, output_format, reference)
         if report:
-            _save_reports(client, group, report, reference)
+            _save_reports(client, group, report, reference or OWN)
     unfinished = [experiment for experiment in group if experiment["status"] != "finished"]
     for experiment in unfinished:
         print(f"pkbench: the experiment {experiment['status']}: {experiment['error'] or 'on request'}", file=sys.stderr)
     raise typer.Exit(1 if unfinished else 0)
 
 
-def _print_group(client: Client, group: list[dict[str, Any]], output_format: Format, reference: str) -> None:
+def _print_group(client: Client, group: list[dict[str, Any]], output_format: Format, reference: str | None) -> None:
     """Several machines' rows make one CSV or JSON table, in which the column `machine` tells them apart."""
 
     def fetch(name: str) -> list[httpx.Response]:
         paths = (f"/experiments/{experiment['id']}/{name}" for experiment in group)
-        return [client.request("GET", path, params={"reference": reference}) for path in paths]
+        return [client.request("GET", path, params={"reference": reference or OWN}) for path in paths]
 
     if output_format is Format.JSON:
         sys.stdout.buffer.write(to_json([row for table in fetch("results") for row in table.json()]) + b"\n")

@@ -8,11 +8,13 @@ from rich.console import Console
 from rich.table import Table
 
 from pkbench.catalogue.schema import COMMON_AXES, as_text
+from pkbench.cli.answer import answer_lines
 from pkbench.cli.client import Client
 from pkbench.cli.files import printable
 from pkbench.metrics import MetricUnit, ResultMetric
 from pkbench.results.display import constants_table, metric_columns, metric_text, work_notes
 from pkbench.results.references import describe_reference
+from pkbench.results.schemas import ExperimentAnswer
 from pkbench.specs.parameters import SIZE_AXES, label, naming_axes
 from pkbench.units import counted, format_ns, format_rate, three_digits
 
@@ -32,14 +34,24 @@ class _Column(NamedTuple):
     justify: Literal["left", "right"] = "right"
 
 
-def print_results(client: Client, experiment: dict[str, Any], reference: str) -> None:
-    rows: list[Row] = client.json("GET", f"/experiments/{experiment['id']}/results", params={"reference": reference})
+def print_results(client: Client, experiment: dict[str, Any], asked: str | None) -> None:
+    """The answer first. If no reference was asked for and the workers do not vary, the tables take the answer's."""
+    path = f"/experiments/{experiment['id']}"
+    answer = ExperimentAnswer.model_validate(
+        client.json("GET", f"{path}/answer", params={"reference": asked} if asked else {})
+    )
+    reference = asked or answer.gains_reference or answer.reference
+    rows: list[Row] = client.json("GET", f"{path}/results", params={"reference": reference})
     options = experiment["option_names"]
     names = ["algorithm", *COMMON_AXES, *options]
     columns = naming_axes([{name: row[name] for name in names} for row in rows])
     units = {one["name"]: one["length_unit"] for one in client.json("GET", "/catalogue")["algorithms"]}
     console = _console()
 
+    if lines := list(answer_lines(answer)):
+        for line in lines:
+            console.print(printable(line), soft_wrap=True)
+        console.print()
     console.print(printable(experiment["name"]), style="bold")
     given = ["algorithm", *COMMON_AXES, *experiment["spec"].get("options", {})]
     if shared := label(rows[0], [name for name in given if len({row.get(name) for row in rows}) == 1]):

@@ -7,6 +7,7 @@ from functools import cached_property
 from pkbench.libraries.schemas import Ratio
 from pkbench.papers.reproduction import Interval
 from pkbench.results.flags import Flag, flags_of
+from pkbench.results.ranking import is_decided
 from pkbench.results.series import Measured, Series
 from pkbench.results.statistics import Estimate, median_of, ratio
 
@@ -54,7 +55,7 @@ class Cost:
         found = Estimate(self.time.value / other.time.value)
         if paired.low is not None and paired.high is not None:
             found = Estimate(found.value, min(paired.low, found.value), max(paired.high, found.value))
-        return Ratio(**found._asdict(), baseline=baseline, decided=found.excludes(1))
+        return Ratio(**found._asdict(), baseline=baseline, decided=is_decided(paired, self.time, other.time))
 
 
 def in_order(flags: Iterable[Flag]) -> list[Flag]:

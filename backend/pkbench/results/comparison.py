@@ -1,28 +1,30 @@
 """Experiments side by side. Their samples were not interleaved, so every ratio here is unpaired."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Iterator
 
 from pkbench.catalogue.schema import Value, as_text
+from pkbench.errors import BadInputError
 from pkbench.experiments.models import Experiment
 from pkbench.experiments.schemas import ExperimentSummary
+from pkbench.results.counterparts import differences
 from pkbench.results.schemas import ComparedCell, ComparedRow, Comparison, Difference
 from pkbench.results.series import Measured, Series
 from pkbench.results.statistics import unpaired_ratio
 from pkbench.specs.parameters import fingerprint, label, varying
 
+_MOST_PAIRS = 20_000
+
 
 def compare(experiments: list[Measured]) -> Comparison:
-    """Cases match on all axes but those that each experiment holds at a single value, which are noted instead."""
+    """Each experiment is matched with the first by itself, so that a further one changes no ratio."""
+    first, *others = experiments
+    matches = [_matches(first, other) for other in others]
+    naming = _naming(_timed(first)) or ["algorithm"]
+    rows = [row for one in _timed(first) for row in _rows(one, [each.get(one, []) for each in matches], naming)]
+
     names = dict.fromkeys(name for measured in experiments for series in measured.series for name in series.axes)
     values = {name: [_values_of(measured, name) for measured in experiments] for name in names}
-    ignored = {name for name, sets in values.items() if all(len(each) <= 1 for each in sets) or not all(sets)}
-    by_match = [
-        {_match(series, ignored): series for series in measured.series if series.wall_ns} for measured in experiments
-    ]
-    matched = [key for key in by_match[0] if any(key in other for other in by_match[1:])]
-    naming = varying(by_match[0][key].axes for key in matched) or ["algorithm"]
-    rows = [_row([each.get(key) for each in by_match], by_match[0][key], naming) for key in matched]
-
     described = {
         "machine": [_machine(measured.experiment) for measured in experiments],
         "build": [_build(measured.experiment) for measured in experiments],
@@ -32,8 +34,8 @@ def compare(experiments: list[Measured]) -> Comparison:
         differences=[Difference(subject=name, values=each) for name, each in described.items() if len(set(each)) > 1],
         rows=rows,
         unmatched=[
-            measured.experiment.case_count - len({each[key].case.number for key in matched if key in each})
-            for measured, each in zip(experiments, by_match, strict=True)
+            measured.experiment.case_count - len({cell.case for row in rows if (cell := row.cells[place])})
+            for place, measured in enumerate(experiments)
         ],
     )
 
@@ -43,13 +45,52 @@ def _values_of(measured: Measured, name: str) -> list[Value]:
     return sorted(found, key=lambda value: (isinstance(value, str), value))
 
 
-def _match(series: Series, ignored: Collection[str]) -> tuple[str, str]:
-    return fingerprint({name: value for name, value in series.axes.items() if name not in ignored}), series.phase
+def _timed(measured: Measured) -> list[Series]:
+    return [series for series in measured.series if series.wall_ns]
 
 
-def _row(matches: list[Series | None], first: Series, naming: list[str]) -> ComparedRow:
-    cells = [None if series is None else _cell(series, first) for series in matches]
-    return ComparedRow(label=label(first.axes, naming), phase=first.phase, cells=cells)
+def _matches(first: Measured, other: Measured) -> dict[Series, list[Series]]:
+    """Cases match on all axes but those that one side lacks, or that each holds at a single value."""
+    names = {name for series in first.series for name in series.axes}
+    counts = {name: [len(_values_of(measured, name)) for measured in (first, other)] for name in names}
+    shared = [name for name, both in counts.items() if min(both) > 0 and max(both) > 1]
+
+    def key(series: Series) -> tuple[str, str]:
+        return fingerprint({name: series.axes.get(name) for name in shared}), series.phase
+
+    by_key = defaultdict(list)
+    for series in _timed(other):
+        by_key[key(series)].append(series)
+    matches = {series: by_key[key(series)] for series in _timed(first)}
+    if (pairs := sum(map(len, matches.values()))) > _MOST_PAIRS:
+        problem = f"two of them have so few axes in common that their cases make {pairs} pairs"
+        raise BadInputError(f"{problem}, and the limit is {_MOST_PAIRS}", "experiment")
+    return matches
+
+
+def _naming(members: list[Series]) -> list[str]:
+    """The axes that tell these apart, if only by a value that some lack."""
+    names = varying(one.axes for one in members)
+    if len({(label(one.axes, names), one.phase) for one in members}) == len(members):
+        return names
+    return [name for one in members for name in differences(one, members[0])]
+
+
+def _rows(first: Series, matches: list[list[Series]], naming: list[str]) -> Iterator[ComparedRow]:
+    """One for the experiments in which a single case matches, and one for each case where several do."""
+
+    def row(name: str, found: dict[int, Series]) -> ComparedRow:
+        cells = [_cell(found[place], first) if place in found else None for place in range(len(matches))]
+        return ComparedRow(label=name, phase=first.phase, cells=[_cell(first, first), *cells])
+
+    name = label(first.axes, naming) or first.case.algorithm
+    if single := {place: found[0] for place, found in enumerate(matches) if len(found) == 1}:
+        yield row(name, single)
+    for place, found in enumerate(matches):
+        if len(found) > 1:
+            apart = _naming(found)
+            for one in found:
+                yield row(f"{name} against {label(one.axes, apart) or one.case.algorithm}", {place: one})
 
 
 def _cell(series: Series, first: Series) -> ComparedCell:

@@ -1,10 +1,15 @@
 """A plain sentence for each group of cases that do the same work: the best, its ties, and why the curve flattens."""
 
+from collections.abc import Callable
+from functools import partial
 from statistics import median
 
 from pkbench.results import amdahl
+from pkbench.results.baselines import Baseline
 from pkbench.results.flags import Flag, flags_of
+from pkbench.results.ranking import fastest_first
 from pkbench.results.schemas import Finding
+from pkbench.results.sentences import listed
 from pkbench.results.series import Measured, Series
 from pkbench.results.statistics import Estimate
 from pkbench.specs.parameters import label, varying
@@ -12,7 +17,6 @@ from pkbench.units import format_ns, three_digits
 
 _GOOD_EFFICIENCY = 0.85
 _NOTABLE_SHARE = 0.10
-_NAMED_TIES = 3
 
 
 def findings(measured: Measured) -> list[Finding]:
@@ -24,10 +28,10 @@ def findings(measured: Measured) -> list[Finding]:
 
 
 def _finding(group: list[Series], measured: Measured, work: str) -> Finding:
-    best, *others = sorted(group, key=lambda series: series.time.value / series.case.work_scale)
-    leads = {other: measured.speedup(best, other) for other in others}
-    tied = [other for other, lead in leads.items() if lead is None or not lead.excludes(1)]
-    sentences = [_best(best, group, measured), _ties(tied, leads, group), _flattening(best, group, measured)]
+    best, leads = _unbeaten(sorted(group, key=lambda series: series.time.value / series.case.work_scale), measured)
+    tied = [other for other, lead in leads.items() if lead is None or lead.low is None or lead.low <= 1]
+    why = flattening(best, group, measured, partial(_name, group=group))
+    sentences = [_best(best, group, measured), _ties(tied, leads, group), why]
     return Finding(
         phase=best.phase,
         work=work,
@@ -37,6 +41,17 @@ def _finding(group: list[Series], measured: Measured, work: str) -> Finding:
         sentence=" ".join(sentence for sentence in sentences if sentence),
         fits=amdahl.fit_all(group, measured),
     )
+
+
+def _unbeaten(by_time: list[Series], measured: Measured) -> tuple[Series, dict[Series, Estimate | None]]:
+    """The first that no other is surely faster than, with its lead over each. So it is never the answer's loser."""
+    tried = []
+    for rival in fastest_first(((series, Baseline(by_time[0])) for series in by_time), measured):
+        leads = {other: measured.speedup(rival.series, other) for other in by_time if other is not rival.series}
+        if not any(lead and lead.high and lead.high < 1 for lead in leads.values()):
+            return rival.series, leads
+        tried.append((rival.series, leads))
+    return tried[0]
 
 
 def _name(series: Series, group: list[Series]) -> str:
@@ -64,14 +79,10 @@ def _ties(tied: list[Series], leads: dict[Series, Estimate | None], group: list[
         return "There are too few rounds to tell it from the others."
     if not tied:
         return "Every other case is measurably slower."
-    names = [_name(series, group) for series in tied[:_NAMED_TIES]]
-    if len(tied) > _NAMED_TIES:
-        names.append(f"{len(tied) - _NAMED_TIES} more")
-    listed = names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
-    return f"It cannot be told from {listed}."
+    return f"It cannot be told from {listed([_name(series, group) for series in tied])}."
 
 
-def _flattening(best: Series, group: list[Series], measured: Measured) -> str:
+def flattening(best: Series, group: list[Series], measured: Measured, name: Callable[[Series], str]) -> str:
     """About the parallel forms of the best case's method."""
     line = [one for one in group if one.case.baseline_number == best.case.baseline_number and not one.serial]
     if not line:
@@ -82,7 +93,7 @@ def _flattening(best: Series, group: list[Series], measured: Measured) -> str:
     usable, speedup = measured.usable(widest), measured.speedup(widest, measured.baseline(widest))
     if speedup and speedup.value / usable < _GOOD_EFFICIENCY:
         reached = f"{speedup.value / usable:.0%} of the ideal speedup"
-        return f"{_name(widest, group)} reaches {reached}: {_cause(widest, measured)}."
+        return f"{name(widest)} reaches {reached}: {_cause(widest, measured)}."
     if any(one.parameters.workers > measured.usable(one) for one in line):
         cores = "one usable core" if usable == 1 else f"{usable} usable cores"
         return f"The curve flattens because the machine has {cores}."
@@ -98,6 +109,8 @@ def _cause(series: Series, measured: Measured) -> str:
         return "its threads share each operation, so they wait for each other or repeat each other's work"
     if Flag.OVERSUBSCRIBED in flags:
         return "its workers take turns on the cores"
+    if Flag.OTHER_LOAD in flags:
+        return "other programs were using the cores"
     if series.kind.derived:
         return "key generation is serial, and the other phases show their own losses"
     if not (slowest := series.metric("slowest_thread_ns")):
@@ -108,6 +121,4 @@ def _cause(series: Series, measured: Measured) -> str:
         return f"{outside:.0%} of its time goes to {spent}, which a longer message would repay"
     if (imbalance := series.metric("rank_imbalance")) and (excess := median(imbalance.values()) - 1) > _NOTABLE_SHARE:
         return f"its slowest rank works {excess:.0%} longer than the mean"
-    if Flag.OTHER_LOAD in flags:
-        return "other programs were using the cores"
     return "the slowest worker takes longer than its share of the serial time, as with fixed costs or shared caches"

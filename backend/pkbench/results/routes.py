@@ -3,6 +3,7 @@ from typing import Annotated
 from uuid import UUID
 
 from fastapi import APIRouter, Path, Query
+from pydantic import Field
 
 from pkbench.dependencies import Db, ThisServer
 from pkbench.downloads import CsvResponse, attachment
@@ -10,27 +11,51 @@ from pkbench.experiments import service
 from pkbench.experiments.dependencies import TAKES_SPEC, SpecBody, Stored
 from pkbench.experiments.planning import place
 from pkbench.results import cases, tables
+from pkbench.results.answer import answer
 from pkbench.results.comparison import compare
 from pkbench.results.findings import findings
 from pkbench.results.references import OWN, read_reference, reference_choices
 from pkbench.results.rows import result_rows
-from pkbench.results.schemas import CaseDetail, Comparison, Finding, HistorySegment, ReferenceChoice, ResultRow
+from pkbench.results.schemas import (
+    CaseDetail,
+    Comparison,
+    ExperimentAnswer,
+    Finding,
+    HistorySegment,
+    ReferenceChoice,
+    ResultRow,
+)
 from pkbench.results.series import Measured
 from pkbench.specs.parameters import Parameters
 from pkbench.specs.schema import Name
 
 router = APIRouter(tags=["results"])
 
-Reference = Annotated[
-    Name,
-    Query(
-        description="The baseline: `own` serial run, the `fastest` serial run of the same work, an implementation's, "
-        "or `AXIS=VALUE` for the case that has that value and is otherwise the same",
-        examples=["own", "fastest", "textbook", "implementation=openssl", "algorithm=rsa-pss"],
-    ),
+_REFERENCE = Query(
+    description="The baseline: `own` serial run, the `fastest` serial run of the same work, an implementation's, "
+    "or `AXIS=VALUE` for the case that has that value and is otherwise the same",
+    examples=["own", "fastest", "textbook", "implementation=openssl", "algorithm=rsa-pss"],
+)
+Reference = Annotated[Name, _REFERENCE]
+Only = Annotated[
+    list[Annotated[Name, Field(pattern="=")]] | None,
+    Query(max_length=100, description="`AXIS=VALUE`: leaves out cases with another value, other than baselines"),
 ]
 Phase = Annotated[Name | None, Query(min_length=1, description="Only this phase")]
 CaseNumber = Annotated[int, Path(ge=1, lt=2**31)]
+
+
+@router.get("/experiments/{experiment_id}/answer")
+def get_answer(
+    experiment: Stored,
+    db: Db,
+    reference: Annotated[Name | None, _REFERENCE] = None,
+    phase: Phase = None,
+    only: Only = None,
+) -> ExperimentAnswer:
+    """What the spec asks: which is faster, with ranks, ratios and a sentence, and what more workers gain."""
+    filters = {axis: value for axis, _, value in (one.partition("=") for one in only or [])}
+    return answer(Measured.load(db, experiment, phase), reference, filters)
 
 
 @router.get("/experiments/{experiment_id}/results")

@@ -177,6 +177,54 @@ class Finding(Schema):
     fits: list[AmdahlFit]
 
 
+class Standing(Schema):
+    """One bar. Its `speedup` is that of the results against the answer's reference, and alone decides the order."""
+
+    name: str
+    case: int
+    phase: str
+    rank: int | None = Field(description="Shared by those that cannot be told apart; null without intervals")
+    tied: bool = Field(description="It shares its rank, or cannot be told from the fastest or from the baseline")
+    speedup: float
+    speedup_low: float | None
+    speedup_high: float | None
+    rounds: int
+    library: str | None
+    work: str | None
+    flags: list[Flag]
+
+
+class Statement(Schema):
+    phase: str
+    subject: str = Field(description="What sets it apart from the others of its phase; may be empty")
+    sentence: str
+
+
+class Contest(Statement):
+    """Cases that share a baseline."""
+
+    baseline: str
+    baseline_case: int
+    baseline_median_ns: float
+    compared: str
+    standings: list[Standing] = Field(description="The fastest first, the baseline among them")
+
+
+class Gain(Statement):
+    """What more workers gain for one method."""
+
+    case: int = Field(description="The one with the largest speedup")
+
+
+class ExperimentAnswer(Schema):
+    reference: str = Field(description="The one asked for, or else the one chosen")
+    contests: list[Contest] = Field(description="At the fewest workers that the spec asks for")
+    gains_reference: str | None = Field(description="What `gains` are against; null if the workers do not vary")
+    gains: list[Gain]
+    notes: list[str] = Field(description="Which cases have no ratio and why, or the times of an only case")
+    precision: str | None = Field(description="Whether the spec's `precision` was reached, once it has ended")
+
+
 class ReferenceChoice(Schema):
     reference: str
     axis: str | None = Field(description="Null for a serial run")

@@ -149,6 +149,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/experiments/{experiment_id}/answer": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Answer
+         * @description What the spec asks: which is faster, with ranks, ratios and a sentence, and what more workers gain.
+         */
+        get: operations["get_answer"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/experiments/{experiment_id}/results": {
         parameters: {
             query?: never;
@@ -1215,6 +1235,34 @@ export interface components {
             /** @description Of its best library, against the leading algorithm's; null for that one */
             speed: components["schemas"]["Ratio"] | null;
         };
+        /**
+         * Contest
+         * @description Cases that share a baseline.
+         */
+        Contest: {
+            /** Phase */
+            phase: string;
+            /**
+             * Subject
+             * @description What sets it apart from the others of its phase; may be empty
+             */
+            subject: string;
+            /** Sentence */
+            sentence: string;
+            /** Baseline */
+            baseline: string;
+            /** Baseline Case */
+            baseline_case: number;
+            /** Baseline Median Ns */
+            baseline_median_ns: number;
+            /** Compared */
+            compared: string;
+            /**
+             * Standings
+             * @description The fastest first, the baseline among them
+             */
+            standings: components["schemas"]["Standing"][];
+        };
         /** Cost */
         Cost: {
             when: components["schemas"]["Condition"];
@@ -1279,6 +1327,36 @@ export interface components {
             scaling: components["schemas"]["Scaled"][];
             /** Flags */
             flags: components["schemas"]["Flag"][];
+        };
+        /** ExperimentAnswer */
+        ExperimentAnswer: {
+            /**
+             * Reference
+             * @description The one asked for, or else the one chosen
+             */
+            reference: string;
+            /**
+             * Contests
+             * @description At the fewest workers that the spec asks for
+             */
+            contests: components["schemas"]["Contest"][];
+            /**
+             * Gains Reference
+             * @description What `gains` are against; null if the workers do not vary
+             */
+            gains_reference: string | null;
+            /** Gains */
+            gains: components["schemas"]["Gain"][];
+            /**
+             * Notes
+             * @description Which cases have no ratio and why, or the times of an only case
+             */
+            notes: string[];
+            /**
+             * Precision
+             * @description Whether the spec's `precision` was reached, once it has ended
+             */
+            precision: string | null;
         };
         /**
          * ExperimentChanges
@@ -1692,6 +1770,26 @@ export interface components {
              * @description One sentence: what it means, and what to try
              */
             advice: string;
+        };
+        /**
+         * Gain
+         * @description What more workers gain for one method.
+         */
+        Gain: {
+            /** Phase */
+            phase: string;
+            /**
+             * Subject
+             * @description What sets it apart from the others of its phase; may be empty
+             */
+            subject: string;
+            /** Sentence */
+            sentence: string;
+            /**
+             * Case
+             * @description The one with the largest speedup
+             */
+            case: number;
         };
         /** GateOut */
         GateOut: {
@@ -3047,6 +3145,42 @@ export interface components {
             /** Notes */
             notes?: string | null;
         };
+        /**
+         * Standing
+         * @description One bar. Its `speedup` is that of the results against the answer's reference, and alone decides the order.
+         */
+        Standing: {
+            /** Name */
+            name: string;
+            /** Case */
+            case: number;
+            /** Phase */
+            phase: string;
+            /**
+             * Rank
+             * @description Shared by those that cannot be told apart; null without intervals
+             */
+            rank: number | null;
+            /**
+             * Tied
+             * @description It shares its rank, or cannot be told from the fastest or from the baseline
+             */
+            tied: boolean;
+            /** Speedup */
+            speedup: number;
+            /** Speedup Low */
+            speedup_low: number | null;
+            /** Speedup High */
+            speedup_high: number | null;
+            /** Rounds */
+            rounds: number;
+            /** Library */
+            library: string | null;
+            /** Work */
+            work: string | null;
+            /** Flags */
+            flags: components["schemas"]["Flag"][];
+        };
         /** Standings */
         Standings: {
             /** Family */
@@ -3540,6 +3674,53 @@ export interface operations {
                 };
                 content: {
                     "text/event-stream": unknown;
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_answer: {
+        parameters: {
+            query?: {
+                /** @description The baseline: `own` serial run, the `fastest` serial run of the same work, an implementation's, or `AXIS=VALUE` for the case that has that value and is otherwise the same */
+                reference?: string | null;
+                /** @description Only this phase */
+                phase?: string | null;
+                /** @description `AXIS=VALUE`: leaves out cases with another value, other than baselines */
+                only?: string[] | null;
+            };
+            header?: never;
+            path: {
+                experiment_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExperimentAnswer"];
                 };
             };
             /** @description The database or a worker is missing */

@@ -1,0 +1,68 @@
+"""Rankings in words."""
+
+from collections.abc import Mapping, Sequence
+
+from pkbench.results.ranking import Rival
+from pkbench.results.statistics import Estimate
+from pkbench.units import three_digits
+
+_NAMED = 3
+_MOST_DECIMALS = 4
+_VERBS = {
+    "encrypt": "encrypts",
+    "decrypt": "decrypts",
+    "sign": "signs",
+    "verify": "verifies",
+    "multiply": "multiplies",
+    "derive": "derives",
+    "encapsulate": "encapsulates",
+    "decapsulate": "decapsulates",
+    "keypair": "makes key pairs",
+    "keygen": "makes keys",
+    "run": "runs",
+}
+
+
+def quoted(name: str) -> str:
+    """A name of several words needs its ends marked inside a sentence."""
+    return f"“{name}”" if " " in name else name
+
+
+def listed(names: Sequence[str]) -> str:
+    shown = [*names[:_NAMED], f"{len(names) - _NAMED} more"] if len(names) > _NAMED else names
+    return shown[0] if len(shown) == 1 else f"{', '.join(shown[:-1])} and {shown[-1]}"
+
+
+def ratio_texts(estimate: Estimate) -> list[str]:
+    """The value and any bounds in three digits, or in more if one of them would pass for 1."""
+    numbers = [number for number in estimate if number is not None]
+    texts = [three_digits(number) for number in numbers]
+    for decimals in range(3, _MOST_DECIMALS + 1):
+        if estimate.excludes(1) and any(float(text) == 1 for text in texts):
+            texts = [f"{number:.{decimals}f}" for number in numbers]
+    return texts
+
+
+def comparison(name: str, phase: str, other: str, speedup: Estimate) -> str:
+    value, *bounds = ratio_texts(speedup)
+    verb, where = (_VERBS[phase], "") if phase in _VERBS else ("is", f" in the phase {quoted(phase)}")
+    claim = f"{name} {verb} {value} times as fast as {other}{where}"
+    if not bounds:
+        return f"{claim}, but there are too few rounds to tell them apart."
+    if speedup.excludes(1):
+        return f"{claim} ({' to '.join(bounds)})."
+    return f"{name} ties with {other}{where}: it {verb} {' to '.join(bounds)} times as fast."
+
+
+def verdict(in_order: list[Rival], baseline: Rival, names: Mapping[Rival, str]) -> str:
+    """The fastest against the baseline, or the baseline against the next, and whom else the fastest does not beat."""
+    leader = in_order[0]
+    other, speedup = (in_order[1], in_order[1].speedup.inverse()) if leader is baseline else (baseline, leader.speedup)
+    sentence = comparison(quoted(names[leader]), leader.series.phase, quoted(names[other]), speedup)
+    if speedup.low is None or len(in_order) == 2:
+        return sentence
+    if ties := [quoted(names[rival]) for rival in in_order[1:] if rival is not other and not leader.beats(rival)]:
+        return f"{sentence} It {'' if speedup.excludes(1) else 'also '}ties with {listed(ties)}."
+    if speedup.excludes(1):
+        return f"{sentence} It is the fastest of the {len(in_order)}."
+    return f"{sentence} It is faster than the rest."
