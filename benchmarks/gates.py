@@ -9,6 +9,7 @@ from collections import Counter
 from pathlib import Path
 from statistics import median
 
+from benchmarks.bursts import bursty_load
 from benchmarks.common import Scorecard, scratch_instance
 from pkbench.results.statistics import relative_spread
 from tests.gated_program import register_worker
@@ -20,10 +21,15 @@ ALTERNATIONS = 5
 NAP = ["sleep", "0.05"]
 
 
-def gate(instance: Instance, spec: Json, head: str) -> Json:
-    started = instance.api.post("/gates", json=spec, params={"base": "base", "head": head}).raise_for_status().json()
-    instance.wait(started, every_s=0.5)
+def gate(instance: Instance, spec: Json, head: str, margin: float = 0.05) -> Json:
+    query = {"base": "base", "head": head, "margin": str(margin)}
+    started = instance.api.post("/gates", json=spec, params=query).raise_for_status().json()
+    instance.wait(started, every_s=0.25)
     return dict(instance.get(f"/gates/{started['id']}"))
+
+
+def listed(counts: Counter[str]) -> str:
+    return ", ".join(f"{counts[verdict]} {verdict}" for verdict in ("pass", "regression", "inconclusive", "error"))
 
 
 def count_verdicts(instance: Instance, head: str, *, computing: bool) -> Counter[str]:
@@ -32,8 +38,7 @@ def count_verdicts(instance: Instance, head: str, *, computing: bool) -> Counter
     samples = (instance.get(f"/experiments/{outcome['id']}/cases/1")["samples"] for outcome in outcomes)
     noise = median(relative_spread([sample["wall_ns"] for sample in own]) for own in samples)
     counts = Counter(outcome["verdict"] for outcome in outcomes)
-    listed = ", ".join(f"{counts[verdict]} {verdict}" for verdict in ("pass", "regression", "inconclusive"))
-    print(f"A program that {'computes' if computing else 'waits'} (noise {noise:.1%}), head {head}: {listed}")
+    print(f"A program that {'computes' if computing else 'waits'} (noise {noise:.1%}), head {head}: {listed(counts)}")
     return counts
 
 
@@ -48,6 +53,29 @@ def verdicts(instance: Instance, card: Scorecard) -> None:
     for check in locked["checks"]:
         print(f"With a lock: {check['kind']} at {check['label']} is {check['ratio']:.2f} times, {check['verdict']}")
     card.at_least("A lock that only serialises the threads is caught", locked["verdict"] == "regression", 1)
+
+
+def loaded_verdicts(instance: Instance, method: str, head: str, gates: int) -> Counter[str]:
+    spec = {"algorithm": "whole-worker", "interleave": method, "options": {"ms": 100, "computing": True}}
+    started, outcomes = time.monotonic(), []
+    for seed in range(gates):
+        with bursty_load(seed):
+            outcomes.append(gate(instance, spec | {"seed": seed}, head, margin=0.02))
+    counts = Counter(outcome["verdict"] for outcome in outcomes)
+    each = (
+        f"{median(outcome['rounds'] for outcome in outcomes):g} rounds and {(time.monotonic() - started) / gates:.1f} s"
+    )
+    print(f"{gates} gates under load, {method}, head {head}: {listed(counts)}; about {each} a gate", flush=True)
+    return counts
+
+
+def loaded(instance: Instance, card: Scorecard) -> None:
+    """Gates with a margin of 2% on a serial program that computes, beside bursty load. Only `together` has targets."""
+    for head in ("same", "bit-slower"):
+        loaded_verdicts(instance, "runs", head, GATES // 2)
+    same, slower = (loaded_verdicts(instance, "together", head, GATES) for head in ("same", "bit-slower"))
+    card.at_least("Under load, same code: passes of 20", same["pass"], 18)
+    card.at_least("Under load, 5% slower: regressions of 20", slower["regression"], 19)
 
 
 def overhead(instance: Instance, card: Scorecard) -> None:
@@ -78,7 +106,7 @@ def main(parts: list[str]) -> None:
         register_worker(Path(programs))
         Path(programs, "nap.yaml").write_text(json.dumps({"name": "nap", "command": NAP}))
         with scratch_instance(programs_dir=programs) as instance:
-            for part in (verdicts, overhead):
+            for part in (verdicts, loaded, overhead):
                 if part.__name__ in parts or not parts:
                     part(instance, card)
     card.finish()

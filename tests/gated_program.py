@@ -1,5 +1,6 @@
 """A registered program with a git history, for the tests and the benchmark of gates."""
 
+import re
 import subprocess
 from pathlib import Path
 
@@ -26,7 +27,14 @@ int main(int argc, char** argv) {
 }
 """
 _LOCK = '_Pragma("omp critical")'
-_REVISIONS = {"base": (1, ""), "same": (1, ""), "slower": (1.2, ""), "doubled": (2, ""), "locked": (1, _LOCK)}
+_REVISIONS = {
+    "base": (1, ""),
+    "same": (1, ""),
+    "bit-slower": (1.05, ""),
+    "slower": (1.2, ""),
+    "doubled": (2, ""),
+    "locked": (1, _LOCK),
+}
 _MANIFEST = r"""
 name: worker
 command: [./worker, "{ms}", "{computing}"]
@@ -58,4 +66,7 @@ def register_worker(programs: Path) -> Path:
         git(repository, "commit", "--quiet", "--message", tag)
         git(repository, "tag", tag)
     (programs / "worker.yaml").write_text(_MANIFEST)
+    # The same program, timed from outside.
+    whole = re.sub(r"^time:.*\n", "", _MANIFEST, flags=re.MULTILINE).replace("name: worker", "name: whole-worker")
+    (programs / "whole-worker.yaml").write_text(whole)
     return repository

@@ -23,6 +23,7 @@ class MetricUnit(enum.StrEnum):
     RATIO = "ratio"
     OPERATIONS = "operations"
     OPERATIONS_PER_S = "operations/s"
+    INSTRUCTIONS = "instructions"
 
 
 class Summary(enum.StrEnum):
@@ -69,6 +70,9 @@ class ResultMetric(Schema):
         value = metrics.get(self.name)
         return round(value) if value is not None and self.summary is Summary.CONSTANT else value
 
+
+# Two metrics, so that nothing compares one kind with the other: under valgrind, a program sees another processor.
+INSTRUCTION_COUNTS = HARDWARE_INSTRUCTIONS, VALGRIND_INSTRUCTIONS = "hardware_instructions", "valgrind_instructions"
 
 # In the order of their columns, so add to the end.
 METRICS = (
@@ -197,6 +201,20 @@ METRICS = (
         help="The size of a signature or of one item's ciphertext; for ECDH, of the public key sent in reply",
         summary=Summary.CONSTANT,
         overall=Combination.LARGEST,
+    ),
+    ResultMetric(
+        name=HARDWARE_INSTRUCTIONS,
+        title="Instructions (hardware)",
+        unit=MetricUnit.INSTRUCTIONS,
+        help="Those of a program's whole process and its descendants in user space, by the processor's counter",
+        summary=Summary.INTERVAL,
+    ),
+    ResultMetric(
+        name=VALGRIND_INSTRUCTIONS,
+        title="Instructions (valgrind)",
+        unit=MetricUnit.INSTRUCTIONS,
+        help="Those of a program's whole process and its descendants in user space, in an untimed run under valgrind",
+        summary=Summary.INTERVAL,
     ),
 )
 # Those that a run reports and a sample keeps.

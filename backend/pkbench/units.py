@@ -1,6 +1,7 @@
 """Numbers for people to read."""
 
 NANOSECONDS = {"ns": 1.0, "us": 1e3, "ms": 1e6, "s": 1e9}
+PER_SECOND = {"/s": 1.0, "k/s": 1e3, "M/s": 1e6, "G/s": 1e9}
 
 
 def three_digits(value: float) -> str:

@@ -1,24 +1,34 @@
-// pkbench-stopwatch WORKER_PID REPORT_FD COMMAND...
+// pkbench-stopwatch [-c CPU] [-a] [-e TYPE:CONFIG] WORKER_PID REPORT_FD COMMAND...
 //
 // The parent of everything that a worker launches. It times the command from outside, without the cost of forking a
 // large Python process, and leaves none of the command's descendants behind: not when the command ends, not on
 // SIGTERM, and not when the worker is killed.
 //
-// It writes "ERRNO WAIT_STATUS WALL_NS CPU_NS" to REPORT_FD. ERRNO is not 0 if the command could not be started.
+//   -c  confines the command to that CPU
+//   -a  watches its activity, for WAITING_NS and PARALLEL_PERCENT
+//   -e  counts that event of perf_event_open, for COUNT, which is 0 if it cannot
+//
+// It writes "ERRNO WAIT_STATUS WALL_NS CPU_NS WAITING_NS COUNT PARALLEL_PERCENT" to REPORT_FD. ERRNO is not 0 if the
+// command could not be started.
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
 #include <ctime>
+
+#include "stopwatch/activity.hpp"
+#include "stopwatch/counter.hpp"
+#include "stopwatch/proc.hpp"
 
 namespace {
 
@@ -38,6 +48,17 @@ long long descendants_cpu_ns() {
          (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1000LL;
 }
 
+// Returns an errno. We stay there too, so that the command's threads hold still while we look at them.
+int confine_to(int cpu) {
+  cpu_set_t* cpus = CPU_ALLOC(cpu + 1);
+  const size_t size = CPU_ALLOC_SIZE(cpu + 1);
+  CPU_ZERO_S(size, cpus);
+  CPU_SET_S(cpu, size, cpus);
+  const int error = sched_setaffinity(0, size, cpus) ? errno : 0;
+  CPU_FREE(cpus);
+  return error;
+}
+
 // Returns an errno. The command gets a process group of its own, and none of our blocked signals.
 int start(pid_t& child, char** command) {
   sigset_t none;
@@ -52,32 +73,27 @@ int start(pid_t& child, char** command) {
 }
 
 // Returns the wait status. SIGTERM is passed on, since mpirun needs it to stop ranks on other hosts.
-int wait_for(pid_t child, const sigset_t& watched) {
+int wait_for(pid_t child, const sigset_t& watched, pkbench::Activity* activity) {
   bool stopping = false;
   for (int status = 0;;) {
-    const int signal = stopping ? sigtimedwait(&watched, nullptr, &kGrace) : sigwaitinfo(&watched, nullptr);
+    const timespec* patience = stopping ? &kGrace : activity ? &pkbench::Activity::kPeriod : nullptr;
+    const int signal = sigtimedwait(&watched, nullptr, patience);
     if (waitpid(child, &status, WNOHANG) == child) return status;
     if (signal == SIGTERM && !stopping) {
       kill(-child, SIGTERM);
       stopping = true;
     } else if (stopping && signal != SIGCHLD) {
       kill(child, SIGKILL);
+    } else if (activity) {
+      activity->look_at(child);
     }
   }
 }
 
 pid_t parent_of(pid_t process) {
-  char text[512];
-  snprintf(text, sizeof text, "/proc/%d/stat", process);
-  const int file = open(text, O_RDONLY);
-  if (file < 0) return 0;
-  const ssize_t length = read(file, text, sizeof text - 1);
-  close(file);
-  text[length > 0 ? length : 0] = '\0';
-  // "PID (NAME) STATE PARENT ...", and the name may hold anything.
-  const char* after_name = strrchr(text, ')');
-  pid_t parent = 0;
-  return after_name && sscanf(after_name, ") %*c %d", &parent) == 1 ? parent : 0;
+  char path[32];
+  snprintf(path, sizeof path, "/proc/%d/stat", process);
+  return pkbench::read_stat(path).parent;
 }
 
 // As a subreaper we inherit every orphan, whatever its group or session. Killing one makes orphans of its children.
@@ -98,10 +114,25 @@ void kill_orphans() {
 }  // namespace
 
 int main(int argc, char** argv) {
-  if (argc < 4) {
-    fputs("usage: pkbench-stopwatch WORKER_PID REPORT_FD COMMAND...\n", stderr);
+  int error = 0, counter = -1;
+  bool watching = false, understood = true;
+  for (int option; (option = getopt(argc, argv, "+c:ae:")) != -1;) {
+    unsigned type = 0, config = 0;
+    if (option == 'c') {
+      error = confine_to(atoi(optarg));
+    } else if (option == 'a') {
+      watching = true;
+    } else if (option == 'e' && sscanf(optarg, "%u:%u", &type, &config) == 2) {
+      counter = pkbench::open_counter(type, config);
+    } else {
+      understood = false;
+    }
+  }
+  if (!understood || argc < optind + 3) {
+    fputs("usage: pkbench-stopwatch [-c CPU] [-a] [-e TYPE:CONFIG] WORKER_PID REPORT_FD COMMAND...\n", stderr);
     return 2;
   }
+  char** arguments = argv + optind;
   sigset_t watched;
   sigemptyset(&watched);
   sigaddset(&watched, SIGCHLD);
@@ -109,15 +140,19 @@ int main(int argc, char** argv) {
   sigprocmask(SIG_BLOCK, &watched, nullptr);
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   prctl(PR_SET_PDEATHSIG, SIGTERM);
-  if (getppid() != atoi(argv[1])) return 1;
-  const int report = atoi(argv[2]);
+  if (getppid() != atoi(arguments[0])) return 1;
+  const int report = atoi(arguments[1]);
   fcntl(report, F_SETFD, FD_CLOEXEC);
 
   pid_t child = 0;
+  pkbench::Activity activity;
   const long long started_ns = now_ns();
-  const int error = start(child, argv + 3);
-  const int status = error ? 0 : wait_for(child, watched);
+  if (!error) error = start(child, arguments + 2);
+  const int status = error ? 0 : wait_for(child, watched, watching ? &activity : nullptr);
   const long long wall_ns = now_ns() - started_ns;
   kill_orphans();
-  return dprintf(report, "%d %d %lld %lld\n", error, status, wall_ns, descendants_cpu_ns()) > 0 ? 0 : 1;
+  const unsigned long long count = counter < 0 ? 0 : pkbench::read_counter(counter);
+  const int written = dprintf(report, "%d %d %lld %lld %lld %llu %lld\n", error, status, wall_ns, descendants_cpu_ns(),
+                              activity.waiting_ns(), count, activity.parallel_percent());
+  return written > 0 ? 0 : 1;
 }

@@ -37,6 +37,39 @@ parameters:
   security_bits: {type: choice, default: low, values: [low, high]}
   operations: {type: integer, default: 7, min: 1, max: 9}
 """
+# Neither side can end before the other has begun.
+MEETING = r"""
+name: meeting
+command: [sh, -c, 'eval "$0"', "{body}"]
+warm_up: false
+timeout_seconds: 5
+check: {pattern: 'result (\S+)'}
+parameters:
+  body:
+    type: choice
+    default: echo result $$
+    values:
+      - ": >left; until [ -e right ]; do :; done; echo result 1; grep Cpus_allowed_list /proc/self/status"
+      - ": >right; until [ -e left ]; do :; done; i=0; while [ $i -lt 50000 ]; do i=$((i+1)); done; echo result 2"
+      - echo result $$
+      - sleep 0.1; echo result 1
+      - for n in 1 2 3; do (i=0; while [ $i -lt 30000 ]; do i=$((i+1)); done) & done; wait; echo result 1
+      - exit 3
+      - sleep 876.5
+"""
+SIGNER = r"""
+name: signer
+command: [echo, "{key_bits} bits: 2.5 signatures, and {message_length} checks in 8 ms"]
+warm_up: false
+parameters:
+  key_bits: {type: choice, default: 2048, values: [1024, 2048, 3072]}
+  message_length: {type: integer, default: 100}
+items: "{message_length}"
+security_bits: {3072: 128, 2048: 112}
+phases:
+  sign: {pattern: '(\S+) signatures', unit: k/s}
+  verify: {pattern: 'in (\S+) ms', unit: ms}
+"""
 # And these have the names of a spec's fields.
 NAMESAKE = """
 name: namesake
@@ -57,6 +90,8 @@ def programs(tmp_path_factory):
     (folder / "script.yaml").write_text(SCRIPTS)
     (folder / "shadowing.yaml").write_text(SHADOWING)
     (folder / "namesake.yaml").write_text(NAMESAKE)
+    (folder / "meeting.yaml").write_text(MEETING)
+    (folder / "signer.yaml").write_text(SIGNER)
     (folder / "broken.yaml").write_text("name: broken\ncommand: [x]\nmpi: perhaps\n")
     return folder
 

@@ -101,6 +101,31 @@ def test_worse_scaling_is_a_regression_even_when_no_time_is(lab):
     assert ElementTree.fromstring(lab.api.get(f"/gates/{gate_id}/junit.xml").text)[0].get("name") == "@team | <b>*x*"
 
 
+def test_a_gate_on_cpu_time_says_so(lab):
+    gate_id = made_up_gate(lab, ([1000] * 12,), ([1054] * 12,), interleave="together")
+    assert "head takes 5.4% more CPU time" in lab.get(f"/gates/{gate_id}")["sentence"]
+    assert "| run | CPU time | 1.054 |" in lab.api.get(f"/gates/{gate_id}/summary.md").text
+
+
+def test_a_gate_that_counts_decides_on_instructions_of_one_kind(lab):
+    def counted_gate(base_metric):
+        cases = [
+            synthetic.case([ns] * 12, side=side, sample={metric: count})
+            for side, ns, metric, count in (
+                ("base", 200, base_metric, 1000),
+                ("head", 100, "valgrind_instructions", 1200),
+            )
+        ]
+        spec = {"algorithm": "made-up", "count_instructions": True}
+        return synthetic.store(lab, cases, gate={"base": "a", "head": "b"}, spec=spec)["id"]
+
+    summary = lab.api.get(f"/gates/{counted_gate('valgrind_instructions')}/summary.md").text
+    assert "head executes 20% more instructions" in summary
+    assert "counted by valgrind" in summary
+    assert "| 1,000 | 1,200 |" in summary
+    assert lab.get(f"/gates/{counted_gate('hardware_instructions')}")["verdict"] == "error"
+
+
 def test_timings_that_cannot_tell_are_inconclusive(lab):
     outcome = lab.get(f"/gates/{made_up_gate(lab, ([100] * 48,), ([90, 120] * 24,))}")
     assert (outcome["verdict"], outcome["exit_code"]) == ("inconclusive", 3)

@@ -22,9 +22,14 @@ GOOD = "name: good\ncommand: [./good, '{size}']\nparameters:\n  size: {type: int
         (GOOD + "time: {unit: s, pattern: '('}", 5, "not a regular expression"),
         (GOOD + "weak_scaling: steps", 5, "must name a parameter"),
         (GOOD + "check: {equals: 1}", 5, "needs a pattern"),
+        (GOOD + "time: {unit: /s, pattern: '(.)'}", 1, "items: is needed"),
+        (GOOD.replace(", min: 1", "") + "items: '{size}'", 5, "never below 1"),
+        (GOOD + "security_bits: {2048: 112}", 5, "only with a parameter key_bits"),
+        (GOOD + "  key_bits: {type: choice, default: big, values: [big]}", 5, "only whole numbers"),
+        (GOOD.replace("size", "message_length") + "weak_scaling: message_length", 5, "untrue"),
         ("", 1, "valid dictionary"),
     ],
-    ids=range(12),
+    ids=range(17),
 )
 def test_a_broken_manifest_names_file_and_line_and_stops_nothing_else(tmp_path, text, line, cause):
     (tmp_path / "a").mkdir()

@@ -159,3 +159,13 @@ def test_a_flag_reaches_a_parameter_that_has_the_name_of_a_field(lab):
     assert (row["precision"], row["interleave"], row["rounds"]) == ("1e-2", "passes", 10)
     assert "echo 1e-2 passes" in lab.cli("dry-run", *flags).stdout
     assert lab.cli("dry-run", "--algorithm", "shadowing", "--precision", "1%").returncode == 0
+
+
+def test_a_program_has_the_sizes_operations_and_security_of_a_built_in_algorithm(lab):
+    experiment = lab.measure({"algorithm": "signer", "security_bits": 128, "message_length": 40, "rounds": 1})
+    columns = "phase", "key_bits", "message_length", "median_ns", "operations", "operations_per_s", "security_bits"
+    assert [tuple(row[name] for name in columns) for row in lab.results(experiment)] == [
+        ("sign", 3072, 40, pytest.approx(16e6), 40, pytest.approx(2500), 128),
+        ("verify", 3072, 40, pytest.approx(8e6), 40, pytest.approx(5000), 128),
+    ]
+    assert case(lab, experiment)["launch"]["stdout"].startswith("3072 bits: 2.5 signatures, and 40 checks")

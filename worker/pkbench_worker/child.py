@@ -9,7 +9,7 @@ import socket
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cache
@@ -43,6 +43,10 @@ class Ended:
     cpu_ns: int = 0
     # Cores that anything else kept busy meanwhile.
     other_load: float = 0
+    # From the stopwatch's options; native/stopwatch/main.cpp explains them.
+    waiting_ns: int = 0
+    count: int = 0
+    parallel_percent: int = 0
 
     @property
     def complaint(self) -> str:
@@ -81,9 +85,17 @@ class Child:
     """
 
     def __init__(
-        self, launch: Launch, timeout_s: float, interrupted: Callable[[], bool], variables: Mapping[str, str] = {}
+        self,
+        launch: Launch,
+        timeout_s: float,
+        interrupted: Callable[[], bool],
+        variables: Mapping[str, str] = {},
+        options: Sequence[str] = (),
     ) -> None:
-        """The timeout counts only the time spent waiting for this one. `variables` are no part of its record."""
+        """The timeout counts only the time spent waiting for this one.
+
+        `variables`, and the stopwatch's `options`, are no part of its record.
+        """
         self._launch, self._timeout_s, self._left_s = launch, timeout_s, timeout_s
         self._interrupted, self._next_look = interrupted, 0.0
         self._captures = _Capture(_STDOUT_BYTES), _Capture(_STDERR_BYTES)
@@ -92,7 +104,7 @@ class Child:
         self._pipes = self._resources.enter_context(selectors.PollSelector())
         self._report = self._resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         try:
-            self._stopwatch = self._resources.enter_context(_start(launch, variables, self._report.fileno()))
+            self._stopwatch = self._resources.enter_context(_start(launch, variables, options, self._report.fileno()))
         except OSError as error:
             self._failure = f"cannot use {error.filename}: {error.strerror}"
             return
@@ -125,13 +137,13 @@ class Child:
         self._stopwatch.wait()
         self._report.seek(0)
         # There is no report if the stopwatch itself was killed.
-        errno, status, wall_ns, cpu_ns = list(map(int, self._report.read().split())) or [0, signal.SIGKILL, 0, 0]
+        errno, status, wall_ns, cpu_ns, *more = list(map(int, self._report.read().split())) or [0, signal.SIGKILL, 0, 0]
         failure = (
             _exit_failure(os.waitstatus_to_exitcode(status)) if in_time else f"timed out after {self._timeout_s:g} s"
         )
         if errno:
             failure = f"cannot start {self._launch.command[0]}: {os.strerror(errno)}"
-        return Ended(failure, self._captures[0].text(), self._captures[1].text(), wall_ns, cpu_ns)
+        return Ended(failure, self._captures[0].text(), self._captures[1].text(), wall_ns, cpu_ns, 0, *more)
 
     def _read_output(self, others: int) -> bool:
         """Whether one of the other things that it watches became ready. The stopwatch is the last to hold the pipes."""
@@ -178,12 +190,14 @@ def _inherited() -> dict[str, str]:
     return {k: v for k, v in os.environ.items() if not (_CREDENTIALS.fullmatch(k) or _OPENMP.fullmatch(k))}
 
 
-def _start(launch: Launch, variables: Mapping[str, str], report: int) -> subprocess.Popen[bytes]:
+def _start(
+    launch: Launch, variables: Mapping[str, str], options: Sequence[str], report: int
+) -> subprocess.Popen[bytes]:
     with tempfile.TemporaryFile() as stdin:
         stdin.write(launch.input.encode())
         stdin.seek(0)
         return subprocess.Popen(
-            [paths.STOPWATCH, str(os.getpid()), str(report), *launch.command],
+            [paths.STOPWATCH, *options, str(os.getpid()), str(report), *launch.command],
             cwd=launch.folder,
             env={**_inherited(), **launch.environment, **variables},
             stdin=stdin,

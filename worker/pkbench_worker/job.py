@@ -10,6 +10,7 @@ from pkbench.specs.schema import Interleave, Spec
 from pkbench_worker.agreement import Agreement
 from pkbench_worker.child import InterruptedRunError
 from pkbench_worker.interleaving.runs import Runs
+from pkbench_worker.interleaving.together import Together
 from pkbench_worker.lease import Lease
 from pkbench_worker.recording import Recorder
 from pkbench_worker.sampling import CaseError
@@ -19,7 +20,7 @@ _OTHER_BUILD = (
     "the binary was rebuilt while it ran, and samples of two builds are never pooled; "
     "the finished rounds are kept, so run it again for a whole result"
 )
-_METHODS = {Interleave.RUNS: Runs}
+_METHODS = {Interleave.RUNS: Runs, Interleave.TOGETHER: Together}
 _DISAGREES = "wrong output: its digest differs from that of other cases or rounds that did the same work"
 
 
@@ -34,11 +35,11 @@ class Job:
         self._uses_binary = any(map(self._binary.catalogue.algorithm, self._experiment.algorithms))
         spec = Spec.parse(self._experiment.spec)
         self._seed = spec.seed
-        self._samplers = toolbox.samplers(spec.seed, self._interrupted, spec.latency_pass)
+        self._samplers = toolbox.samplers(spec.seed, self._interrupted, spec.latency_pass, spec.count_instructions)
         self._record = Recorder(lease)
         self._agreement = Agreement(self._binary.added)
         self._prepared: set[int] = set()
-        self._method = _METHODS[Interleave(self._experiment.interleave)](self._samplers)
+        self._method = _METHODS[Interleave(self._experiment.interleave)](self._samplers, self._interrupted)
 
     def run(self) -> None:
         """Ends the experiment, or hands it back. Raises LeaseLostError."""

@@ -11,6 +11,7 @@ from pkbench_worker.cluster import Cluster
 from pkbench_worker.digests import file_state
 from pkbench_worker.native.binary import Binary
 from pkbench_worker.native.sampler import NativeSampler
+from pkbench_worker.programs.instructions import InstructionCounter
 from pkbench_worker.programs.registry import load_registry, manifest_files
 from pkbench_worker.programs.sampler import ProgramSampler
 from pkbench_worker.sampling import Sampler
@@ -47,12 +48,17 @@ class Toolbox:
         return self.binary.replaced or added != (self._manifests, self._plugins)
 
     def samplers(
-        self, seed: int, interrupted: Callable[[], bool], latency_pass: bool | None = None
+        self,
+        seed: int,
+        interrupted: Callable[[], bool],
+        latency_pass: bool | None = None,
+        count_instructions: bool | None = None,
     ) -> dict[str, Sampler]:
         """By algorithm, for one experiment."""
         native: Sampler = NativeSampler(self.binary, self._cluster, seed, interrupted, latency_pass)
         cache = self._settings.data_dir / "checkouts"
+        counter = InstructionCounter(interrupted) if count_instructions else None
         return {algorithm.name: native for algorithm in self.binary.catalogue.algorithms} | {
-            name: ProgramSampler(program, self._cluster, seed, cache, interrupted)
+            name: ProgramSampler(program, self._cluster, seed, cache, interrupted, counter)
             for name, program in self.registry.programs.items()
         }

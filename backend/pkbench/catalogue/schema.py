@@ -1,5 +1,6 @@
 """The catalogue's format; docs/protocol.md explains each field."""
 
+import enum
 import re
 from collections.abc import Collection, Mapping
 from typing import Any
@@ -118,6 +119,14 @@ class SecurityLevel(Schema):
     usual: dict[str, Value] | None = None
 
 
+class Timer(enum.StrEnum):
+    """Where a registered program's time comes from: its whole process, or a time or a rate that it prints."""
+
+    PROCESS = "process"
+    TIME = "time"
+    RATE = "rate"
+
+
 class Algorithm(Schema):
     name: str
     title: str
@@ -137,6 +146,8 @@ class Algorithm(Schema):
     # True for a program from a manifest, which may also limit the time of one run.
     registered: bool = False
     timeout_s: float | None = None
+    mpi: bool = False
+    timer: Timer | None = None
 
     def axis(self, name: str) -> Axis | None:
         return next((axis for axis in self.axes if axis.name == name), None)

@@ -12,6 +12,7 @@ from pkbench.documents import read_document
 from pkbench.errors import BadInputError
 from pkbench.papers.presets import get_preset
 from pkbench.specs.schema import (
+    COUNT_INSTRUCTIONS,
     INTERLEAVE,
     LATENCY_PASS,
     LATER_FIELDS,
@@ -80,7 +81,7 @@ def _is_field(name: str, value: str | list[str]) -> bool:
             Spec.parse({name: value})
         except BadInputError:
             return False
-    return value in ("true", "false") if name == LATENCY_PASS else name in Spec.model_fields
+    return value in ("true", "false") if name in (LATENCY_PASS, COUNT_INSTRUCTIONS) else name in Spec.model_fields
 
 
 def _split(words: list[str]) -> tuple[list[str], dict[str, str]]:

@@ -1,24 +1,36 @@
-"""From a gate's samples to its checks: one on the time of every case and phase, and one on its scaling."""
+"""From a gate's samples to its checks: on the time and scaling of every case and phase, or on its instructions."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from sqlalchemy.orm import Session
 
 from pkbench.catalogue.schema import REVISION, SIDE
 from pkbench.experiments.models import Experiment
 from pkbench.gates.decision import Check, decide
-from pkbench.gates.schemas import GateSettings
+from pkbench.gates.schemas import CheckKind, GateSettings, Quantity
+from pkbench.metrics import INSTRUCTION_COUNTS
 from pkbench.results.series import Measured, Series
 from pkbench.specs.parameters import Axes, fingerprint
+from pkbench.specs.schema import COUNT_INSTRUCTIONS, Interleave
 
 
 @dataclass(frozen=True)
 class Evidence:
-    kind: Literal["time", "scaling"]
+    kind: CheckKind
     head: Series
     base: Series
     check: Check
+
+
+def quantity_of(experiment: Experiment) -> Quantity:
+    if (experiment.spec or {}).get(COUNT_INSTRUCTIONS):
+        return Quantity.INSTRUCTIONS
+    return Quantity.CPU_TIME if experiment.interleave == Interleave.TOGETHER else Quantity.WALL_TIME
+
+
+def counted_by(series: Series) -> str | None:
+    """The metric that holds its counts of instructions."""
+    return next((metric for metric in INSTRUCTION_COUNTS if series.metric(metric)), None)
 
 
 def either_side(axes: Axes, names: list[str]) -> str:
@@ -27,7 +39,7 @@ def either_side(axes: Axes, names: list[str]) -> str:
 
 
 def gather(db: Session, experiment: Experiment, settings: GateSettings) -> list[Evidence]:
-    """Empty if the stored experiment to compare with has been deleted."""
+    """Empty if the stored experiment to compare with has been deleted, or counted instructions in the other way."""
     paired = settings.base_experiment is None
     heads = bases = Measured.load(db, experiment)
     if not paired:
@@ -46,6 +58,13 @@ def gather(db: Session, experiment: Experiment, settings: GateSettings) -> list[
     for head in heads.series:
         base = counterparts.get((either_side(head.axes, names), head.phase))
         if base is None or not head.wall_ns or head.axes.get(SIDE) == "base":
+            continue
+        if quantity_of(experiment) is Quantity.INSTRUCTIONS:
+            if not (metric := counted_by(head)) or metric != counted_by(base):
+                return []
+            evidence.append(
+                Evidence("instructions", head, base, Check(head.metric(metric), base.metric(metric), paired))
+            )
             continue
         evidence.append(Evidence("time", head, base, Check(head.wall_ns, base.wall_ns, paired)))
         if not head.serial:

@@ -11,8 +11,9 @@ from pkbench.experiments.models import Experiment, Status
 from pkbench.experiments.progress import describe
 from pkbench.gates import decision
 from pkbench.gates.decision import GateVerdict
-from pkbench.gates.evidence import Evidence, gather
-from pkbench.gates.schemas import CheckOut, GateOut, GateSettings
+from pkbench.gates.evidence import Evidence, counted_by, gather, quantity_of
+from pkbench.gates.schemas import CheckOut, GateOut, GateSettings, Quantity
+from pkbench.metrics import VALGRIND_INSTRUCTIONS
 from pkbench.results.flags import ADVICE, Flag
 from pkbench.results.series import Series
 from pkbench.results.statistics import ratio
@@ -28,6 +29,20 @@ EXIT_CODES: dict[Ending, int] = {
     GateVerdict.INCONCLUSIVE: 3,
 }
 _LOG_CHARACTERS = 6000
+_NARROW_MARGIN = 0.02
+_EXCESS = {
+    Quantity.WALL_TIME: "takes {} longer",
+    Quantity.CPU_TIME: "takes {} more CPU time",
+    Quantity.INSTRUCTIONS: "executes {} more instructions",
+}
+_NO_BASE = {
+    False: "its base has been deleted",
+    True: "its base has been deleted, or one side's instructions were counted by valgrind and the other's by hardware",
+}
+_STEADIER = (
+    " If the program only computes, try --interleave together, which compares CPU time on one shared CPU,"
+    " or --count-instructions true."
+)
 
 
 def outcome_of(db: Session, experiment: Experiment) -> GateOut:
@@ -53,7 +68,9 @@ def outcome_of(db: Session, experiment: Experiment) -> GateOut:
         experiment=describe(db, experiment),
         verdict=ending,
         exit_code=EXIT_CODES[ending] if ending else None,
-        sentence=_sentence(ending, experiment, rows, recommended or settings.margin, rounds),
+        sentence=_sentence(ending, experiment, rows, recommended or settings.margin, rounds)
+        + _advice(ending, experiment, evidence, recommended),
+        quantity=quantity_of(experiment),
         paired=settings.base_experiment is None,
         rounds=rounds,
         base_version=_version(db, evidence[0].base) if evidence else None,
@@ -69,7 +86,7 @@ def _rows(evidence: list[Evidence], look: decision.Look | None, rounds: int) -> 
     naming = {"threads", *varying(one.head.axes for one in evidence)} - {REVISION, SIDE}
     rows = []
     for place, one in enumerate(evidence):
-        check = one.check.until(rounds)
+        check, counted = one.check.until(rounds), one.kind == "instructions"
         if found := ratio(check.head, check.base, paired=check.paired):
             rows.append(
                 CheckOut(
@@ -82,6 +99,8 @@ def _rows(evidence: list[Evidence], look: decision.Look | None, rounds: int) -> 
                     ratio_high=found.high,
                     base_ns=median(one.base.wall_ns.values()),
                     head_ns=median(one.head.wall_ns.values()),
+                    base_instructions=median(check.base.values()) if counted else None,
+                    head_instructions=median(check.head.values()) if counted else None,
                     verdict=look.verdicts[place] if look else None,
                 )
             )
@@ -93,24 +112,41 @@ def percent(fraction: float) -> str:
 
 
 def _sentence(ending: Ending | None, experiment: Experiment, rows: list[CheckOut], margin: float, rounds: int) -> str:
+    quantity = quantity_of(experiment)
+    of = "" if quantity is Quantity.WALL_TIME else f" in {quantity}"
+    worse = f"{percent(margin)} worse than base{of}"
     match ending:
         case None:
             return f"No verdict yet. The gate looks after {', '.join(map(str, decision.LOOKS))} rounds."
         case "error":
-            missing = "it was cancelled" if experiment.status is Status.CANCELLED else "its base has been deleted"
+            missing = (
+                "it was cancelled"
+                if experiment.status is Status.CANCELLED
+                else _NO_BASE[quantity is Quantity.INSTRUCTIONS]
+            )
             return f"There is no verdict: {experiment.error or missing}."
         case "calibrated":
-            return f"With the same code on both sides, this machine resolves a margin of {percent(margin)}."
+            return f"With the same code on both sides, this machine resolves a margin of {percent(margin)}{of}."
         case GateVerdict.PASS:
-            return f"After {rounds} rounds, every check shows that head is less than {percent(margin)} worse than base."
+            return f"After {rounds} rounds, every check shows that head is less than {worse}."
         case GateVerdict.REGRESSION:
             worst = rows[0]
-            how = f"takes {worst.ratio - 1:.0%} longer" + (" relative to its serial run" * (worst.kind == "scaling"))
+            # Rounded to whole percents, it could equal a narrow margin.
+            excess = f"{worst.ratio - 1:.{int(worst.ratio - 1 < margin + 0.05)}%}"
+            how = _EXCESS[quantity].format(excess) + " relative to its serial run" * (worst.kind == "scaling")
             return f"At {worst.label}, head {how}, which is beyond the margin of {percent(margin)}."
+    samples = "counts" if quantity is Quantity.INSTRUCTIONS else "timings"
     return (
-        f"After {rounds} rounds, the timings cannot tell whether head is more than {percent(margin)} worse than base. "
+        f"After {rounds} rounds, the {samples} cannot tell whether head is more than {worse}. "
         "That does not mean no change; calibrate to see the margin that this machine can resolve."
     )
+
+
+def _advice(ending: Ending | None, experiment: Experiment, evidence: list[Evidence], margin: float | None) -> str:
+    """For a serial program whose wall time was too unsteady."""
+    unsteady = ending is GateVerdict.INCONCLUSIVE or (margin or 0) > _NARROW_MARGIN
+    serial_programs = all(one.head.case.version and one.head.serial for one in evidence)
+    return _STEADIER if unsteady and serial_programs and quantity_of(experiment) is Quantity.WALL_TIME else ""
 
 
 def _version(db: Session, series: Series) -> str | None:
@@ -123,6 +159,11 @@ def _cautions(db: Session, experiment: Experiment, settings: GateSettings, evide
         cautions.append(f"Unpaired. {ADVICE[Flag.UNPAIRED]}")
         if experiment.machine_id not in (None, stored.machine_id):
             cautions.append("The base was measured on another machine, so a difference may be the machine's.")
+    if evidence and evidence[0].kind == "instructions":
+        source = "valgrind" if counted_by(evidence[0].head) == VALGRIND_INSTRUCTIONS else "the processor"
+        cautions.append(
+            f"Instructions, counted by {source}, are not time: they miss cache misses, waiting and the kernel's work."
+        )
     if not all(one.head.verified and one.base.verified for one in evidence):
         cautions.append("Unverified. The output was not checked, so a revision that does less work looks faster.")
     return cautions

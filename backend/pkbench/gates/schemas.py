@@ -1,3 +1,4 @@
+import enum
 from typing import Annotated, Literal, Self
 from uuid import UUID
 
@@ -32,8 +33,19 @@ class GateSettings(Schema):
         return self
 
 
+class Quantity(enum.StrEnum):
+    """What a gate decides on."""
+
+    WALL_TIME = "wall time"
+    CPU_TIME = "CPU time"
+    INSTRUCTIONS = "instructions"
+
+
+CheckKind = Literal["time", "scaling", "instructions"]
+
+
 class CheckOut(Schema):
-    kind: Literal["time", "scaling"] = Field(description="Scaling compares a case's time over its serial run's")
+    kind: CheckKind = Field(description="Scaling compares a case's time over its serial run's")
     label: str
     phase: str
     case: int = Field(description="The head's case in the experiment")
@@ -42,6 +54,8 @@ class CheckOut(Schema):
     ratio_high: float | None
     base_ns: float = Field(description="The case's median time on each side")
     head_ns: float
+    base_instructions: float | None = Field(None, description="Its median count on each side, if the check is on that")
+    head_instructions: float | None = None
     verdict: GateVerdict | None = Field(description="Null before the first look")
 
 
@@ -51,6 +65,7 @@ class GateOut(GateSettings):
     verdict: GateVerdict | Literal["error", "calibrated"] | None = Field(description="Null until the gate has ended")
     exit_code: int | None = Field(description="0 pass or calibrated, 1 regression, 2 error, 3 inconclusive")
     sentence: str
+    quantity: Quantity = Quantity.WALL_TIME
     paired: bool
     rounds: int = Field(description="Those that the checks rest on")
     base_version: str | None = Field(description="The commit, digest or build that ran")

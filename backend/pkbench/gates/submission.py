@@ -13,12 +13,12 @@ from pkbench.errors import BadInputError, NotFoundError
 from pkbench.experiments import service, submission
 from pkbench.experiments.models import Experiment
 from pkbench.gates.decision import LOOKS
-from pkbench.gates.evidence import either_side, shared_axes
+from pkbench.gates.evidence import counted_by, either_side, shared_axes
 from pkbench.gates.schemas import GateSettings
 from pkbench.queue import Queue
 from pkbench.results.series import Measured
 from pkbench.specs.parameters import label
-from pkbench.specs.schema import INTERLEAVE, PRECISION, Interleave, Spec
+from pkbench.specs.schema import COUNT_INSTRUCTIONS, INTERLEAVE, PRECISION, Interleave, Spec
 from pkbench.specs.sweep import Plan, PlannedCase
 
 
@@ -37,6 +37,8 @@ def submit_gate(
         method = Interleave(stored.experiment.interleave)
         if spec.interleave not in (None, method):
             raise BadInputError(f"the stored experiment was measured by {method}, so the gate must be too", INTERLEAVE)
+        if spec.count_instructions and not any(map(counted_by, stored.series)):
+            raise BadInputError("the stored experiment has no counts of instructions", COUNT_INSTRUCTIONS)
         machine = stored.experiment.machine
         changes["machine"] = spec.machine or (machine.id if machine and machine.seen_at else None)
         arrange = functools.partial(_beside_stored, settings=settings, stored=stored)

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 from pkbench.gates.decision import GateVerdict
 from pkbench.gates.outcome import percent
-from pkbench.gates.schemas import CheckOut, GateOut
+from pkbench.gates.schemas import CheckOut, GateOut, Quantity
 from pkbench.units import format_ns
 
 _ROWS_SHOWN = 50
@@ -21,6 +21,17 @@ def _text(text: str) -> str:
 
 def _interval(check: CheckOut) -> str:
     return f"{check.ratio_low:.3f} to {check.ratio_high:.3f}" if check.ratio_low and check.ratio_high else ""
+
+
+def _amounts(check: CheckOut) -> list[str]:
+    """Of base and head."""
+    if check.base_instructions and check.head_instructions:
+        return [f"{check.base_instructions:,.0f}", f"{check.head_instructions:,.0f}"]
+    return [format_ns(check.base_ns), format_ns(check.head_ns)]
+
+
+def _kind(gate: GateOut, check: CheckOut) -> str:
+    return gate.quantity if gate.quantity is Quantity.CPU_TIME else check.kind
 
 
 def _side(revision: str | None, version: str | None) -> str:
@@ -46,10 +57,8 @@ def markdown(gate: GateOut, page_url: str) -> str:
         lines += ["", "| Verdict | Case | Phase | Check | Head / base | 95% interval | Base | Head |"]
         lines += ["| --- | --- | --- | --- | ---: | ---: | ---: | ---: |"]
     for check in gate.checks[:_ROWS_SHOWN]:
-        cells = [check.verdict or "", _text(check.label), _text(check.phase), check.kind, f"{check.ratio:.3f}"]
-        lines.append(
-            f"| {' | '.join([*cells, _interval(check), format_ns(check.base_ns), format_ns(check.head_ns)])} |"
-        )
+        cells = [check.verdict or "", _text(check.label), _text(check.phase), _kind(gate, check), f"{check.ratio:.3f}"]
+        lines.append(f"| {' | '.join([*cells, _interval(check), *_amounts(check)])} |")
     if len(gate.checks) > _ROWS_SHOWN:
         lines += ["", f"{len(gate.checks) - _ROWS_SHOWN} further checks are no worse than these."]
     if gate.log:
@@ -62,7 +71,7 @@ def junit(gate: GateOut) -> str:
     """A regression is a failure, and an inconclusive check is skipped."""
     suite = ElementTree.Element("testsuite", name=gate.experiment.name)
     for check in gate.checks if gate.verdict != "error" else []:
-        name = f"{check.kind} of {check.phase}: {check.label}"
+        name = f"{_kind(gate, check)} of {check.phase}: {check.label}"
         case = ElementTree.SubElement(suite, "testcase", classname=gate.experiment.name, name=name)
         if check.verdict in (GateVerdict.REGRESSION, GateVerdict.INCONCLUSIVE):
             message = (

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 
 from pkbench.experiments.models import Case, Experiment
-from pkbench.metrics import metrics_beside
+from pkbench.metrics import HARDWARE_INSTRUCTIONS, VALGRIND_INSTRUCTIONS, metrics_beside
 from pkbench.results import references
 from pkbench.results.schemas import ResultRow
+from pkbench.specs.schema import Interleave
 
 _BASELINES = {"own": "the same method as plain serial code"}
 _TIMED = "The whole message was timed by the wall clock, after an untimed warm-up."
@@ -23,6 +24,16 @@ _BATCHES = "A kernel that works in batches has the latency of a whole batch, who
 # The phases of the algorithms whose every item is checked, since their output may be randomised.
 _CROSS_CHECKED_PHASES = {"sign", "keypair"}
 _ORACLES = ("gmpy2", "kyber-py", "dilithium-py")
+_WHOLE_RUNS = "Each of {rounds} rounds ran every case once, in a fresh process and in random order (seed {seed})."
+_ROUNDS: dict[str, str] = {
+    Interleave.TOGETHER: "In each of {rounds} rounds, up to eight cases ran at once on one CPU, in fresh processes"
+    " started in random order (seed {seed}), and the shorter were repeated until the longest had ended. All times are"
+    " CPU times, each the mean of a case's runs in a round.",
+}
+_COUNTED = {
+    HARDWARE_INSTRUCTIONS: "Instructions in user space were counted by the processor, in untimed runs.",
+    VALGRIND_INSTRUCTIONS: "Instructions in user space were counted by valgrind, in untimed runs.",
+}
 _REGISTERED = {
     True: "The program was timed, and its output checked, as its manifest lays down.",
     False: "The program was timed as its manifest lays down, and its output was not checked.",
@@ -66,14 +77,14 @@ def _measured(experiment: Experiment, rows: list[ResultRow], baseline: str) -> l
         sentences.append(f"The plug-ins were {', '.join(named)}.")
     seed = (experiment.spec or {}).get("seed")
     sentences += [
-        f"Each of {experiment.rounds_done} rounds ran every case once, in a fresh process and in random order"
-        f" (seed {seed}).",
+        _ROUNDS.get(experiment.interleave, _WHOLE_RUNS).format(rounds=experiment.rounds_done, seed=seed),
         *(
             _built_in(experiment)
             if experiment.build
             else [_REGISTERED[all(row.verified for row in rows if row.rounds)]]
         ),
         *_latency(experiment, rows),
+        *_counting(experiment, rows),
         f"Times are medians. A speedup is the median over the rounds of the ratio to {baseline}.",
         "The 95% intervals are order statistics that invert the sign test, and no outlier was removed.",
         "Efficiency is the speedup over the smaller of workers and usable cores.",
@@ -100,6 +111,11 @@ def _latency(experiment: Experiment, rows: list[ResultRow]) -> list[str]:
     columns = {metric.batch for metric in metrics_beside(experiment.option_names) if metric.batch}
     batches = {getattr(row, name) for row in rows for name in columns} - {None}
     return [_LATENCY] * bool(batches) + [_BATCHES] * bool(batches - {1})
+
+
+def _counting(experiment: Experiment, rows: list[ResultRow]) -> list[str]:
+    counts = (metric.name for metric in metrics_beside(experiment.option_names) if metric.name in _COUNTED)
+    return [_COUNTED[name] for name in counts if any(getattr(row, name) for row in rows)]
 
 
 def _algorithms(cases: Iterable[Case]) -> str:

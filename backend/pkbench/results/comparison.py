@@ -28,6 +28,7 @@ def compare(experiments: list[Measured]) -> Comparison:
     described = {
         "machine": [_machine(measured.experiment) for measured in experiments],
         "build": [_build(measured.experiment) for measured in experiments],
+        "method of interleaving": [measured.experiment.interleave for measured in experiments],
     } | {name: [", ".join(map(as_text, each)) or "none" for each in sets] for name, sets in values.items()}
     return Comparison(
         experiments=[ExperimentSummary.model_validate(measured.experiment) for measured in experiments],

@@ -67,4 +67,6 @@ def _amount(value: float, metric: ResultMetric) -> str:
             return f"{value} {metric.unit}"
         case MetricUnit.BYTES:
             return format_bytes(value)
+        case MetricUnit.INSTRUCTIONS:
+            return f"{value:,.0f}"
     return three_digits(value)

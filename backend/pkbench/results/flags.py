@@ -5,6 +5,7 @@ from statistics import median
 
 from pkbench.results.series import Measured, Series
 from pkbench.results.statistics import Estimate, relative_spread, round_ratios
+from pkbench.specs.schema import Interleave
 
 _NOISY_SPREAD = 0.10
 _OTHER_CORES = 0.25
@@ -18,6 +19,7 @@ class Flag(enum.StrEnum):
     CONFINED = "confined"
     UNVERIFIED = "unverified"
     UNPAIRED = "unpaired"
+    CPU_TIME = "cpu-time"
 
 
 ADVICE = {
@@ -32,6 +34,8 @@ ADVICE = {
     Flag.UNVERIFIED: "The output behind these timings was not checked; trust them as far as you trust their source.",
     Flag.UNPAIRED: "These timings were not interleaved, so drift in the machine can pass for a difference; "
     "measure both sides in one experiment.",
+    Flag.CPU_TIME: "These are CPU times of programs that shared one CPU and its caches; "
+    "trust their ratios, and measure with interleave: runs for a program's time alone.",
 }
 
 
@@ -48,6 +52,7 @@ def flags_of(series: Series, measured: Measured, own_speedup: Estimate | None) -
         Flag.CONFINED: allowed is not None and allowed < usable,
         Flag.UNVERIFIED: not series.verified,
         Flag.UNPAIRED: not measured.experiment.paired,
+        Flag.CPU_TIME: measured.experiment.interleave == Interleave.TOGETHER,
     }
     return [flag for flag, applies in raised.items() if applies]
 

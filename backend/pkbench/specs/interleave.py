@@ -2,6 +2,7 @@
 
 from pkbench.catalogue.schema import Catalogue
 from pkbench.errors import BadInputError
+from pkbench.specs.programs import against_together
 from pkbench.specs.schema import INTERLEAVE, Interleave, Spec
 from pkbench.specs.sweep import Plan
 
@@ -16,4 +17,7 @@ def choose_interleave(spec: Spec, plan: Plan, catalogue: Catalogue) -> Interleav
     only_programs = all(algorithm.registered for algorithm in algorithms)
     if spec.interleave is Interleave.PASSES and only_programs:
         raise BadInputError("passes is for built-in algorithms, since a registered program runs whole", INTERLEAVE)
+    cases = (case.parameters for case in plan.cases.values())
+    if spec.interleave is Interleave.TOGETHER and (reason := against_together(cases, catalogue)):
+        raise BadInputError(f"together is for serial programs that are timed from outside, but {reason}", INTERLEAVE)
     return spec.interleave or (Interleave.RUNS if only_programs else _DEFAULT)

@@ -29,7 +29,7 @@ SECURITY_LEVELS = (112, 128, 192, 256)
 # Fields that came after the first release, whose programs may have parameters of these names and flags for them.
 SECURITY_BITS, LATENCY_PASS = "security_bits", "latency_pass"
 # These apply to programs too, so in a spec they are never handed to a parameter. Their flags are.
-METHOD_FIELDS = PRECISION, INTERLEAVE = "precision", "interleave"
+METHOD_FIELDS = PRECISION, INTERLEAVE, COUNT_INSTRUCTIONS = "precision", "interleave", "count_instructions"
 LATER_FIELDS = (SECURITY_BITS, LATENCY_PASS, *METHOD_FIELDS)
 BOTH_SIZES = "give key_bits or curve, not both"
 
@@ -170,6 +170,7 @@ class Interleave(enum.StrEnum):
 
     RUNS = "runs"
     PASSES = "passes"
+    TOGETHER = "together"
 
 
 class Sweep(BaseModel):
@@ -252,7 +253,12 @@ class Spec(Sweep):
     )
     interleave: Interleave | None = Field(
         None,
-        description="`passes`, the default for built-in algorithms, has cases take short turns; `runs` runs each whole",
+        description="`passes`, the default for built-in algorithms, has cases take short turns; `runs` runs each whole;"
+        " `together` runs serial programs at once on one CPU, and takes their CPU time",
+    )
+    count_instructions: bool | None = Field(
+        None,
+        description="Also count a serial program's instructions, in runs of their own; a gate then decides on them",
     )
     seed: Annotated[int, _whole(0, limits.SEED)] = 1
     keygen: bool | None = Field(None, description="Time `keygen` and `overall`; by default unless the key is slow")

@@ -11,7 +11,8 @@ from pkbench.schema import Schema
 from pkbench.specs.combinations import Combination, Outcome, outcomes
 from pkbench.specs.identity import identify
 from pkbench.specs.parameters import Parameters, label
-from pkbench.specs.schema import BOTH_SIZES, LATENCY_PASS, SECURITY_BITS, Spec, unknown
+from pkbench.specs.programs import against_counting
+from pkbench.specs.schema import BOTH_SIZES, COUNT_INSTRUCTIONS, LATENCY_PASS, SECURITY_BITS, Spec, unknown
 from pkbench.specs.values import NamedAxes, never_valid
 
 
@@ -72,6 +73,9 @@ def expand(spec: Spec, catalogue: Catalogue) -> Plan:
             _add(plan, result, algorithm, spec, asked=True)
     if not plan.cases:
         raise BadInputError("no combination of these values can run: " + "; ".join(plan.left_out))
+    cases = (case.parameters for case in plan.cases.values())
+    if spec.count_instructions and (reason := against_counting(cases, catalogue)):
+        raise BadInputError(f"is for serial programs that do a fixed amount of work, but {reason}", COUNT_INSTRUCTIONS)
     return plan
 
 

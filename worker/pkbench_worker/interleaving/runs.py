@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from pkbench.experiments.models import Case
 from pkbench_worker.sampling import CaseError, Run, Sampler
@@ -13,8 +13,9 @@ type Outcome = tuple[Case, Run | CaseError]
 class Runs:
     """Serves one experiment."""
 
-    def __init__(self, samplers: Mapping[str, Sampler]) -> None:
+    def __init__(self, samplers: Mapping[str, Sampler], interrupted: Callable[[], bool]) -> None:
         self.samplers = samplers
+        self.interrupted = interrupted
         # By case and phase. A case's first run calibrates them, and all later ones keep them.
         self.repetitions: dict[int, dict[str, int]] = defaultdict(dict)
 

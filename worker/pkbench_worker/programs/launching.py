@@ -6,13 +6,18 @@ from pathlib import Path
 from pkbench.catalogue.schema import as_text
 from pkbench.experiments.models import Case
 from pkbench.experiments.schemas import Launch
+from pkbench.specs.parameters import Parameters
 from pkbench_worker.binding import Binding
 from pkbench_worker.mpirun import Mpirun
 from pkbench_worker.programs.manifest import PLACEHOLDER, Manifest
 
 
 def placeholder_values(manifest: Manifest, case: Case, seed: int) -> dict[str, str]:
-    values = {name: case.options.get(name, parameter.default) for name, parameter in manifest.parameters.items()}
+    axes = Parameters.model_validate(case).axes()
+    values = {
+        name: given if (given := axes.get(name)) is not None else parameter.default
+        for name, parameter in manifest.parameters.items()
+    }
     if manifest.weak_scaling:
         values[manifest.weak_scaling] = int(values[manifest.weak_scaling]) * case.work_scale
     values |= {"threads": case.threads, "processes": case.processes, "seed": seed}

@@ -7,16 +7,33 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstra
 
 from pkbench import limits
 from pkbench.catalogue.phases import ADDED_PHASES
-from pkbench.catalogue.schema import REVISION, REVISION_PATTERN, SCALING, SIDE, Algorithm, Axis, Choice, Rule, Value
+from pkbench.catalogue.schema import (
+    REVISION,
+    REVISION_PATTERN,
+    SCALING,
+    SIDE,
+    Algorithm,
+    Axis,
+    Choice,
+    Rule,
+    SecurityLevel,
+    Timer,
+    Value,
+    as_whole_number,
+)
 from pkbench.results.schemas import RESERVED_COLUMNS
 from pkbench.schema import Text
+from pkbench.units import PER_SECOND
 
 PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([a-z_][a-z0-9_]*)\}")
 _ALWAYS_THERE = ("threads", "processes", "seed")
+# A parameter with one of these names is that axis of the spec, which the built-in algorithms have too.
+_SHARED_AXES = {"key_bits": 2**20, "message_length": limits.MESSAGE_LENGTH}
 
 Identifier = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,39}$")]
 Command = Annotated[list[Text], Field(min_length=1)]
 Whole = Annotated[int, Field(ge=-limits.SEED, le=limits.SEED)]
+Count = Annotated[int, Field(ge=1, le=limits.SEED)]
 
 
 class FieldError(ValueError):
@@ -65,16 +82,31 @@ class Parameter(_Part):
         else:
             values: list[Value] = [True, False] if self.type == "boolean" else list(self.values)
             axis.choices = [Choice(value=value) for value in values]
+        if name in _SHARED_AXES:
+            self._make_numeric(axis, _SHARED_AXES[name])
         default = axis.accept(self.default)
         if default is None:
             raise FieldError(f"must be {axis.allowed()}", "parameters", name, "default")
         axis.default = default
         return axis
 
+    def _make_numeric(self, axis: Axis, most: int) -> None:
+        if axis.choices is None:
+            axis.min, axis.max = max(self.min, 1), min(self.max, most)
+        for choice in axis.choices or []:
+            number = as_whole_number(choice.value)
+            if number is None or not 1 <= number <= most:
+                raise FieldError(f"takes only whole numbers from 1 to {most}", "parameters", axis.name, "values")
+            choice.value = number
+
 
 class Timing(_Part):
     pattern: Annotated[Pattern, AfterValidator(_has_one_group)]
-    unit: Literal["ns", "us", "ms", "s"]
+    unit: Literal["ns", "us", "ms", "s", "/s", "k/s", "M/s", "G/s"]
+
+    @property
+    def is_rate(self) -> bool:
+        return self.unit in PER_SECOND
 
 
 class Check(_Part):
@@ -106,6 +138,8 @@ class Manifest(_Part):
     mpi: bool = False
     time: Timing | None = None
     phases: dict[Identifier, Timing] = {}
+    items: Count | Text | None = Field(None, union_mode="left_to_right")
+    security_bits: Count | dict[Count, Count] | None = None
     check: Check | None = None
     timeout_seconds: int | None = Field(None, ge=1, le=limits.TIMEOUT_SECONDS)
     warm_up: bool = True
@@ -115,7 +149,7 @@ class Manifest(_Part):
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
         for name, parameter in self.parameters.items():
-            if name in {*RESERVED_COLUMNS, *_ALWAYS_THERE, REVISION, SCALING, SIDE}:
+            if name in {*RESERVED_COLUMNS, *_ALWAYS_THERE, REVISION, SCALING, SIDE} - _SHARED_AXES.keys():
                 raise FieldError("is the name of a column of the results; choose another", "parameters", name)
             parameter.axis(name)
         if self.time and self.phases:
@@ -125,8 +159,22 @@ class Manifest(_Part):
         growing = self.parameters.get(self.weak_scaling or "")
         if self.weak_scaling and (growing is None or growing.type != "integer"):
             raise FieldError("must name a parameter of type integer", "weak_scaling")
+        if self.weak_scaling in _SHARED_AXES:
+            raise FieldError("would make that column of the results untrue; name another parameter", "weak_scaling")
+        if isinstance(self.security_bits, dict) and "key_bits" not in self.parameters:
+            raise FieldError("can go by key size only with a parameter key_bits", "security_bits")
+        self._check_items()
         self._check_placeholders()
         return self
+
+    def _check_items(self) -> None:
+        if self.items is None and self.timer is Timer.RATE:
+            raise FieldError("is needed to make a time of a rate; 1 gives the time of one item", "items")
+        if isinstance(self.items, str):
+            counts = [f"{{{name}}}" for name, one in self.parameters.items() if _only_counts(one.axis(name))]
+            if self.items not in counts:
+                known = ", ".join(counts) or "there is none"
+                raise FieldError(f"must be a number from 1, or a parameter that is never below 1: {known}", "items")
 
     def _check_placeholders(self) -> None:
         known = [*self.parameters, *_ALWAYS_THERE]
@@ -145,6 +193,17 @@ class Manifest(_Part):
     def timings(self) -> dict[str, Timing | None]:
         """By phase. None is the whole process."""
         return dict(self.phases) if self.phases else {"run": self.time}
+
+    @property
+    def timer(self) -> Timer:
+        printed = [timing for timing in self.timings.values() if timing]
+        return Timer.RATE if any(one.is_rate for one in printed) else Timer.TIME if printed else Timer.PROCESS
+
+    def security_levels(self) -> list[SecurityLevel]:
+        if isinstance(self.security_bits, int):
+            return [SecurityLevel(bits=self.security_bits, when={}, usual={})]
+        sizes = sorted((bits, size) for size, bits in (self.security_bits or {}).items())
+        return [SecurityLevel(bits=bits, when={"key_bits": [size]}, usual={"key_bits": size}) for bits, size in sizes]
 
     def algorithm(self) -> Algorithm:
         """Its entry in the catalogue, which tells nothing of commands, paths or URLs."""
@@ -173,10 +232,19 @@ class Manifest(_Part):
             help=self.help,
             registered=True,
             phases=list(self.timings),
+            mpi=self.mpi,
+            timer=self.timer,
+            security_levels=self.security_levels(),
+            length_unit="operations" if self.items == "{message_length}" else "bytes",
             axes=axes,
             rules=[] if self.mpi else [alone],
             timeout_s=self.timeout_seconds,
         )
+
+
+def _only_counts(axis: Axis) -> bool:
+    values = [choice.value for choice in axis.choices] if axis.choices else [axis.min]
+    return all((as_whole_number(value) or 0) >= 1 for value in values)
 
 
 def _workers(name: str, about: str, most: int) -> Axis:

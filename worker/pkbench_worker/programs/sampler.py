@@ -1,24 +1,25 @@
 """Takes one sample of a case from a registered program."""
 
 import hashlib
-import math
-import re
 import shutil
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
 
 from pkbench.catalogue.schema import REVISION, as_text
 from pkbench.experiments.models import Case
 from pkbench.experiments.schemas import Launch
-from pkbench.units import NANOSECONDS
+from pkbench.specs.levels import level_of
+from pkbench.specs.parameters import Parameters
+from pkbench.specs.schema import SECURITY_BITS
 from pkbench_worker.binding import cores_allowed
 from pkbench_worker.child import Ended, run_child
 from pkbench_worker.cluster import Cluster
 from pkbench_worker.digests import file_digest
 from pkbench_worker.mpirun import complaint
 from pkbench_worker.programs.checkouts import Checkouts
+from pkbench_worker.programs.instructions import InstructionCounter
 from pkbench_worker.programs.launching import fill, placeholder_values, plan_launch
-from pkbench_worker.programs.manifest import Check, Timing
+from pkbench_worker.programs.output import last_match, printed_ns
 from pkbench_worker.programs.registry import Program
 from pkbench_worker.sampling import CaseError, Run, Timed
 
@@ -28,9 +29,17 @@ _SHOWN_OUTPUT = 4000
 
 class ProgramSampler:
     def __init__(
-        self, program: Program, cluster: Cluster, seed: int, cache: Path, interrupted: Callable[[], bool]
+        self,
+        program: Program,
+        cluster: Cluster,
+        seed: int,
+        cache: Path,
+        interrupted: Callable[[], bool],
+        counter: InstructionCounter | None = None,
     ) -> None:
         self._manifest, self._home = program.manifest, program.folder
+        self.algorithm = program.manifest.algorithm()
+        self._counter = counter
         self._cluster = cluster
         self._seed = seed
         self._interrupted = interrupted
@@ -44,25 +53,54 @@ class ProgramSampler:
             # A resumed case keeps its commit, wherever its branch has gone since.
             case.version = case.version or self._checkouts.commit_of(as_text(case.options.get(REVISION, "HEAD")))
         if self._manifest.warm_up:
-            self.sample(case, 0, {})
+            launch = self.plan(case)
+            self._check(case, launch, run_child(launch, timeout_of(case), self._interrupted))
         else:
             self._folder(case)
 
     def sample(self, case: Case, round_: int, repetitions: dict[str, int]) -> Run:
-        manifest, timeout_s = self._manifest, case.timeout_s or _DEFAULT_TIMEOUT_S
-        values = placeholder_values(manifest, case, self._seed)
+        launch = self.plan(case)
+        return self.conclude(case, launch, run_child(launch, timeout_of(case), self._interrupted))
+
+    def plan(self, case: Case) -> Launch:
+        """The first step of a sample, for a caller that starts the process itself."""
+        values = placeholder_values(self._manifest, case, self._seed)
         folder = self._folder(case)
-        file = _program_file([fill(word, values) for word in manifest.command], folder)
+        file = _program_file([fill(word, values) for word in self._manifest.command], folder)
         binding = self._cluster.bind(case, [file] if file else [], self._interrupted)
-        launch = plan_launch(manifest, folder, values, binding, self._cluster.mpirun)
+        launch = plan_launch(self._manifest, folder, values, binding, self._cluster.mpirun)
         if not self._checkouts:
             self._hold_version(case, launch, file)
-        ended = run_child(launch, timeout_s, self._interrupted)
+        return launch
+
+    def accept(self, launch: Launch, ended: Ended) -> str | None:
+        """The checks that start no process. Returns a digest of the result, to compare with others of the same work."""
         launch.stdout, launch.stderr = ended.stdout[-_SHOWN_OUTPUT:], ended.stderr
         if ended.failure:
             raise CaseError(complaint(ended), launch)
-        digest = self._check(manifest.check, ended, launch, values, timeout_s) if manifest.check else None
-        phases = [_timed(phase, timing, ended, launch, digest) for phase, timing in manifest.timings.items()]
+        check = self._manifest.check
+        if check is None or check.pattern is None:
+            return None
+        result = last_match(check.pattern, ended)
+        if result is None:
+            raise CaseError(f"wrong output: nothing matches {check.pattern}", launch)
+        if check.equals is not None and result != check.equals:
+            raise CaseError(f"wrong output: {result[:100]!r} is not {check.equals!r}", launch)
+        launch.check = f"it printed {result[:100]!r}, which is compared with every equivalent case and round"
+        return hashlib.sha256(result.encode()).hexdigest()
+
+    def conclude(self, case: Case, launch: Launch, ended: Ended) -> Run:
+        """The last step of a sample: checks the output, reads the times, and counts instructions if asked to."""
+        manifest, digest = self._manifest, self._check(case, launch, ended)
+        metrics = self._declared_metrics(case) | self._count(case, digest)
+        items = int(metrics.get("operations", 1))
+        phases = [
+            # The process's CPU time covers more than the part that it timed itself, so it is left out.
+            Timed(phase=phase, wall_ns=printed_ns(phase, timing, items, ended, launch), metrics=metrics, digest=digest)
+            if timing
+            else Timed(phase=phase, wall_ns=ended.wall_ns, metrics=metrics | {"cpu_ns": ended.cpu_ns}, digest=digest)
+            for phase, timing in manifest.timings.items()
+        ]
         facts: dict[str, str | int | None] = {"version": case.version, "kernel": f"{manifest.name} {case.version:.12}"}
         facts["cores_allowed"] = cores_allowed(launch.ranks) or None
         return Run(launch, phases, verified=manifest.check is not None, other_load=ended.other_load, facts=facts)
@@ -79,29 +117,42 @@ class ProgramSampler:
             raise CaseError("the program changed during the experiment, and two versions are never pooled", launch)
         case.version = digest.hexdigest()
 
-    def _check(
-        self, check: Check, ended: Ended, launch: Launch, values: Mapping[str, str], limit_s: float
-    ) -> str | None:
-        """Returns a digest of the result, for comparing with the other runs of the same work."""
-        passed, digest = [], None
-        if check.pattern is not None:
-            result = _last_match(check.pattern, ended)
-            if result is None:
-                raise CaseError(f"wrong output: nothing matches {check.pattern}", launch)
-            if check.equals is not None and result != check.equals:
-                raise CaseError(f"wrong output: {result[:100]!r} is not {check.equals!r}", launch)
-            digest = hashlib.sha256(result.encode()).hexdigest()
-            passed.append(f"it printed {result[:100]!r}, which is compared with every equivalent case and round")
-        if check.command:
-            command = [fill(word, values) for word in check.command]
-            verdict = run_child(
-                Launch(command=command, folder=launch.folder, input=ended.stdout), limit_s, self._interrupted
-            )
+    def _check(self, case: Case, launch: Launch, ended: Ended) -> str | None:
+        digest, check = self.accept(launch, ended), self._manifest.check
+        if check and check.command:
+            command = [fill(word, placeholder_values(self._manifest, case, self._seed)) for word in check.command]
+            checking = Launch(command=command, folder=launch.folder, input=ended.stdout)
+            verdict = run_child(checking, timeout_of(case), self._interrupted)
             if verdict.failure:
+                launch.check = None
                 raise CaseError(f"wrong output: {command[0]} {verdict.complaint}", launch)
-            passed.append(f"{command[0]} accepted its output")
-        launch.check = "; ".join(passed)
+            launch.check = "; ".join(filter(None, [launch.check, f"{command[0]} accepted its output"]))
         return digest
+
+    def _declared_metrics(self, case: Case) -> dict[str, float]:
+        items = self._manifest.items
+        if isinstance(items, str):
+            items = int(fill(items, placeholder_values(self._manifest, case, self._seed)))
+        level = level_of(Parameters.model_validate(case).axes(), self.algorithm)
+        return {name: value for name, value in {"operations": items, SECURITY_BITS: level}.items() if value}
+
+    def _count(self, case: Case, digest: str | None) -> dict[str, float]:
+        if self._counter is None:
+            return {}
+        metric, launch = self._counter.metric, self.plan(case)
+        ended = self._counter.run(launch, timeout_of(case))
+        try:
+            if self._check(case, launch, ended) != digest:
+                raise CaseError("wrong output: its result differs from that of the timed run")
+            if not ended.count:
+                raise CaseError("the counter did not cover the whole run; is a profiler using it?")
+        except CaseError as error:
+            raise CaseError(f"in the run that counts {metric.replace('_', ' ')}: {error}", launch) from None
+        return {metric: ended.count}
+
+
+def timeout_of(case: Case) -> float:
+    return case.timeout_s or _DEFAULT_TIMEOUT_S
 
 
 def _program_file(command: list[str], folder: Path) -> Path | None:
@@ -109,28 +160,3 @@ def _program_file(command: list[str], folder: Path) -> Path | None:
     named = [folder / word for word in command[:2] if len(word) < 200]
     on_path = shutil.which(command[0])
     return next((path for path in named if path.is_file()), Path(on_path) if on_path else None)
-
-
-def _last_match(pattern: str, ended: Ended) -> str | None:
-    """Its first group, or the whole match if it has none. Standard output comes first."""
-    for text in (ended.stdout, ended.stderr):
-        if matches := list(re.finditer(pattern, text, re.MULTILINE)):
-            return matches[-1][min(1, matches[-1].re.groups)]
-    return None
-
-
-def _timed(phase: str, timing: Timing | None, ended: Ended, launch: Launch, digest: str | None) -> Timed:
-    if timing is None:
-        return Timed(phase=phase, wall_ns=ended.wall_ns, metrics={"cpu_ns": ended.cpu_ns}, digest=digest)
-    printed = _last_match(timing.pattern, ended)
-    if printed is None:
-        raise CaseError(f"it printed no time for {phase}: nothing matches {timing.pattern}", launch)
-    try:
-        wall_ns = float(printed.replace(",", ".") if re.fullmatch(r"0,\d+|\d+,(\d{1,2}|\d{4,})", printed) else printed)
-    except ValueError:
-        wall_ns = math.nan
-    wall_ns *= NANOSECONDS[timing.unit]
-    if not 1e-3 <= wall_ns <= 1e20:
-        raise CaseError(f"its time for {phase}, {printed[:50]!r}, is not a positive number", launch)
-    # The process's CPU time covers more than the part that it timed itself, so it is left out.
-    return Timed(phase=phase, wall_ns=wall_ns, digest=digest)

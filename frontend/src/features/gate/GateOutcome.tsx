@@ -9,7 +9,7 @@ import { Estimate } from "@/shared/ui/Estimate";
 import { Facts } from "@/shared/ui/Facts";
 import { PageTitle } from "@/shared/ui/PageTitle";
 import { Section } from "@/shared/ui/Section";
-import { formatRatio, formatTime } from "@/shared/units";
+import { formatCount, formatRatio, formatTime } from "@/shared/units";
 import type { Check, Gate } from "./useGate";
 
 const COLOURS: Record<NonNullable<Gate["verdict"]>, BadgeColour> = {
@@ -54,7 +54,7 @@ export function GateOutcome({ gate }: { gate: Gate }) {
           {caution}
         </Alert>
       ))}
-      {gate.checks.length > 0 && <Checks checks={gate.checks} />}
+      {gate.checks.length > 0 && <Checks gate={gate} />}
       {gate.log && (
         <Section title="Log">
           <CodeBlock label="Log" code={gate.log} />
@@ -69,6 +69,7 @@ export function GateOutcome({ gate }: { gate: Gate }) {
               side(gate.base, gate.base_version)
             ),
             Head: side(gate.head, gate.head_version),
+            "Decided on": gate.quantity,
             Margin: gate.calibrate
               ? "None: the same code runs on both sides, to find one"
               : `${Number((100 * gate.margin).toPrecision(4))}%`,
@@ -84,7 +85,12 @@ function side(revision: string | null, version: string | null) {
   return revision && version && revision !== version ? `${revision} (${version})` : (revision ?? version);
 }
 
-function Checks({ checks }: { checks: Check[] }) {
+const amount = (instructions: Check["base_instructions"], ns: number) =>
+  instructions ? formatCount(Math.round(instructions)) : formatTime(ns);
+
+const HEADINGS = { "wall time": "Time", "CPU time": "CPU time", instructions: "Instructions" };
+
+function Checks({ gate: { checks, quantity = "wall time" } }: { gate: Gate }) {
   return (
     <Section title="Checks, worst first">
       <Text size="sm" c="dimmed">
@@ -101,7 +107,7 @@ function Checks({ checks }: { checks: Check[] }) {
           },
           { title: "Case", cell: (check) => check.label },
           { title: "Phase", cell: (check) => check.phase },
-          { title: "Check", cell: (check) => check.kind },
+          { title: "Check", cell: (check) => (quantity === "CPU time" ? quantity : check.kind) },
           {
             title: "Head over base",
             numeric: true,
@@ -109,8 +115,16 @@ function Checks({ checks }: { checks: Check[] }) {
               <Estimate value={check.ratio} low={check.ratio_low} high={check.ratio_high} format={formatRatio} />
             ),
           },
-          { title: "Time of base", numeric: true, cell: (check) => formatTime(check.base_ns) },
-          { title: "Time of head", numeric: true, cell: (check) => formatTime(check.head_ns) },
+          {
+            title: `${HEADINGS[quantity]} of base`,
+            numeric: true,
+            cell: (check) => amount(check.base_instructions, check.base_ns),
+          },
+          {
+            title: `${HEADINGS[quantity]} of head`,
+            numeric: true,
+            cell: (check) => amount(check.head_instructions, check.head_ns),
+          },
         ]}
       />
     </Section>

@@ -801,6 +801,12 @@ export interface components {
             registered: boolean;
             /** Timeout S */
             timeout_s: number | null;
+            /**
+             * Mpi
+             * @default false
+             */
+            mpi: boolean;
+            timer: components["schemas"]["Timer"] | null;
         };
         /** AmdahlFit */
         AmdahlFit: {
@@ -1087,7 +1093,7 @@ export interface components {
              * @description Scaling compares a case's time over its serial run's
              * @enum {string}
              */
-            kind: "time" | "scaling";
+            kind: "time" | "scaling" | "instructions";
             /** Label */
             label: string;
             /** Phase */
@@ -1113,6 +1119,13 @@ export interface components {
             base_ns: number;
             /** Head Ns */
             head_ns: number;
+            /**
+             * Base Instructions
+             * @description Its median count on each side, if the check is on that
+             */
+            base_instructions: number | null;
+            /** Head Instructions */
+            head_instructions: number | null;
             /** @description Null before the first look */
             verdict: components["schemas"]["GateVerdict"] | null;
         };
@@ -1761,7 +1774,7 @@ export interface components {
          * Flag
          * @enum {string}
          */
-        Flag: "oversubscribed" | "faster-than-cores" | "noisy" | "other-load" | "confined" | "unverified" | "unpaired";
+        Flag: "oversubscribed" | "faster-than-cores" | "noisy" | "other-load" | "confined" | "unverified" | "unpaired" | "cpu-time";
         /** FlagOut */
         FlagOut: {
             name: components["schemas"]["Flag"];
@@ -1839,6 +1852,8 @@ export interface components {
             exit_code: number | null;
             /** Sentence */
             sentence: string;
+            /** @default wall time */
+            quantity: components["schemas"]["Quantity"];
             /** Paired */
             paired: boolean;
             /**
@@ -2093,7 +2108,7 @@ export interface components {
          * @description How closely the cases of a round share their time on the machine.
          * @enum {string}
          */
-        Interleave: "runs" | "passes";
+        Interleave: "runs" | "passes" | "together";
         /** Interval */
         Interval: {
             /** Value */
@@ -2353,7 +2368,7 @@ export interface components {
          * MetricUnit
          * @enum {string}
          */
-        MetricUnit: "ns" | "bytes" | "bits" | "cores" | "ratio" | "operations" | "operations/s";
+        MetricUnit: "ns" | "bytes" | "bits" | "cores" | "ratio" | "operations" | "operations/s" | "instructions";
         /** Missing */
         Missing: {
             /** Name */
@@ -2517,6 +2532,12 @@ export interface components {
             /** Field */
             field: string | null;
         };
+        /**
+         * Quantity
+         * @description What a gate decides on.
+         * @enum {string}
+         */
+        Quantity: "wall time" | "CPU time" | "instructions";
         /** Rank */
         Rank: {
             /** Host */
@@ -2848,6 +2869,14 @@ export interface components {
             public_key_bytes: number | null;
             /** @description The size of a signature or of one item's ciphertext; for ECDH, of the public key sent in reply */
             output_bytes: number | null;
+            /** @description Those of a program's whole process and its descendants in user space, by the processor's counter */
+            hardware_instructions: number | null;
+            hardware_instructions_low: number | null;
+            hardware_instructions_high: number | null;
+            /** @description Those of a program's whole process and its descendants in user space, in an untimed run under valgrind */
+            valgrind_instructions: number | null;
+            valgrind_instructions_low: number | null;
+            valgrind_instructions_high: number | null;
             /** @description What `speedup` compares, such as the same work or time per operation */
             compared: string | null;
             /** @description Why a case that has times has no `speedup` */
@@ -2918,6 +2947,10 @@ export interface components {
             public_key_bytes: number | null;
             /** @description The size of a signature or of one item's ciphertext; for ECDH, of the public key sent in reply */
             output_bytes: number | null;
+            /** @description Those of a program's whole process and its descendants in user space, by the processor's counter */
+            hardware_instructions: number | null;
+            /** @description Those of a program's whole process and its descendants in user space, in an untimed run under valgrind */
+            valgrind_instructions: number | null;
         } & {
             [key: string]: number | null;
         };
@@ -2949,6 +2982,10 @@ export interface components {
             public_key_bytes?: number | null;
             /** Output Bytes */
             output_bytes?: number | null;
+            /** Hardware Instructions */
+            hardware_instructions?: number | null;
+            /** Valgrind Instructions */
+            valgrind_instructions?: number | null;
             /** Round */
             round: number;
             /** Phase */
@@ -3093,8 +3130,13 @@ export interface components {
              * @description Add rounds until every ratio's interval reaches no further than this fraction to either side
              */
             precision?: number | null;
-            /** @description `passes`, the default for built-in algorithms, has cases take short turns; `runs` runs each whole */
+            /** @description `passes`, the default for built-in algorithms, has cases take short turns; `runs` runs each whole; `together` runs serial programs at once on one CPU, and takes their CPU time */
             interleave?: components["schemas"]["Interleave"] | null;
+            /**
+             * Count Instructions
+             * @description Also count a serial program's instructions, in runs of their own; a gate then decides on them
+             */
+            count_instructions?: boolean | null;
             /**
              * Seed
              * @default 1
@@ -3242,6 +3284,12 @@ export interface components {
                 [key: string]: components["schemas"]["Value"] | components["schemas"]["Value"][];
             } | null;
         };
+        /**
+         * Timer
+         * @description Where a registered program's time comes from: its whole process, or a time or a rate that it prints.
+         * @enum {string}
+         */
+        Timer: "process" | "time" | "rate";
         /** @enum {string} */
         Unit: "ns" | "us" | "ms" | "s";
         Value: boolean | number | string;

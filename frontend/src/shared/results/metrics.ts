@@ -22,6 +22,7 @@ export function formatOf({ unit, summary }: Metric): (value: number) => string {
   if (unit === "ns") return formatTime;
   if (unit === "operations/s") return formatOperationRate;
   if (unit === "operations") return formatCount;
+  if (unit === "instructions") return (value) => formatCount(Math.round(value));
   if (summary === "constant") return (value) => `${formatCount(value)} ${unit}`;
   if (unit === "bytes") return formatBytes;
   return (value) => (unit === "ratio" ? value.toFixed(2) : `${value.toFixed(2)} ${unit}`);
