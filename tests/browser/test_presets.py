@@ -51,7 +51,7 @@ def test_libraries_are_ranked_with_their_versions_and_work(page, instance):
     synthetic.store(instance, cases, preset="libraries")
     page.goto("/libraries")
     places = main_chart(page).get_by_role("listitem")
-    expect(places).to_have_text([re.compile("1. openssl.*OpenSSL 9.9 · constant time"), re.compile("2. tuned, 0.500×")])
+    expect(places).to_have_text([re.compile("1. openssl.*OpenSSL 9.9 · constant time"), re.compile("2. tuned0.500×")])
     page.get_by_text("Missing:").click()
     expect(page.locator("dl > div").filter(has_text="portable")).to_contain_text("not in this experiment")
     select(page, "Baseline").select_option("tuned")

@@ -67,11 +67,18 @@ function Operation({ ranking: { title, length_unit, places, missing } }: { ranki
   if (!first) return null;
   const unit = length_unit ?? "items";
   const bars = places.map(({ row, same_code, speed }, place) => ({
-    name: `${place + 1}. ${namesOf(row.implementation, same_code)}${row.case === row.baseline_case ? ", the baseline" : standing(speed)}`,
+    name: `${place + 1}. ${namesOf(row.implementation, same_code)}`,
+    baseline: row.case === row.baseline_case,
+    tied: intervalOf(speed) !== null && !speed?.decided,
     value: row.throughput_per_s ?? 0,
     low: row.throughput_low_per_s,
     high: row.throughput_high_per_s,
-    note: [row.library ?? [BENCHMARK_CODE, row.kernel].filter(Boolean).join(": "), row.work, ...row.flags]
+    note: [
+      row.case !== row.baseline_case && standing(speed),
+      row.library ?? [BENCHMARK_CODE, row.kernel].filter(Boolean).join(": "),
+      row.work,
+      ...row.flags,
+    ]
       .filter(Boolean)
       .join(" · "),
   }));
@@ -97,8 +104,10 @@ function Operation({ ranking: { title, length_unit, places, missing } }: { ranki
   );
 }
 
+const intervalOf = (speed: Ratio | null) => formatInterval(speed?.low, speed?.high, formatRatio);
+
 function standing(speed: Ratio | null): string {
-  const interval = formatInterval(speed?.low, speed?.high, formatRatio);
+  const interval = intervalOf(speed);
   if (!speed || !interval) return "";
-  return `, ${speed.decided ? `${formatRatio(speed.value)} as fast` : "cannot be told from the baseline"} (${interval})`;
+  return `${speed.decided ? `${formatRatio(speed.value)} as fast` : "Cannot be told from the baseline"} (${interval})`;
 }

@@ -1,55 +1,86 @@
-import { formatInterval } from "@/shared/units";
-import { colourAt, FAINT_INK, INK } from "./colours";
+import { Bar, BarChart, CartesianGrid, ErrorBar, ReferenceLine, XAxis, YAxis } from "recharts";
+import { colourAt, GRID, INK, RULE } from "./colours";
 import { Figure, type Heading } from "./Figure";
-import type { Bar, YAxis } from "./plot";
-import { useWidth } from "./useWidth";
+import { Lazy } from "./Lazy";
+import { AXIS, tickText } from "./looks";
+import { type Bar as BarData, errorOf, intervalText, type YAxis as Measure } from "./plot";
+import { valueScale } from "./scales";
 
-const ROW_HEIGHT = 20;
-const LABEL_WIDTH = 84;
+interface Props {
+  bars: BarData[];
+  measure: Measure;
+}
 
-/** Horizontal bars from zero, each with its interval, its value and a note that may wrap. */
-export function BarsFigure({ bars, measure, ...heading }: Heading & { bars: Bar[]; measure: YAxis }) {
-  const [ref, width] = useWidth();
-  const longest = Math.max(...bars.map(({ value, high }) => high ?? value));
-  const length = (value: number) => (value / longest) * Math.max(width - LABEL_WIDTH, 0);
+const AXIS_HEIGHT = 24;
+
+/** Bars from zero, beside a list of their names and values. The list is HTML, so that names of any length wrap. */
+export function BarsFigure({ bars, measure, ...heading }: Heading & Props) {
   return (
     <Figure {...heading} data={{ kind: "bars", bars, measure }}>
-      <ol ref={ref} className="bars">
-        {bars.map(({ name, value, low, high, note }, place) => (
-          <li key={name}>
-            <b data-words>{name}</b>
-            <svg
-              width={width}
-              height={ROW_HEIGHT}
-              role="img"
-              aria-label={[measure.format(value), formatInterval(low, high, measure.format)].filter(Boolean).join(", ")}
-            >
-              <rect
-                y={2}
-                width={Math.max(length(value), 1)}
-                height={ROW_HEIGHT - 4}
-                rx={2}
-                fill={place === 0 ? colourAt(0) : FAINT_INK}
-                fillOpacity={place === 0 ? 1 : 0.45}
-              />
-              {low !== null && high !== null && (
-                <path
-                  d={`M${length(low)},6v8m0,-4H${length(high)}m0,-4v8`}
-                  stroke={INK}
-                  strokeWidth={1.25}
-                  fill="none"
-                />
-              )}
-              <text x={length(high ?? value) + 6} y={15} fontSize={13} fill={INK}>
-                {measure.format(value)}
-              </text>
-            </svg>
-            <div className="aside" data-words="faint">
-              {note}
-            </div>
-          </li>
-        ))}
-      </ol>
+      <div className="bars">
+        <ol style={{ marginBottom: AXIS_HEIGHT }}>
+          {bars.map((bar, place) => (
+            <li key={place}>
+              <div className="bar-name">
+                {bar.open ? (
+                  <button type="button" onClick={bar.open} data-words>
+                    {bar.name}
+                  </button>
+                ) : (
+                  <b data-words>{bar.name}</b>
+                )}
+                <small data-words="faint">{bar.note}</small>
+              </div>
+              <div className="bar-value">
+                <b data-words>{measure.format(bar.value)}</b> <small data-words="faint">{remarkOn(bar, measure)}</small>
+              </div>
+            </li>
+          ))}
+        </ol>
+        <Lazy name={measure.title}>
+          <Bars bars={bars} measure={measure} />
+        </Lazy>
+      </div>
     </Figure>
+  );
+}
+
+const remarkOn = (bar: BarData, measure: Measure) =>
+  [intervalText(bar, measure), bar.baseline ? "baseline" : bar.tied && "tie"].filter(Boolean).join(", ");
+
+function paintOf({ baseline, tied }: BarData) {
+  if (baseline) return { fill: RULE };
+  return tied ? { fill: colourAt(0), fillOpacity: 0.2, stroke: colourAt(0) } : { fill: colourAt(0), fillOpacity: 0.8 };
+}
+
+function Bars({ bars, measure }: Props) {
+  const data = bars.map((bar) => ({ value: bar.value, error: errorOf(bar.value, bar.low, bar.high), ...paintOf(bar) }));
+  const x = valueScale([...bars.flatMap(({ value, low, high }) => [value, low, high]), measure.parity]);
+  const line = measure.parity ?? bars.find((bar) => bar.baseline)?.value;
+  return (
+    <BarChart
+      data={data}
+      layout="vertical"
+      responsive
+      width="100%"
+      height="100%"
+      margin={{ left: 6, right: 6 }}
+      accessibilityLayer={false}
+    >
+      <CartesianGrid horizontal={false} stroke={GRID} syncWithTicks />
+      <XAxis
+        {...AXIS}
+        {...x}
+        height={AXIS_HEIGHT}
+        interval="equidistantPreserveStart"
+        minTickGap={12}
+        tickFormatter={tickText(measure)}
+      />
+      <YAxis type="category" hide />
+      <Bar dataKey="value" barSize={20} minPointSize={1} radius={[0, 2, 2, 0]} isAnimationActive={false}>
+        <ErrorBar dataKey="error" width={5} stroke={INK} isAnimationActive={false} />
+      </Bar>
+      {line !== undefined && <ReferenceLine x={line} stroke={INK} strokeDasharray="4 3" />}
+    </BarChart>
   );
 }

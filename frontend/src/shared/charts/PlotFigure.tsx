@@ -1,64 +1,122 @@
+import { useMemo, useState } from "react";
+import { Brush, DefaultLegendContent, ScatterChart } from "recharts";
 import { groupsOf } from "@/shared/collections";
+import { FAINT_INK, INK, PAPER } from "./colours";
 import { Figure, type Heading } from "./Figure";
-import { frameOf, MARGIN } from "./frame";
-import { Marker, strokeOf } from "./Marks";
-import { allSeries, type Panel, type Plot } from "./plot";
+import { Lazy } from "./Lazy";
+import { Marker, strokeOf } from "./looks";
+import { allSeries, between, type Plot, type XAxis, xText } from "./plot";
 import { PlotPanel } from "./PlotPanel";
 import { xScale, yScale } from "./scales";
 import { useWidth } from "./useWidth";
 
 const NARROWEST_PANEL = 340;
+const FEWEST_TO_ZOOM = 12;
+const ZOOM_HEIGHT = 22;
 
-/** Panels side by side on shared scales, with one legend. */
-export function PlotFigure({ plot, height = 340, ...heading }: Heading & { plot: Plot; height?: number }) {
+/** Panels side by side on shared scales, with one legend and, where x has many values, one slider to zoom by. */
+export function PlotFigure({ plot: whole, height = 340, ...heading }: Heading & { plot: Plot; height?: number }) {
   const [ref, width] = useWidth();
+  const [highlighted, setHighlighted] = useState<string>();
+  const xs = whole.x.categories ? [] : xScale(whole).ticks;
+  // A zoom holds for the values of x that it was made on.
+  const key = xs.join();
+  const [zoom, setZoom] = useState<{ key: string; from: number; to: number }>();
+  const plot = useMemo(() => (zoom?.key === key ? between(whole, zoom.from, zoom.to) : whole), [whole, zoom, key]);
+  const y = useMemo(() => yScale(plot), [plot]);
 
   const count = plot.panels.length;
   const fitting = Math.max(1, Math.floor(width / NARROWEST_PANEL));
   // Four panels go two by two, not three and one.
-  const columns = Math.ceil(count / Math.ceil(count / fitting));
-  const panelWidth = Math.floor(width / columns);
-  const areaHeight = Math.min(height, Math.max(250, panelWidth * 0.55));
-  const y = yScale(plot);
-  const shared = { plot, frame: frameOf(plot.x, xScale(plot), y, panelWidth, areaHeight) };
-  const framed = ({ categories }: Panel) => {
-    if (!categories) return shared;
-    const own = { ...plot, x: { ...plot.x, categories } };
-    return { plot: own, frame: frameOf(own.x, xScale(own), y, panelWidth, areaHeight) };
-  };
+  const panelWidth = Math.floor(width / Math.ceil(count / Math.ceil(count / fitting)));
+  const size = { width: panelWidth, height: Math.round(Math.min(height, Math.max(250, panelWidth * 0.55))) };
 
   return (
     <Figure {...heading} data={{ kind: "plot", plot }}>
+      <Legend plot={plot} onHighlight={setHighlighted} />
       <div ref={ref} className="chart-panels">
         {width > 0 &&
           plot.panels.map((panel) => (
-            <div key={panel.title} style={{ width: panelWidth }}>
-              {panel.title && (
-                <div className="panel-title" style={{ paddingLeft: MARGIN.left - MARGIN.right }} data-words>
-                  {panel.title}
-                </div>
-              )}
-              <PlotPanel {...framed(panel)} panel={panel} yTicks={y.ticks} />
-            </div>
+            <PlotPanel
+              key={panel.title}
+              plot={panel.categories ? { ...plot, x: { ...plot.x, categories: panel.categories } } : plot}
+              {...{ panel, y, highlighted, ...size }}
+            />
           ))}
       </div>
-      <Legend plot={plot} />
+      {width > 0 && xs.length >= FEWEST_TO_ZOOM && (
+        <Zoom key={key} axis={plot.x} xs={xs} width={width} onZoom={(from, to) => setZoom({ key, from, to })} />
+      )}
+      <Legend plot={plot} onHighlight={setHighlighted} guides />
     </Figure>
   );
 }
 
-function Legend({ plot }: { plot: Plot }) {
+interface LegendProps {
+  plot: Plot;
+  /** Their names are long, so they have a legend of their own below the panels. */
+  guides?: boolean;
+  onHighlight: (name: string | undefined) => void;
+}
+
+/** Recharts' `Legend` lists the series of one chart, and this one serves every panel. */
+function Legend({ plot, guides = false, onHighlight }: LegendProps) {
+  const listed = allSeries(plot).filter(({ guide }) => (guide !== undefined) === guides);
+  const payload = groupsOf(listed, (series) => series.name).map(([name, [series]]) => ({
+    value: name,
+    color: INK,
+    legendIcon: (
+      <g>
+        {!plot.x.categories && <path d="M0,16H32" {...strokeOf(series)} />}
+        {!series.guide && <Marker look={series.look} x={16} y={16} />}
+      </g>
+    ),
+  }));
   return (
-    <ul className="legend" aria-label="Legend">
-      {groupsOf(allSeries(plot), (series) => series.name).map(([name, [series]]) => (
-        <li key={name}>
-          <svg width={34} height={18} aria-hidden>
-            {!plot.x.categories && <path d="M1,9H33" {...strokeOf(series)} />}
-            {!series.guide && <Marker look={series.look} x={17} y={9} />}
-          </svg>
-          <span data-words>{name}</span>
-        </li>
-      ))}
-    </ul>
+    <DefaultLegendContent
+      payload={payload}
+      iconSize={32}
+      formatter={(name) => <span data-words>{name}</span>}
+      onMouseEnter={({ value }) => onHighlight(value)}
+      onMouseLeave={() => onHighlight(undefined)}
+    />
+  );
+}
+
+interface ZoomProps {
+  axis: XAxis;
+  xs: number[];
+  width: number;
+  onZoom: (from: number, to: number) => void;
+}
+
+function Zoom({ axis, xs, width, onZoom }: ZoomProps) {
+  // Recharts resets the slider when it is given another array.
+  const [data] = useState(xs.map((x) => ({ x })));
+  const side = 16 + 7 * xText(axis, Math.max(...xs)).length;
+  return (
+    <div className="chart-zoom">
+      <Lazy name="Zoom" height={ZOOM_HEIGHT}>
+        <ScatterChart
+          data={data}
+          width={width}
+          height={ZOOM_HEIGHT}
+          margin={{ left: side, right: side }}
+          accessibilityLayer={false}
+        >
+          <Brush
+            dataKey="x"
+            height={ZOOM_HEIGHT - 2}
+            travellerWidth={12}
+            stroke={FAINT_INK}
+            fill={PAPER}
+            alwaysShowText
+            ariaLabel={`Zoom: ${axis.title}`}
+            tickFormatter={(x: number) => xText(axis, x)}
+            onChange={({ startIndex, endIndex }) => onZoom(xs[startIndex] ?? -Infinity, xs[endIndex] ?? Infinity)}
+          />
+        </ScatterChart>
+      </Lazy>
+    </div>
   );
 }

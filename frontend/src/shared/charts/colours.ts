@@ -2,7 +2,9 @@
 
 const both = (light: string, dark: string) => `light-dark(${light}, ${dark})`;
 
-export const inLightColours = (markup: string) => markup.replace(/light-dark\((#\w+), #\w+\)/g, "$1");
+// In a `style`, the browser has rewritten both as rgb().
+export const inLightColours = (markup: string) =>
+  markup.replace(/light-dark\((#\w+|rgb\(.*?\)), (?:#\w+|rgb\(.*?\))\)/g, "$1");
 
 export const INK = both("#212529", "#e9ecef");
 export const FAINT_INK = both("#5c636a", "#adb5bd");

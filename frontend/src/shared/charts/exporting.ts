@@ -10,10 +10,12 @@ const LONGEST_PNG_SIDE = 4096;
 export function toSvg(figure: HTMLElement): SVGElement {
   const frame = figure.getBoundingClientRect();
   const [left, top] = [frame.left - MARGIN, frame.top - MARGIN];
-  const drawings = [...figure.querySelectorAll("svg")].map((drawing) => {
+  const drawings = [...figure.querySelectorAll("svg:not(.chart-zoom *)")].map((drawing) => {
     const box = drawing.getBoundingClientRect();
-    const group = element("g", { transform: `translate(${box.left - left} ${box.top - top})` });
+    const scale = (drawing as SVGSVGElement).getCTM()?.a ?? 1;
+    const group = element("g", { transform: `translate(${box.left - left} ${box.top - top}) scale(${scale})` });
     group.append(...[...drawing.children].map((child) => child.cloneNode(true)));
+    for (const unseen of group.querySelectorAll("title, desc, polygon.chart-point")) unseen.remove();
     return { group, right: box.right };
   });
   // A wide drawing scrolls on the page, and is whole in the file.

@@ -1,4 +1,5 @@
 /** What a chart shows, as plain data: features build it, and this folder draws and exports it. */
+import { formatInterval } from "@/shared/units";
 
 export interface Point {
   x: number | string;
@@ -67,6 +68,12 @@ export interface Bar {
   high: number | null;
   /** Written under its name. */
   note: string;
+  /** The others are measured against it. */
+  baseline?: boolean;
+  /** It cannot be told from what it is compared with. */
+  tied?: boolean;
+  /** What a click on it does. */
+  open?: () => void;
 }
 
 export interface HeatMap {
@@ -86,4 +93,32 @@ export const allSeries = (plot: Plot) => plot.panels.flatMap((panel) => panel.se
 
 export function xText(axis: XAxis, x: Point["x"]): string {
   return typeof x === "number" && axis.format ? axis.format(x) : String(x);
+}
+
+/** Empty where there is no interval, or it has no width. */
+export function intervalText({ low, high }: Pick<Point, "low" | "high">, axis: YAxis): string {
+  return (low !== high && formatInterval(low, high, axis.format)) || "";
+}
+
+/** An interval as Recharts takes it: how far it reaches below and above the value. */
+export function errorOf(value: number, low: Point["low"], high: Point["high"]) {
+  return low == null || high == null || low === high ? undefined : [value - low, high - value];
+}
+
+/** The part of a plot from one x to another. */
+export function between(plot: Plot, from: number, to: number): Plot {
+  const inside = ({ x }: Point) => from <= Number(x) && Number(x) <= to;
+  const cut = (series: Series): Series => {
+    const [first, last] = series.guide ? [crossing(series.points, from), crossing(series.points, to)] : [[], []];
+    return { ...series, points: [...first, ...series.points.filter(inside), ...last] };
+  };
+  return { ...plot, panels: plot.panels.map((panel) => ({ ...panel, series: panel.series.map(cut) })) };
+}
+
+/** Where a line passes `x` between two of its points, if it does. */
+function crossing(points: Point[], x: number): Point[] {
+  const next = points.findIndex((point) => Number(point.x) >= x);
+  const [a, b] = [points[next - 1], points[next]];
+  if (!a || !b || b.x === x) return [];
+  return [{ x, y: a.y + ((b.y - a.y) * (x - Number(a.x))) / (Number(b.x) - Number(a.x)) }];
 }

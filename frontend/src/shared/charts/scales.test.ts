@@ -14,13 +14,20 @@ test("a slowdown is drawn from zero, with parity in view", () => {
   expect(high).toBeGreaterThan(1);
 });
 
-test("a logarithmic scale holds the whole interval, between round numbers", () => {
-  expect(yScale(plotOf([{ x: 1, y: 30, low: 15, high: 110 }], { log: true })).ticks).toEqual([10, 20, 50, 100, 200]);
+test.each([
+  [1, 128, [1, 2, 5, 10, 20, 50, 100]],
+  [30, 4e6, [100, 1e3, 1e4, 1e5, 1e6]],
+  [110, 160, [110, 120, 130, 140, 150, 160]],
+])("a logarithmic scale fits an interval from %d to %d, with round ticks", (low, high, expected) => {
+  const { domain, ticks } = yScale(plotOf([{ x: 1, y: low, low, high }], { log: true }));
+  expect(ticks).toEqual(expected);
+  expect(domain[0] < low && high < domain[1]).toBe(true);
+  expect(Math.log(high / low) / Math.log(domain[1] / domain[0])).toBeGreaterThan(0.9);
 });
 
 test("a negative value makes the scale linear, and stays on it", () => {
   const scale = yScale(plotOf([{ x: 2, y: -0.1 }], { log: true }));
-  expect(scale.type).toBe("linear");
+  expect(scale.scale).toBe("linear");
   expect(scale.domain[0]).toBeLessThanOrEqual(-0.1);
 });
 
