@@ -13,5 +13,6 @@ export function useFindings(id: string, phase: string, enabled: boolean): Findin
     queryFn: ({ signal }) => body(api.GET("/api/v1/experiments/{experiment_id}/findings", { params, signal })),
     enabled,
   });
-  return (enabled && query.data) || NO_FINDINGS;
+  // The client's types turn a curve's pairs into lists of any length.
+  return (enabled && (query.data as Finding[] | undefined)) || NO_FINDINGS;
 }
