@@ -15,14 +15,14 @@ class Activity {
   // Call it once in each period.
   void look_at(pid_t process);
 
-  // About how long none of its threads, or its descendants', could run.
-  long long waiting_ns() const { return looks_[0] * kPeriod.tv_nsec; }
+  // About how long none of its threads, or its descendants', could run. Call it when all of them have been reaped.
+  long long waiting_ns() const;
   // Of the looks at which some thread could run, the share at which several could.
-  long long parallel_percent() const { return looks_[2] ? 100 * looks_[2] / (looks_[1] + looks_[2]) : 0; }
+  long long parallel_percent() const { return parallel_ ? 100 * parallel_ / (serial_ + parallel_) : 0; }
 
  private:
-  // By the number of threads that could run: none, one, more.
-  long long looks_[3] = {};
+  // Looks, by what they found. Blocked is a sleep in the kernel that no signal could end.
+  long long serial_ = 0, parallel_ = 0, asleep_ = 0, blocked_ = 0;
 };
 
 }  // namespace pkbench

@@ -28,6 +28,8 @@ _LEAST_NS = 40e6
 # Beyond these shares, its CPU time is not the time that it would take on an idle machine.
 _MOST_WAITING = 0.05
 _MOST_PARALLEL = 0.5
+# A slow disk can make any program wait now and then.
+_ATTEMPTS = 3
 _INSTEAD = "so its CPU time is not its time; use interleave: runs"
 
 
@@ -111,10 +113,10 @@ class Together(Runs):
             except CaseError as error:
                 yield case, error
         meter = LoadMeter()
-        tallies = self._run(planned)
-        if any(tally.objection for tally in tallies):
-            # A slow disk can make any program wait once.
+        for _ in range(_ATTEMPTS):
             tallies = self._run(planned)
+            if not any(tally.objection for tally in tallies):
+                break
         other_load = meter.read()
         share_s = (time.monotonic() - started) / max(len(tallies), 1)
         for tally in tallies:
