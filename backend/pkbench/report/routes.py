@@ -35,7 +35,7 @@ def get_report(experiment: Stored, db: Db, reference: Reference = OWN) -> ZipRes
     }
     if experiment.spec:
         # Through the model, which restores the order of fields that the database does not keep.
-        spec = Spec.parse(experiment.spec).model_dump()
+        spec = Spec.parse(experiment.spec).model_dump(mode="json")
         files["spec.yaml"] = yaml.safe_dump(spec, sort_keys=False, allow_unicode=True, default_flow_style=None)
     if paper:
         files["references.bib"] = paper.bibtex
