@@ -14,7 +14,7 @@ from tests.instance import Instance, alive, environment_for, wait_for
 
 RUN = Path(__file__).parents[1] / "run"
 IDLE_S = 30
-FIRST_TIMING = "[data-timing]"
+FIRST_TIMING = ".chart-point"
 ENDLESS = {"algorithm": "rsa", "implementation": "textbook", "message_length": 500_000, "processes": 2}
 
 

@@ -62,12 +62,14 @@ def test_implementations_and_workers_are_both_answered(instance):
     found = answer_to(instance, cases)
     assert sentences(found["contests"]) == ["b runs 4.00 times as fast as a (4.00 to 4.00)."]
     assert [(gain["subject"], gain["case"]) for gain in found["gains"]] == [("a", 2), ("b", 4)]
-    assert found["gains"][1]["sentence"].startswith("“2 threads” runs 1.25 times as fast as the serial run (1.25 to")
+    assert found["gains"][1]["sentence"].startswith(
+        "With 2 threads it runs 1.25 times as fast as the serial run (1.25 to"
+    )
 
     [contest] = answer_to(instance, cases, only="threads=2")["contests"]
     assert (contest["subject"], contest["standings"][0]["speedup"]) == ("2 threads", 2.5)
     [gain] = answer_to(instance, cases, reference="a", only="implementation=b")["gains"]
-    assert gain["sentence"].startswith("“2 threads” runs 5.00 times as fast as the serial run of a (")
+    assert gain["sentence"].startswith("With 2 threads it runs 5.00 times as fast as the serial run of a (")
     assert answer_to(instance, cases, reference="own")["contests"] == []
 
 

@@ -18,6 +18,10 @@ def button(scope, name):
     return scope.get_by_role("button", name=name, exact=True)
 
 
+def open_tab(page, name):
+    page.get_by_role("tab", name=name, exact=True).click()
+
+
 def select(scope, label):
     return scope.get_by_role("combobox", name=label, exact=True)
 

@@ -18,7 +18,7 @@ SERIOUS_FINDINGS = """async (options) => (await axe.run({resultTypes: ["violatio
 PAGES = {
     "/": "text=cases, about",
     "/experiments": "table",
-    "/experiments/{real}": ".finding",
+    "/experiments/{made_up}": ".finding",
     "/experiments/{real}?case=2&in=encrypt": "[role=dialog] .chart-point",
     "/compare?experiment={real}&experiment={made_up}&chart=size": ".chart-point",
     "/papers": "text=cases, about",
@@ -61,7 +61,7 @@ def tab_to(page, target):
 
 
 def test_the_keyboard_reaches_a_point_and_comes_back_to_it(page, scaling):
-    page.goto(f"/experiments/{scaling['id']}")
+    page.goto(f"/experiments/{scaling['id']}?tab=charts")
     point = main_chart(page).locator(".chart-point").first
     tab_to(page, point)
     expect(page.locator(".chart-tooltip")).to_contain_text("Speedup: 1.00×")

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import synthetic
-from tests.browser.actions import button, chart_csv, download, main_chart, select, table_rows
+from tests.browser.actions import button, chart_csv, download, main_chart, open_tab, select, table_rows
 
 
 def test_a_fit_a_slowdown_and_another_baseline(page, scaling):
@@ -15,7 +15,6 @@ def test_a_fit_a_slowdown_and_another_baseline(page, scaling):
     chart = main_chart(page)
     expect(chart.get_by_text("Amdahl fit")).to_have_count(1)
     expect(chart.get_by_text("Amdahl fit")).to_contain_text("ours")
-    expect(table_rows(page, "Results").filter(has_text="slower")).to_have_count(6)
     heights = {
         name: chart.get_by_role("button", name=name).bounding_box()["y"]
         for name in (f"{who}, Workers (processes × threads): {count}" for who in ("ours", "theirs") for count in (1, 8))
@@ -28,10 +27,14 @@ def test_a_fit_a_slowdown_and_another_baseline(page, scaling):
     expect(chart).to_contain_text("Baseline: theirs")
     first = chart_csv(page, chart)[0]
     assert (first["Series"], float(first["Speedup"])) == ("ours", pytest.approx(2, rel=0.03))
+    expect(page.locator(".finding").first).to_contain_text("length 1000: ours runs 2.0")
+    open_tab(page, "Table")
+    expect(table_rows(page, "Results").filter(has_text="slower")).to_have_count(6)
 
 
 def test_the_address_restores_the_view(page, scaling):
     page.goto(f"/experiments/{scaling['id']}")
+    open_tab(page, "Charts")
     choices = {"Measure": "throughput", "X axis": "message_length", "Colour": "threads", "Panels": "implementation"}
     for label, value in choices.items():
         select(page, label).select_option(value)
@@ -52,7 +55,7 @@ def test_the_address_restores_the_view(page, scaling):
 
 def test_pictures_stand_alone_and_are_light_even_from_a_dark_page(page, scaling):
     page.emulate_media(color_scheme="dark")
-    page.goto(f"/experiments/{scaling['id']}")
+    page.goto(f"/experiments/{scaling['id']}?tab=charts")
     chart = main_chart(page)
     svg = download(page, chart.get_by_role("button", name="SVG of"))
     root = ElementTree.fromstring(svg)
@@ -78,7 +81,9 @@ def test_warnings_failures_and_a_peers_work_are_in_plain_sight(page, instance):
     page.goto(f"/experiments/{synthetic.store(instance, cases, status='failed')['id']}")
     expect(page.get_by_role("alert").filter(has_text="Insecure")).to_be_visible()
     expect(main_chart(page)).to_contain_text("Insecure")
+    open_tab(page, "Table")
     expect(table_rows(page, "Results").first).to_contain_text("libpeer 1.2 · x only")
+    page.get_by_text("Read with care: noisy").click()
     expect(page.get_by_text("The rounds differ by more than")).to_be_visible()
     button(page, "Show its log").click()
     expect(page.get_by_role("region", name="Log")).to_have_text("<b>out of memory")
@@ -98,6 +103,7 @@ def test_algorithms_with_different_phases_open_side_by_side(page, instance):
         ("sign", "Ed25519", pytest.approx(1e6)),
         ("encapsulate", "ML-KEM-768", pytest.approx(5e5)),
     ]
+    open_tab(page, "Table")
     expect(table_rows(page, "Other metrics").first).to_contain_text("20.0 µsbatch of 8")
     expect(table_rows(page, "Security and sizes").last).to_have_text("ML-KEM-768192 bits")
 
@@ -114,6 +120,7 @@ def test_compare_two_builds_and_follow_a_case_through_them(page, instance):
     expect(table_rows(page, "Differences").filter(has_text="Build")).to_contain_text("new-build")
     expect(table_rows(page, "Ratios").filter(has_text="slower")).to_have_count(2)
     expect(page.get_by_text("These timings were not interleaved")).to_be_visible()
+    expect(select(page, "Measure")).to_have_value("time")
     assert {row["Series"] for row in chart_csv(page, main_chart(page))} >= {"A: =old", "B: =new"}
 
     main_chart(page).get_by_role("button", name="B: =new, Workers (processes × threads): 2").press("Enter")

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests import synthetic
-from tests.browser.actions import button, download, main_chart, select, table_rows
+from tests.browser.actions import button, download, main_chart, open_tab, select, table_rows
 
 
 def upload(page, name, content):
@@ -40,6 +40,7 @@ def test_search_rename_tag_export_delete_and_import_again(page, instance, scalin
     expect(upload(page, "aardvark.json", exported)).to_contain_text("1 experiment imported")
     expect(upload(page, "again.json", exported)).to_contain_text("1 experiment already here")
     dialog.get_by_role("link", name="Aardvark").click()
+    open_tab(page, "Record")
     expect(page.get_by_text("Dug at night")).to_be_visible()
 
 
@@ -54,5 +55,7 @@ def test_a_spreadsheet_is_imported_once_its_unit_is_known(page):
     dialog.get_by_role("link", name="My own").click()
 
     expect(main_chart(page)).to_contain_text("Includes unverified timings")
-    for text in ("5.25 ms", "2.00×", "unverified", "unpaired"):
+    expect(page.get_by_text("Read with care: unverified, unpaired")).to_be_visible()
+    open_tab(page, "Table")
+    for text in ("5.25 ms", "2.00×"):
         expect(table_rows(page, "Results").last).to_contain_text(text)

@@ -6,7 +6,7 @@ import subprocess
 
 from playwright.sync_api import expect
 
-from tests.browser.actions import button, chart_csv, download_csv, main_chart, select, table_rows
+from tests.browser.actions import button, chart_csv, download_csv, main_chart, open_tab, select, table_rows
 
 TINY = "algorithm: ec-multiply\nkey_bits: 64\nmessage_length: 4\n"
 
@@ -31,14 +31,15 @@ def test_from_the_form_to_a_chart_and_its_csv(page):
     button(page, "Run").click()
 
     expect(page.get_by_role("heading", level=1)).to_have_text("=1+1 <script>alert(1)</script>")
-    expect(page.locator("[data-timing]").first).to_be_visible()
-    expect(page.locator(".finding")).to_contain_text("Fastest is")
+    expect(page.locator(".finding")).to_contain_text(re.compile("^With 2 threads it"))
     expect(main_chart(page)).to_contain_text("Medians of 6 rounds, with 95% intervals")
+    drawn = next(row for row in chart_csv(page, main_chart(page)) if row["Notes"].startswith("1 process, 2 threads"))
+    open_tab(page, "Table")
+    expect(page.locator("[data-timing]")).to_have_count(2)
     expect(table_rows(page, "Results").filter(has_text="checked")).to_have_count(2)
 
     serial, parallel = download_csv(page, page.get_by_role("link", name="Results CSV"))
     assert (serial["experiment"], parallel["verified"]) == ("'=1+1 <script>alert(1)</script>", "true")
-    drawn = next(row for row in chart_csv(page, main_chart(page)) if row["Notes"].startswith("1 process, 2 threads"))
     for ours, theirs in (("Speedup", "speedup"), ("95% low", "speedup_low"), ("95% high", "speedup_high")):
         assert f"{float(drawn[ours]):.15g}" == parallel[theirs]
     assert len(download_csv(page, page.get_by_role("link", name="Samples CSV"))) == 12
@@ -71,6 +72,9 @@ def test_the_form_keeps_what_was_typed(page):
     field(page, "Seed").fill("7")
     expect(field(page, "Seed")).not_to_have_accessible_description(re.compile("Must be"))
     expect(field(page, "Seed")).to_be_visible()
+    field(page, "Precision").press_sequentially("0.5%")
+    select(page, "Interleave").select_option("runs")
+    expect(yaml).to_have_value(re.compile('precision: "0.5%".*interleave: runs', re.DOTALL))
     length = page.get_by_role("combobox", name="Message length")
     length.press_sequentially("1,024 ")
     expect(yaml).to_have_value(re.compile("key_bits: 1024\n.*message_length: 1024\n", re.DOTALL))
@@ -147,6 +151,7 @@ def test_cancel_and_then_edit_or_run_again(page, instance):
 def test_a_point_opens_its_samples_command_and_check(page, measured):
     page.goto(f"/experiments/{measured['id']}")
     page.get_by_text("Decrypt", exact=True).click()
+    open_tab(page, "Charts")
     select(page, "Measure").select_option("Time")
     main_chart(page).get_by_role("button", name="threads): 2").click()
     page.reload()

@@ -46,6 +46,8 @@ def test_a_link_signs_a_reader_in_who_sees_the_line_and_is_offered_no_changes(vi
     visitor.get_by_role("link", name="1 waiting").click()
     visitor.get_by_role("link", name="rsa", exact=True).click()
     expect(visitor.get_by_text("Next in line: first is running another experiment")).to_be_visible()
+    visitor.get_by_role("tab", name="Record").click()
+    expect(visitor.get_by_role("heading", name="Record")).to_be_visible()
     expect(visitor.get_by_role("button", name=re.compile("Cancel|Delete"))).to_have_count(0)
     for experiment in (behind, blocker):
         shared.api.delete(f"/experiments/{experiment['id']}")

@@ -41,6 +41,8 @@ def answer(measured: Measured, reference: str | None = None, only: Mapping[str, 
     elif reference != OWN and not (named and named.axis in WORKER_AXES):
         baselines = choose_baselines(measured, reference)
     fields = fields_of(shown, baselines) if baselines else []
+    workers = {series.parameters.workers for field in fields for series, _ in field}
+    entrants = [one for one in shown if one.parameters.workers in workers] if fields else shown
     naming = naming_axes(measured.case_axes)
     contests = [contest for field in fields if (contest := contest_of(field, measured, naming))]
     return ExperimentAnswer(
@@ -48,7 +50,7 @@ def answer(measured: Measured, reference: str | None = None, only: Mapping[str, 
         contests=contests,
         gains_reference=for_gains if scales else None,
         gains=gains(shown, choose_baselines(measured, for_gains), measured) if scales else [],
-        notes=[*_left_out(shown, baselines, naming), *_only_case(measured)],
+        notes=[*_left_out(entrants, baselines, naming), *_only_case(measured)],
         precision=precision_sentence(experiment),
     )
 

@@ -31,18 +31,21 @@ def _gain(line: list[tuple[Series, Baseline]], measured: Measured, methods: list
     members = [rival.series for rival in in_order]
     naming = set(varying(one.axes for one in (against, *members))) - set(methods)
 
+    def workers(series: Series) -> str:
+        return label(series.axes, naming - {axis for axis in WORKER_AXES if series.axes[axis] == 1})
+
     def name(series: Series) -> str:
-        return quoted(label(series.axes, naming - {axis for axis in WORKER_AXES if series.axes[axis] == 1}))
+        return "That" if series is best.series else quoted(workers(series))
 
     if against is measured.baseline(best.series):
         other = "the serial run"
     elif against.serial:
         other = f"the serial run of {quoted(label(against.axes, differences(best.series, against) & set(methods)))}"
     else:
-        other = name(against)
-    sentences = [comparison(name(best.series), best.series.phase, other, best.speedup)]
+        other = quoted(label(against.axes, naming))
+    sentences = [comparison(f"With {workers(best.series)} it", best.series.phase, other, best.speedup)]
     if best.speedup.low is not None and (ties := [name(one.series) for one in others if not best.beats(one)]):
-        sentences.append(f"It ties with {listed(ties)}.")
+        sentences.append(f"That ties with {listed(ties)}.")
     if measured.experiment.status.ended:
         sentences.append(flattening(best.series, members, measured, name))
     return Gain(

@@ -3,7 +3,7 @@ import { CaseDrawer } from "@/features/case/CaseDrawer";
 import { useOpenCase } from "@/features/case/useOpenCase";
 import { ExperimentHeader } from "@/features/experiments/ExperimentHeader";
 import { ExperimentRecord } from "@/features/experiments/ExperimentRecord";
-import { Explorer } from "@/features/explore/Explorer";
+import { ExperimentTabs } from "@/features/explore/ExperimentTabs";
 import { GuideLink } from "@/features/libraries/GuideLink";
 import { useLiveExperiment } from "@/shared/api/useLiveExperiment";
 import { Loaded } from "@/shared/ui/Loaded";
@@ -18,9 +18,15 @@ export default function ExperimentPage() {
         <>
           <ExperimentHeader experiment={experiment} />
           <RunProgress experiment={experiment} />
-          <GuideLink experiment={experiment} />
-          <Explorer experiments={[experiment]} open={open} />
-          <ExperimentRecord experiment={experiment} />
+          <ExperimentTabs
+            key={experiment.id}
+            experiment={experiment}
+            open={open}
+            under={{
+              answer: <GuideLink experiment={experiment} />,
+              record: <ExperimentRecord experiment={experiment} />,
+            }}
+          />
           <CaseDrawer address={address} onClose={close} />
         </>
       )}

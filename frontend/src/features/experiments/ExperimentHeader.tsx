@@ -12,6 +12,11 @@ import { capitalised, counted, formatDate } from "@/shared/units";
 import { OtherMachines } from "./OtherMachines";
 import { Tags } from "./Tags";
 
+function roundsOf({ status, spec, rounds, rounds_done }: Experiment): string {
+  if (hasEnded(status)) return counted(rounds_done, "round");
+  return `${spec?.precision ? "up to " : ""}${counted(rounds, "round")}`;
+}
+
 export function ExperimentHeader({ experiment }: { experiment: Experiment }) {
   const { id, name, spec, status, machine, error } = experiment;
   const navigate = useNavigate();
@@ -19,7 +24,7 @@ export function ExperimentHeader({ experiment }: { experiment: Experiment }) {
   const { maySubmit } = useRights();
   const facts = [
     counted(experiment.case_count, "case"),
-    counted(experiment.rounds, "round"),
+    roundsOf(experiment),
     machine && `${machine.name}, ${counted(machine.usable_cores, "core")}`,
     formatDate(experiment.created_at),
   ];

@@ -12,6 +12,19 @@ import { counted, formatBuild, formatDate, formatDuration, formatHosts, formatLi
 import { DeleteButton } from "./DeleteButton";
 import { EditDialog } from "./EditDialog";
 
+const METHODS: Record<Experiment["interleave"], string> = {
+  runs: "interleave: runs. Each round runs every case whole, in random order",
+  passes: "interleave: passes. The cases of a round are alive together, and take short turns",
+  together: "interleave: together. The programs run at once on one CPU, and their CPU time is taken",
+};
+
+function precisionOf({ spec, precision_reached: reached }: Experiment) {
+  const width = (fraction: number) => `±${Number((fraction * 100).toPrecision(3))}%`;
+  return (
+    spec?.precision && `${width(spec.precision)} asked for${reached === null ? "" : `, ${width(reached)} reached`}`
+  );
+}
+
 /** Where and with what it was measured, and the user's own notes. */
 export function ExperimentRecord({ experiment }: { experiment: Experiment }) {
   const { id, machine, build, started_at, finished_at, imported_at } = experiment;
@@ -52,6 +65,8 @@ export function ExperimentRecord({ experiment }: { experiment: Experiment }) {
           "CPU extensions": machine?.cpu_extensions.join(", "),
           Build: build && formatBuild(build),
           Libraries: build && formatLibraries(build),
+          Method: experiment.paired ? METHODS[experiment.interleave] : "Imported timings, which were not interleaved",
+          Precision: precisionOf(experiment),
           Seed: experiment.spec?.seed?.toString(),
           Created: formatDate(experiment.created_at),
           Took: started_at && finished_at && formatDuration((Date.parse(finished_at) - Date.parse(started_at)) / 1000),

@@ -1,45 +1,63 @@
 import { Alert, Anchor } from "@mantine/core";
 import type { Row } from "@/shared/api/types";
 import { groupsOf, isPresent, unique } from "@/shared/collections";
-import { type Dimension, labelOf, PHASE, varying, WORKERS } from "@/shared/results/dimensions";
-import { counted } from "@/shared/units";
+import { labelOf, PHASE, varying, WORKERS } from "@/shared/results/dimensions";
+import { FlagAdvice } from "@/shared/ui/Flags";
+import { counted, formatCount } from "@/shared/units";
+import type { View } from "./view";
 
-const MOST_NAMED = 5;
+const MOST_NAMED = 20;
 
-interface Props {
-  rows: Row[];
-  dimensions: Dimension[];
-  open: (row: Row) => void;
-}
-
-/** What must be read before the chart: warnings about what was measured, and the cases that failed. */
-export function Cautions({ rows, dimensions, open }: Props) {
+/** What must be read before the numbers, in a line each: warnings, the cases that failed, and flags. */
+export function Cautions({ view: { phaseRows: rows, dimensions }, open }: { view: View; open: (row: Row) => void }) {
   const failed = groupsOf(
     rows.filter((row) => row.error),
     (row) => `${row.experiment_id} ${row.case}`,
   ).map(([, [row]]) => row);
   const naming = failed.length > 0 ? varying(dimensions, rows).filter((one) => one !== PHASE && one !== WORKERS) : [];
+  const [first, ...others] = failed.slice(0, MOST_NAMED).map((row) => (
+    <div key={`${row.experiment_id} ${row.case}`}>
+      <b>{labelOf(row, naming) || row.algorithm} failed:</b> {row.error}{" "}
+      <Anchor component="button" inherit c="inherit" underline="always" onClick={() => open(row)}>
+        Show its log
+      </Anchor>
+    </div>
+  ));
+  const flags = groupsOf(
+    rows.flatMap((row) => row.flags),
+    (flag) => flag,
+  );
   return (
     <>
       {unique(rows.map((row) => row.warning).filter(isPresent)).map((warning) => (
-        <Alert key={warning} color="yellow" title="Warning">
-          {warning}
+        <Alert key={warning} color="yellow" py={6}>
+          <b>Warning:</b> {warning}
         </Alert>
       ))}
-      {failed.length > 0 && (
-        <Alert color="red" title={`${counted(failed.length, "case")} failed`}>
-          <ul className="plain-list">
-            {failed.slice(0, MOST_NAMED).map((row) => (
-              <li key={`${row.experiment_id} ${row.case}`}>
-                <b>{labelOf(row, naming) || row.algorithm}:</b> {row.error}{" "}
-                <Anchor component="button" inherit c="inherit" underline="always" onClick={() => open(row)}>
-                  Show its log
-                </Anchor>
-              </li>
-            ))}
-            {failed.length > MOST_NAMED && <li>{failed.length - MOST_NAMED} more are marked in the table.</li>}
-          </ul>
+      {first && (
+        <Alert color="red" py={6}>
+          {first}
+          {others.length > 0 && (
+            <details>
+              <summary>{counted(failed.length - 1, "more case")} failed</summary>
+              {others}
+              {failed.length > MOST_NAMED && "The rest are marked in the table."}
+            </details>
+          )}
         </Alert>
+      )}
+      {flags.length > 0 && (
+        <details>
+          <summary className="flagged">
+            Read with care:{" "}
+            {flags
+              .map(([flag, { length }]) =>
+                length < rows.length ? `${flag} (${formatCount(length)} of ${formatCount(rows.length)})` : flag,
+              )
+              .join(", ")}
+          </summary>
+          <FlagAdvice flags={flags.map(([flag]) => flag)} />
+        </details>
       )}
     </>
   );

@@ -1,12 +1,12 @@
-import type { Catalogue, Metric, Row } from "@/shared/api/types";
+import type { Catalogue, Flag, Metric, Row } from "@/shared/api/types";
 import { type Dimension, labelOf, lengthUnit, naming, PROCESSES, THREADS, WORKERS } from "@/shared/results/dimensions";
 import { metricsIn } from "@/shared/results/metrics";
-import { Badge } from "@/shared/ui/Badge";
 import { DataTable } from "@/shared/ui/DataTable";
 import { Estimate } from "@/shared/ui/Estimate";
-import { FlagBadges } from "@/shared/ui/Flags";
 import { formatPercent, formatRate, formatRatio, formatTime } from "@/shared/units";
 import { metricColumn } from "./metricColumn";
+
+const SAME_WORK = "the same work";
 
 interface Props {
   rows: Row[];
@@ -28,6 +28,7 @@ export function ResultsTable({ rows, dimensions, catalogue, metrics, open }: Pro
   const withThroughput = rows.some(hasThroughput);
   const beside = withThroughput ? [] : measured.filter((one) => one.rate_of && !one.per_core);
   const below = measured.filter((one) => !beside.includes(one));
+  const sharedFlags = rows[0]?.flags.filter((flag) => rows.every((row) => row.flags.includes(flag))) ?? [];
   const rowKey = (row: Row) => `${row.case} ${row.phase}`;
   return (
     <>
@@ -76,21 +77,22 @@ export function ResultsTable({ rows, dimensions, catalogue, metrics, open }: Pro
               <Estimate value={row.speedup} low={row.speedup_low} high={row.speedup_high} format={formatRatio} />
             ),
           },
-          { title: "Baseline", cell: (row) => <span className="aside">{row.baseline}</span> },
-          {
-            title: "Efficiency",
-            numeric: true,
-            cell: (row) => (
-              <Estimate
-                value={row.efficiency}
-                low={row.efficiency_low}
-                high={row.efficiency_high}
-                format={formatPercent}
-              />
-            ),
-          },
+          { title: "Baseline", cell: (row) => <Baseline row={row} /> },
+          !oneCore &&
+            rows.some((row) => row.efficiency !== null) && {
+              title: "Efficiency",
+              numeric: true,
+              cell: (row) => (
+                <Estimate
+                  value={row.efficiency}
+                  low={row.efficiency_low}
+                  high={row.efficiency_high}
+                  format={formatPercent}
+                />
+              ),
+            },
           { title: "Rounds", numeric: true, cell: (row) => row.rounds },
-          { title: "Notes", cell: (row) => <Notes row={row} /> },
+          { title: "Notes", cell: (row) => <Notes row={row} shared={sharedFlags} /> },
         ]}
       />
       {below.length > 0 && (
@@ -105,13 +107,20 @@ export function ResultsTable({ rows, dimensions, catalogue, metrics, open }: Pro
   );
 }
 
-function Notes({ row }: { row: Row }) {
+function Baseline({ row: { baseline, compared, not_compared } }: { row: Row }) {
+  const terms = not_compared ? `No ratio: ${not_compared}` : compared !== SAME_WORK && compared;
+  return <span className="aside">{[baseline, terms].filter(Boolean).join(" · ")}</span>;
+}
+
+/** Plain words, which leave the eye to the numbers. The flags that every row has are named once, above the table. */
+function Notes({ row, shared }: { row: Row; shared: Flag[] }) {
   const slower = row.speedup_high !== null && row.speedup_high < 1;
   return (
-    <FlagBadges flags={row.flags}>
-      {row.error && <Badge color="red">failed</Badge>}
-      {slower && <Badge color="red">slower</Badge>}
-      {row.verified && <Badge color="teal">checked</Badge>}
-    </FlagBadges>
+    <div className="aside">
+      {(row.error || slower) && (
+        <b style={{ color: "var(--mantine-color-error)" }}>{row.error ? "failed" : "slower"} </b>
+      )}
+      {[row.verified && "checked", ...row.flags.filter((flag) => !shared.includes(flag))].filter(Boolean).join(", ")}
+    </div>
   );
 }

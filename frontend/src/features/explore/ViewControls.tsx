@@ -1,21 +1,7 @@
-import { Checkbox, Group, NativeSelect, SegmentedControl, Text } from "@mantine/core";
-import type { Row } from "@/shared/api/types";
-import { groupsOf } from "@/shared/collections";
-import {
-  type Dimension,
-  IMPLEMENTATION,
-  isNumeric,
-  PHASE,
-  PROCESSES,
-  THREADS,
-  valuesOf,
-  WORKERS,
-} from "@/shared/results/dimensions";
-import { capitalised, formatCount } from "@/shared/units";
+import { Checkbox, Group, NativeSelect } from "@mantine/core";
+import { type Dimension, isNumeric, PHASE, valuesOf } from "@/shared/results/dimensions";
 import type { UrlChanges } from "@/shared/useUrlState";
-import { ALL, FASTEST, OWN } from "./address";
-import { describeReference } from "./heading";
-import { CHARTS, filterName, NO_DIMENSION, type View } from "./view";
+import { CHARTS, NO_DIMENSION, type View } from "./view";
 
 interface Props {
   view: View;
@@ -28,7 +14,7 @@ const optionsOf = (items: { name: string; title: string }[]) =>
   items.map(({ name, title }) => ({ value: name, label: title }));
 
 export function ViewControls({ view, change }: Props) {
-  const { chart, x, phase, filters, phaseRows } = view;
+  const { chart, x, phaseRows } = view;
   const select = (label: string, name: string, value: string, data: Option[], alsoChanged?: UrlChanges) => (
     <NativeSelect
       key={name}
@@ -50,80 +36,28 @@ export function ViewControls({ view, change }: Props) {
   const logSwitch = (label: string, name: string, checked: boolean) => (
     <Checkbox size="xs" label={label} checked={checked} onChange={() => change({ [name]: checked ? "0" : "1" })} />
   );
-  const references = [OWN, FASTEST, ...sharedImplementations(phaseRows), view.reference];
-  const measured = phaseRows.filter((row) => row.median_ns !== null).length;
 
   return (
-    <>
-      {phase.values.length > 1 && (
-        <div className="scrolls">
-          <SegmentedControl
-            aria-label="Phase"
-            transitionDuration={0}
-            value={phase.chosen}
-            onChange={(chosen) => change({ phase: chosen })}
-            data={[
-              ...phase.values.map((value) => ({ value, label: capitalised(value) })),
-              { value: ALL, label: "All" },
-            ]}
-          />
-        </div>
+    <div className="view-controls" role="group" aria-label="View">
+      {select(
+        "Chart",
+        "chart",
+        chart,
+        Object.entries(CHARTS).map(([value, label]) => ({ value, label })),
       )}
-      <div className="view-controls" role="group" aria-label="View">
-        {select(
-          "Chart",
-          "chart",
-          chart,
-          Object.entries(CHARTS).map(([value, label]) => ({ value, label })),
-        )}
-        {select("Measure", "y", view.measure.name, optionsOf(view.measures), { logy: null })}
-        {select(
-          "Baseline",
-          "reference",
-          view.reference,
-          [...new Set(references)].map((value) => ({ value, label: describeReference(value) })),
-        )}
-        {chart === "size" && select("Size", "size", view.size.name, optionsOf(view.sizes))}
-        {chart === "lines" && (
-          <>
-            {select("X axis", "x", x.name, optionsOf([...new Set([...view.choosable, x])]), { logx: null })}
-            {dimensionSelect("Colour", "colour", view.colour, "Each line")}
-            {dimensionSelect("Panels", "facet", view.facet, "One panel")}
-          </>
-        )}
-        <Group gap="sm" h={30} wrap="nowrap">
-          {chart === "lines" && isNumeric(valuesOf(x, phaseRows)) && logSwitch("Log x", "logx", view.logX)}
-          {logSwitch(chart === "lines" ? "Log y" : "Log colours", "logy", view.logY)}
-        </Group>
-      </div>
-      {filters.some(
-        ({ dimension, chosen }) => chosen !== ALL || x !== WORKERS || ![THREADS, PROCESSES].includes(dimension),
-      ) && (
-        <div className="view-controls" role="group" aria-label="Filters">
-          <Text size="xs" fw={600} c="dimmed" lh="30px">
-            Show only
-          </Text>
-          {filters.map(({ dimension, values, chosen }) =>
-            select(dimension.title, filterName(dimension), chosen, [
-              { value: ALL, label: "All" },
-              ...values.map((value) => ({ value, label: value })),
-            ]),
-          )}
-          {view.rows.length < measured && (
-            <Text size="sm" fw={600} lh="30px">
-              Showing {formatCount(view.rows.length)} of {formatCount(measured)} results
-            </Text>
-          )}
-        </div>
+      {select("Measure", "y", view.measure.name, optionsOf(view.measures), { logy: null })}
+      {chart === "size" && select("Size", "size", view.size.name, optionsOf(view.sizes))}
+      {chart === "lines" && (
+        <>
+          {select("X axis", "x", x.name, optionsOf([...new Set([...view.choosable, x])]), { logx: null })}
+          {dimensionSelect("Colour", "colour", view.colour, "Each line")}
+          {dimensionSelect("Panels", "facet", view.facet, "One panel")}
+        </>
       )}
-    </>
+      <Group gap="sm" h={30} wrap="nowrap">
+        {chart === "lines" && isNumeric(valuesOf(x, phaseRows)) && logSwitch("Log x", "logx", view.logX)}
+        {logSwitch(chart === "lines" ? "Log y" : "Log colours", "logy", view.logY)}
+      </Group>
+    </div>
   );
-}
-
-/** The server refuses a baseline that an experiment lacks. */
-function sharedImplementations(rows: Row[]): string[] {
-  const each = groupsOf(rows, (row) => row.experiment_id).map(([, own]) => valuesOf(IMPLEMENTATION, own));
-  return valuesOf(IMPLEMENTATION, rows)
-    .filter((name) => each.every((names) => names.includes(name)))
-    .map(String);
 }

@@ -4,9 +4,9 @@ import { EXPERIMENT, IMPLEMENTATION, labelOf, PHASE, valuesOf } from "@/shared/r
 import { statisticOf } from "@/shared/results/captions";
 import { counted } from "@/shared/units";
 import { ALL, FASTEST, OWN } from "./address";
-import type { View } from "./view";
+import { undrawn, type View } from "./view";
 
-const ALWAYS_NAMED = ["algorithm", "curve", "key_bits", "parameter_set", "message_length", "implementation"];
+export const ALWAYS_NAMED = ["algorithm", "curve", "key_bits", "parameter_set", "message_length", "implementation"];
 
 /** What all of a chart's points have in common, and how they were measured. */
 export function headingOf(view: View): Heading {
@@ -36,15 +36,17 @@ function batchesOf({ rows, measure }: View): string | null {
 }
 
 /** Measured cases that have no value on one of the chart's axes must not just vanish. */
-function notDrawn({ rows, measure, chart, x, size }: View): string | null {
-  const across = { lines: x, size, grid: null }[chart];
-  const lacking = rows.filter((row) => measure.of(row)[0] === null || across?.of(row) === null);
+function notDrawn(view: View): string | null {
+  const lacking = undrawn(view);
   if (lacking.length === 0) return null;
   const algorithms = unique(lacking.map((row) => row.algorithm)).join(", ");
-  return `Not drawn, for want of a value: ${counted(lacking.length, "result")} of ${algorithms}.`;
+  const reasons = view.measure.hasBaseline ? unique(lacking.map((row) => row.not_compared).filter(isPresent)) : [];
+  const why = reasons.length > 0 ? ` (${reasons.join("; ")})` : "";
+  return `Not drawn, for want of a value: ${counted(lacking.length, "result")} of ${algorithms}${why}.`;
 }
 
-export function describeReference(reference: string): string {
+function describeReference(reference: string): string {
   if (reference === OWN) return "own serial run";
+  if (reference.includes("=")) return `the matching case with ${reference}`;
   return reference === FASTEST ? "fastest serial run" : `${reference}, serial`;
 }

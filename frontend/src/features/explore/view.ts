@@ -21,8 +21,9 @@ import {
   varying,
   WORKERS,
 } from "@/shared/results/dimensions";
-import { ALL, suitsAll, wantedRows } from "./address";
+import { ALL, ONLY, suitsAll, wantedRows } from "./address";
 import { facetsOf, type Layout } from "./lines";
+import type { Question } from "./requests";
 import { type Measure, measuresOf, LATENCY, OPERATIONS, SPEEDUP, THROUGHPUT, TIME } from "./measures";
 
 export const CHARTS = { lines: "Lines", grid: "Heat map: processes by threads", size: "Heat map: size by workers" };
@@ -64,7 +65,7 @@ export interface View extends Layout {
   ofOperations: boolean;
 }
 
-export const filterName = (dimension: Dimension) => `only.${dimension.name}`;
+export const filterName = (dimension: Dimension) => ONLY + dimension.name;
 
 /** `all` holds the rows that `wantedRows` asks for, and `phases` are those of the whole experiment. */
 export function resolveView(
@@ -159,9 +160,11 @@ export function resolveView(
   const rows = planned.filter((row) => row.median_ns !== null && panels.includes(layout.facet?.of(row)));
   const measures = measuresOf(all, metrics, catalogue, [params.get("y"), ofOperations ? OPERATIONS : null]);
   const named = (wanted: string | null) => measures.find(({ name }) => name === wanted);
-  const byDefault = params.has("reference")
-    ? SPEEDUP
+  // Each experiment's speedup over its own serial run would not say which of them is faster.
+  const usual = choosable.includes(EXPERIMENT)
+    ? TIME
     : (named(ofOperations ? OPERATIONS : null) ?? (parallel ? SPEEDUP : TIME));
+  const byDefault = params.has("reference") ? SPEEDUP : usual;
   const measure = named(params.get("y")) ?? byDefault;
   const switched = (name: string, values: unknown[]) =>
     params.has(name) ? params.get(name) === "1" : spansWidely(values);
@@ -189,11 +192,24 @@ export function resolveView(
   };
 }
 
+/** What to ask the server, so that its sentences are about what the chart shows. */
+export function questionIn({ reference, phase, filters }: View): Question {
+  const only = filters.flatMap(({ dimension, chosen }) => (chosen === ALL ? [] : `${dimension.name}=${chosen}`));
+  return { reference, phase: phase.chosen === ALL ? undefined : phase.chosen, only };
+}
+
+/** The rows that pass the filters, but have no value on one of the chart's axes. */
+export function undrawn({ rows, measure, chart, x, size }: View): Row[] {
+  const across = { lines: x, size, grid: null }[chart];
+  return rows.filter((row) => measure.of(row)[0] === null || across?.of(row) === null);
+}
+
 /** The measures that go under the main chart. */
-export function companionsOf({ measure, measures, ofOperations, choosable }: View): Measure[] {
+export function companionsOf({ measure, measures, ofOperations, choosable, rows }: View): Measure[] {
   const speedup = choosable.includes(WORKERS) ? [SPEEDUP.name] : [];
   const names = ofOperations ? [OPERATIONS, ...speedup, LATENCY] : [TIME.name, THROUGHPUT];
-  return measures.filter((one) => one !== measure && names.includes(one.name));
+  const offered = measures.filter((one) => one !== measure && names.includes(one.name));
+  return offered.filter((one) => rows.some((row) => one.of(row)[0] !== null));
 }
 
 function defaultX(choosable: Dimension[]): Dimension {

@@ -1,4 +1,4 @@
-import { Stack, TextInput } from "@mantine/core";
+import { NativeSelect, Stack, TextInput } from "@mantine/core";
 import { useEffect, useState } from "react";
 import type { Refusal } from "@/shared/api/client";
 import { usePresets } from "@/shared/api/installation";
@@ -39,7 +39,10 @@ export function SpecFields({ catalogue, algorithm, spec, refusals, onChange }: P
   // It opens by itself where there is something to see, and only its reader closes it.
   const [opened, setOpened] = useState(false);
   const worthSeeing =
-    algorithm.registered || options.some((axis) => valuesOn(spec, axis).length > 0) || errorAt("seed") !== undefined;
+    algorithm.registered ||
+    options.some((axis) => valuesOn(spec, axis).length > 0) ||
+    spec.interleave != null ||
+    errorAt("seed") !== undefined;
   useEffect(() => setOpened((open) => open || worthSeeing), [worthSeeing]);
 
   const axisField = (axis: Axis) => (
@@ -53,15 +56,15 @@ export function SpecFields({ catalogue, algorithm, spec, refusals, onChange }: P
       onChange={(values) => onChange(withValues(spec, axis, values))}
     />
   );
-  const textField = (name: "name" | "rounds" | "seed", label: string, description: string) => (
+  const textField = (name: "name" | "rounds" | "precision" | "seed", label: string, description: string) => (
     <TextInput
       label={label}
       description={description}
       value={String(spec[name] ?? "")}
       error={errorAt(name)}
-      inputMode={name === "name" ? "text" : "numeric"}
+      inputMode={isText(name) ? "text" : "numeric"}
       onChange={({ currentTarget: { value } }) =>
-        onChange(withFields(spec, { [name]: name === "name" ? value : numberIfWhole(value) }))
+        onChange(withFields(spec, { [name]: isText(name) ? value : numberIfWhole(value) }))
       }
     />
   );
@@ -80,6 +83,11 @@ export function SpecFields({ catalogue, algorithm, spec, refusals, onChange }: P
         <LevelField algorithm={algorithm} spec={spec} error={errorAt("security_bits")} onChange={onChange} />
         {commonAxes(algorithm).map(axisField)}
         {textField("rounds", "Rounds", "Each runs every case once, in random order. Intervals need six.")}
+        {textField(
+          "precision",
+          "Precision",
+          "Such as 1%. Adds rounds until the ratios are that sure, up to Rounds or 200.",
+        )}
       </div>
       <MachineField spec={spec} error={errorAt("machine")} onChange={onChange} />
       {textField("name", "Name", "")}
@@ -87,12 +95,28 @@ export function SpecFields({ catalogue, algorithm, spec, refusals, onChange }: P
         <summary>Methods and options</summary>
         <div className="columns fields" style={{ marginTop: "0.75rem" }}>
           {options.map(axisField)}
+          <NativeSelect
+            label="Interleave"
+            description="How closely the cases of a round share the machine. Short turns cancel more of its noise."
+            value={spec.interleave ?? ""}
+            error={errorAt("interleave")}
+            data={[
+              { value: "", label: "Default: passes where they apply" },
+              { value: "passes", label: "passes: short turns" },
+              { value: "runs", label: "runs: each case whole" },
+              ...(algorithm.registered ? [{ value: "together", label: "together: on one CPU, by CPU time" }] : []),
+            ]}
+            onChange={({ currentTarget: { value } }) => onChange(withFields(spec, { interleave: value }))}
+          />
           {textField("seed", "Seed", "The source of the key, the message and the order of the runs.")}
         </div>
       </details>
     </Stack>
   );
 }
+
+// A precision stays as typed, since it may be a percentage, and "0." is on the way to a fraction.
+const isText = (field: string) => field === "name" || field === "precision";
 
 const lengthLabel = ({ title }: Axis, { length_unit }: Algorithm) =>
   length_unit === "bytes" ? `${title} (bytes)` : capitalised(length_unit);

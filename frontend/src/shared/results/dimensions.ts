@@ -55,7 +55,7 @@ export function dimensionsOf(rows: Row[], catalogue?: Catalogue): Dimension[] {
   });
   const length = column("message_length", "Message length", (count: number, row) => {
     const unit = lengthUnit(row, catalogue);
-    return unit ? `${formatCount(count)} ${unit}` : `length ${formatCount(count)}`;
+    return unit ? counted(count, unit.replace(/s$/, ""), unit) : `length ${formatCount(count)}`;
   });
   const algorithm = column("algorithm", "Algorithm", (_, row) => titleOf(row));
   return [

@@ -1,0 +1,68 @@
+import type { Contest, Row } from "@/shared/api/types";
+import type { Heading } from "@/shared/charts/Figure";
+import type { Bar, YAxis } from "@/shared/charts/plot";
+import { isPresent } from "@/shared/collections";
+import { statisticOf } from "@/shared/results/captions";
+import { labelOf } from "@/shared/results/dimensions";
+import { formatRatio, formatTime } from "@/shared/units";
+import { ALWAYS_NAMED } from "./heading";
+import type { View } from "./view";
+
+type Standing = Contest["standings"][number];
+
+/** Three digits would show a sure difference of a tenth of a percent as 1.00. */
+const formatSpeed = (ratio: number) =>
+  ratio !== 1 && Number(ratio.toPrecision(3)) === 1 ? `${ratio.toFixed(3)}×` : formatRatio(ratio);
+
+/** The sentence gives a loss from the winner's side, and 200× as long is easier to read than 0.005× as fast. */
+const lossOf = ({ speedup, speedup_high }: Standing) =>
+  speedup_high !== null && speedup_high < 1 ? `takes ${formatSpeed(1 / speedup)} as long` : null;
+
+/** A contest as a figure. */
+export function toBars(
+  contest: Contest,
+  view: View,
+  open: (row: Row) => void,
+): Heading & { bars: Bar[]; measure: YAxis } {
+  const { standings, baseline, subject, phase } = contest;
+  const rowOf = (one: Standing) => view.phaseRows.find((row) => row.case === one.case && row.phase === one.phase);
+  const own = standings.map(rowOf).filter(isPresent);
+  const bars = standings.map((one): Bar => {
+    const row = rowOf(one);
+    return {
+      name: one.rank === null ? one.name : `${one.rank}. ${one.name}`,
+      value: one.speedup,
+      low: one.speedup_low,
+      high: one.speedup_high,
+      // The caption has the flags that all of them share.
+      note: [
+        lossOf(one),
+        one.work,
+        ...one.flags.filter((flag) => !standings.every(({ flags }) => flags.includes(flag))),
+      ]
+        .filter(isPresent)
+        .join(" · "),
+      baseline: one.case === contest.baseline_case,
+      tied: one.tied,
+      open: row && (() => open(row)),
+    };
+  });
+  const [first] = own;
+  const shared = view.dimensions.filter(
+    (one) => ALWAYS_NAMED.includes(one.name) && first && own.every((row) => one.of(row) === one.of(first)),
+  );
+  const common = first && labelOf(first, shared);
+  const title = `Speed against ${baseline}`;
+  return {
+    title: `${title}: ${[phase, subject].filter(Boolean).join(", ")}`,
+    caption: [
+      common && `${common}.`,
+      `Compares ${contest.compared}; the baseline's run takes ${formatTime(contest.baseline_median_ns)}.`,
+      own.length > 0 && statisticOf(own),
+    ]
+      .filter(Boolean)
+      .join(" "),
+    measure: { title, format: formatSpeed, parity: 1 },
+    bars,
+  };
+}
