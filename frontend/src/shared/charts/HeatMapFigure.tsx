@@ -86,7 +86,7 @@ function Grid({ map: { across, down, measure }, panel: { title, cells }, shade, 
               >
                 <rect x={1} y={1} width={cellWidth - 2} height={CELL.height - 2} rx={4} fill={shade(cell.y)} />
                 <text x={cellWidth / 2} y={roomy ? 26 : 31} fontSize={roomy ? 16 : 12} fontWeight={700}>
-                  {value}
+                  {`${value} `}
                 </text>
                 <text x={cellWidth / 2} y={42} fontSize={10}>
                   {roomy && interval}
