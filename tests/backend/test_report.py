@@ -1,20 +1,12 @@
 import io
 import re
-import shutil
-import subprocess
 import zipfile
 from pathlib import Path
-
-import pytest
 
 from pkbench.documents import read_document
 from pkbench.specs.schema import Spec
 from tests.synthetic import case, noisy, store
-
-SPECIAL = r"50% of R&D_1 #2 costs $3 {a} ~^\input{missing} <b> |c| ]["
-ALL_LATIN = "".join(map(chr, range(0x80, 0x180))) + " \u2013 € \u03bc 中 🙂 \u202e\n\n\\\\"
-
-needs_tex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex, pgfplots and pdftotext")
+from tests.typesetting import ALL_LATIN, SPECIAL, compiled_text, needs_tex
 
 
 def unpack(instance, experiment, folder):
@@ -24,13 +16,6 @@ def unpack(instance, experiment, folder):
         return set(archive.namelist())
 
 
-def compiled_text(folder):
-    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "report.tex"]
-    tex = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
-    assert tex.returncode == 0, tex.stdout[-2000:]
-    return " ".join(subprocess.check_output(["pdftotext", "report.pdf", "-"], cwd=folder, text=True).split())
-
-
 def test_the_archive_holds_the_tables_and_a_spec_that_reruns(instance, measured, tmp_path):
     assert unpack(instance, measured, tmp_path) > {"report.tex", "results.csv", "samples.csv", "spec.yaml"}
     assert Spec.parse(read_document((tmp_path / "spec.yaml").read_bytes())).model_dump() == measured["spec"]
@@ -38,7 +23,7 @@ def test_the_archive_holds_the_tables_and_a_spec_that_reruns(instance, measured,
         assert (tmp_path / name).read_bytes() == instance.api.get(f"/experiments/{measured['id']}/{name}").content
     tex = (tmp_path / "report.tex").read_text()
     assert measured["build"]["compiler"] in tex
-    assert "Each of 6 rounds" in tex
+    assert "each of 6 rounds" in tex.lower()
 
 
 @needs_tex

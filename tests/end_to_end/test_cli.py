@@ -75,6 +75,16 @@ def test_measure_prints_results_on_stdout_and_progress_on_stderr(instance):
     assert [row["threads"] for row in json.loads(as_json.stdout)] == [1, 1, 2, 2]
 
 
+def test_measure_saves_a_page_and_prints_the_link(instance, tmp_path):
+    run = instance.cli("measure", "-", "--format", "json", "--report", tmp_path / "x.HTML", input=SPEC)
+    link = re.search(r"^Dashboard: (\S+/experiments/(\S+))$", run.stderr, re.MULTILINE)
+    assert link[1].startswith(instance.address)
+    assert link[2] in (tmp_path / "x.HTML").read_text()
+    assert json.loads(run.stdout)
+    refused = instance.cli("measure", "-", "--report", tmp_path / "missing/x.zip", input=SPEC)
+    assert (refused.returncode, "Experiment" in refused.stderr) == (2, False)
+
+
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [("--algorithm rsa --threads 0", "threads: must be a whole number"), ("--algorithm dsa", "allowed: ec-elgamal")],

@@ -16,6 +16,8 @@ def test_nothing_is_left_behind_and_the_data_is_there_next_time(tmp_path):
     home.mkdir(mode=0o700)
     alone = subprocess.run([*PKBENCH, "measure", *TINY], env=environment_for(home), capture_output=True, text=True)
     assert alone.returncode == 0, alone.stderr
+    assert "Dashboard: http://localhost:8000/experiments/" in alone.stderr
+    assert "once you start" in alone.stderr
 
     for stored, ending in enumerate((signal.SIGINT, signal.SIGKILL), start=1):
         with Instance(home) as instance:

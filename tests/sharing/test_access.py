@@ -26,6 +26,9 @@ EXCEPTIONS = {
     "POST /experiments/preview": "read",
     "POST /specs/read": "read",
     "POST /specs/references": "read",
+    "POST /figures/pdf": "read",
+    "POST /figures/pgfplots": "read",
+    "POST /figures/table": "read",
     "POST /import": "admin",
 }
 
@@ -127,6 +130,11 @@ def test_a_host_name_on_loopback_asks_for_tokens_and_public_reading_allows_only_
         by_tls = {"Host": "lab.example", "Origin": "https://lab.example"}
         answer = proxied.api.post("/session", json={"token": made.stdout}, headers=by_tls)
         assert "; Secure" in answer.headers["set-cookie"]
+        admin = {"Authorization": f"Bearer {proxied.cli('token', 'create', 'me', '--role', 'admin').stdout.strip()}"}
+        stored = proxied.api.post("/import", content="threads,time_ms\n1,5\n", headers=admin).json()["imported"][0][
+            "id"
+        ]
+        assert proxied.get(f"/experiments/{stored}/link") == {"url": f"https://lab.example/experiments/{stored}"}
 
 
 def test_loopback_needs_no_login(instance):

@@ -18,6 +18,7 @@ from pkbench.dependencies import Server
 from pkbench.experiments import routes as experiments
 from pkbench.experiments.progress import Broadcast
 from pkbench.experiments.sweeper import sweep_until
+from pkbench.figures import routes as figures
 from pkbench.gates import routes as gates
 from pkbench.libraries import routes as libraries
 from pkbench.papers import routes as papers
@@ -48,7 +49,8 @@ def describe_app() -> FastAPI:
         lifespan=_sweeping,
     )
     api = APIRouter(prefix=PREFIX, responses=PROBLEMS)
-    for domain in (experiments, results, report, gates, transfer, papers, libraries, catalogue, machines, monitoring):
+    domains = experiments, results, report, figures, gates, transfer, papers, libraries, catalogue, machines, monitoring
+    for domain in domains:
         api.include_router(domain.router, dependencies=[MAY_READ])
     for open_to_all in (access, health):
         api.include_router(open_to_all.router)
@@ -65,7 +67,8 @@ def create_app(server: Server, host: str) -> FastAPI:
     app.router.default = GZipMiddleware(Dashboard(paths.UI_DIR), compresslevel=6)
     handle_errors(app)
     app.add_middleware(GZipMiddleware, compresslevel=1)
-    app.add_middleware(BodyLimit, larger={f"{PREFIX}/import": limits.IMPORT_BYTES})
+    posted_figures = {f"{PREFIX}/figures/{form}": limits.FIGURE_BYTES for form in ("pdf", "pgfplots", "table")}
+    app.add_middleware(BodyLimit, larger={f"{PREFIX}/import": limits.IMPORT_BYTES} | posted_figures)
     app.add_middleware(OwnSiteOnly, hosts=[host, *server.settings.host_names])
     app.add_middleware(SecurityHeaders)
     app.add_middleware(monitoring.ObserveRequests)

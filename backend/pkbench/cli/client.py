@@ -24,7 +24,9 @@ Server = Annotated[
 
 
 class Client:
-    def __init__(self, address: str, *, local: bool, patience_s: float) -> None:
+    def __init__(self, address: str, *, local: bool, patience_s: float, temporary: bool = False) -> None:
+        """A `temporary` server stops when this command ends."""
+        self.temporary = temporary
         self.address = address.rstrip("/")
         self.patience_s = patience_s
         if not self.address.startswith(("http://", "https://")):
@@ -98,7 +100,7 @@ def connected(server: str | None, *, needs_worker: bool = True, patience_s: floa
                     address, started_here = own_instance.enter_context(instance).announcement.address, True
                 except AlreadyRunningError as other:
                     address = other.running.address
-            yield Client(address, local=True, patience_s=patience_s)
+            yield Client(address, local=True, patience_s=patience_s, temporary=started_here)
         if started_here:
             # Other commands may have joined this instance meanwhile; let them finish.
             with folder.clients(alone=True):

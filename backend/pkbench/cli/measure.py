@@ -15,7 +15,7 @@ from typer.core import TyperCommand
 from pkbench.catalogue.describe import describe
 from pkbench.catalogue.schema import as_text
 from pkbench.cli.client import Client, Server, connected
-from pkbench.cli.files import write_file
+from pkbench.cli.handover import check_report_path, print_links, save_reports
 from pkbench.cli.progress import Key, Patience, follow, submit
 from pkbench.cli.spec_flags import GivenSpec, SpecWords
 from pkbench.cli.table import print_comparison, print_results
@@ -62,7 +62,10 @@ def measure(
         ),
     ] = None,
     estimate: Annotated[bool, typer.Option("--estimate", help="Only count the cases and estimate the time.")] = False,
-    report: Annotated[Path | None, typer.Option(metavar="ZIP", help="Also save the LaTeX report.")] = None,
+    report: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Also save a report: one page if FILE ends in .html, else LaTeX in a ZIP."),
+    ] = None,
     idempotency_key: Key = None,
     patience: Patience = 60,
     server: Server = None,
@@ -78,6 +81,8 @@ def measure(
     Exits 0 if every case was measured, 1 if one failed or the experiment was cancelled, and 2 on bad input.
     """
     given = GivenSpec(words or [], preset, full=full)
+    if report:
+        check_report_path(report)
     with connected(server, patience_s=patience) as client:
         # A mistyped address should fail at once. Patience is for a server that has answered before.
         client.request_once("GET", "/health")
@@ -88,10 +93,12 @@ def measure(
         if estimate:
             _print_preview(client.json("POST", "/experiments/preview", json=spec.model_dump()))
             return
-        group = follow(client, submit(client, "/experiments", spec, idempotency_key))
+        submitted = submit(client, "/experiments", spec, idempotency_key)
+        print_links(client, submitted)
+        group = follow(client, submitted)
         _print_group(client, group, output_format, reference)
         if report:
-            _save_reports(client, group, report, reference or OWN)
+            save_reports(client, group, report, reference)
     unfinished = [experiment for experiment in group if experiment["status"] != "finished"]
     for experiment in unfinished:
         print(f"pkbench: the experiment {experiment['status']}: {experiment['error'] or 'on request'}", file=sys.stderr)
@@ -115,13 +122,6 @@ def _print_group(client: Client, group: list[dict[str, Any]], output_format: For
         if len(group) > 1:
             print_comparison(client, group)
     sys.stdout.flush()
-
-
-def _save_reports(client: Client, group: list[dict[str, Any]], path: Path, reference: str) -> None:
-    """Those of several machines are numbered in the order of their tables."""
-    for number, experiment in enumerate(group, start=1):
-        content = client.request("GET", f"/experiments/{experiment['id']}/report.zip", params={"reference": reference})
-        write_file(path.with_stem(f"{path.stem}-{number}") if len(group) > 1 else path, content.content)
 
 
 def _joined(tables: list[str]) -> str:

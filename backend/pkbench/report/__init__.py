@@ -1,1 +1,1 @@
-"""report.zip: an experiment as a LaTeX document, with its data."""
+"""An experiment to hand over: as a LaTeX document with its data, as one HTML file, or as a pivoted table."""

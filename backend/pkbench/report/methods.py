@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 
+from pkbench.catalogue.phases import KEYGEN
 from pkbench.experiments.models import Case, Experiment
 from pkbench.metrics import HARDWARE_INSTRUCTIONS, VALGRIND_INSTRUCTIONS, metrics_beside
 from pkbench.results import references
+from pkbench.results.answer import precision_sentence
 from pkbench.results.schemas import ResultRow
 from pkbench.specs.schema import Interleave
 
@@ -24,12 +26,17 @@ _BATCHES = "A kernel that works in batches has the latency of a whole batch, who
 # The phases of the algorithms whose every item is checked, since their output may be randomised.
 _CROSS_CHECKED_PHASES = {"sign", "keypair"}
 _ORACLES = ("gmpy2", "kyber-py", "dilithium-py")
-_WHOLE_RUNS = "Each of {rounds} rounds ran every case once, in a fresh process and in random order (seed {seed})."
+_WHOLE_RUNS = "Each of {rounds} rounds ran every case once, in a fresh process and in random order{seed}."
 _ROUNDS: dict[str, str] = {
+    Interleave.PASSES: "In each of {rounds} rounds, every case was a fresh process, and all took turns of about a"
+    " millisecond on the same cores{seed}. A round's time is the mean over a case's turns, without the time that other"
+    " programs took from it.",
     Interleave.TOGETHER: "In each of {rounds} rounds, up to eight cases ran at once on one CPU, in fresh processes"
-    " started in random order (seed {seed}), and the shorter were repeated until the longest had ended. All times are"
+    " started in random order{seed}, and the shorter were repeated until the longest had ended. All times are"
     " CPU times, each the mean of a case's runs in a round.",
 }
+# The worker keeps no more cases alive at once.
+_MOST_ALIVE = 32
 _COUNTED = {
     HARDWARE_INSTRUCTIONS: "Instructions in user space were counted by the processor, in untimed runs.",
     VALGRIND_INSTRUCTIONS: "Instructions in user space were counted by valgrind, in untimed runs.",
@@ -50,8 +57,11 @@ def methods_paragraph(experiment: Experiment, rows: list[ResultRow], reference: 
     sentences = _measured(experiment, rows, baseline) if experiment.paired else _imported(most_rounds, baseline)
     if not any(row.median_low_ns for row in rows):
         sentences.append("There were too few rounds for intervals.")
+    if precision := precision_sentence(experiment):
+        sentences += ["Whether to stop was decided by the precision, at fixed numbers of rounds.", precision]
     if experiment.status != "finished":
-        state = f"{experiment.status}, with {experiment.rounds_done} of {experiment.rounds} rounds complete"
+        planned = f"{'at most ' * bool((experiment.spec or {}).get('precision'))}{experiment.rounds}"
+        state = f"{experiment.status}, with {experiment.rounds_done} of {planned} rounds complete"
         sentences.append(f"The experiment's status is {state}.")
     return " ".join(sentences)
 
@@ -75,14 +85,12 @@ def _measured(experiment: Experiment, rows: list[ResultRow], baseline: str) -> l
     plugins = {(case.implementation, case.library, case.plugin_digest) for case in experiment.cases}
     if named := sorted(f"{name} ({library}, digest {digest[:16]})" for name, library, digest in plugins if digest):
         sentences.append(f"The plug-ins were {', '.join(named)}.")
-    seed = (experiment.spec or {}).get("seed")
+    seed = f" (seed {experiment.spec.get('seed')})" if experiment.spec else ""
     sentences += [
         _ROUNDS.get(experiment.interleave, _WHOLE_RUNS).format(rounds=experiment.rounds_done, seed=seed),
-        *(
-            _built_in(experiment)
-            if experiment.build
-            else [_REGISTERED[all(row.verified for row in rows if row.rounds)]]
-        ),
+        *_without_turns(experiment, rows),
+        *(_built_in(experiment) if experiment.build else []),
+        *_registered(experiment, rows),
         *_latency(experiment, rows),
         *_counting(experiment, rows),
         f"Times are medians. A speedup is the median over the rounds of the ratio to {baseline}.",
@@ -90,6 +98,27 @@ def _measured(experiment: Experiment, rows: list[ResultRow], baseline: str) -> l
         "Efficiency is the speedup over the smaller of workers and usable cores.",
     ]
     return sentences
+
+
+def _without_turns(experiment: Experiment, rows: list[ResultRow]) -> list[str]:
+    if experiment.interleave != Interleave.PASSES:
+        return []
+    exceptions = {
+        "key generation": any(row.phase == KEYGEN.name for row in rows),
+        "cases with more workers than cores": any(row.workers > row.ideal_speedup for row in rows),
+        "cases that span hosts": bool(experiment.machine and experiment.machine.mpi_hosts)
+        and any(row.processes > 1 for row in rows),
+    }
+    whole = [name for name, applies in exceptions.items() if applies]
+    grouped = ["The cases took their turns in groups."] * (experiment.case_count > _MOST_ALIVE)
+    return grouped + ([f"{_listed(whole, 'and').capitalize()} ran whole, without turns."] if whole else [])
+
+
+def _registered(experiment: Experiment, rows: list[ResultRow]) -> list[str]:
+    """Programs may be measured beside built-in algorithms."""
+    numbers = {case.number for case in experiment.cases if case.version or not experiment.build}
+    verified = [row.verified for row in rows if row.case in numbers and row.rounds]
+    return [_REGISTERED[all(verified)]] if verified else []
 
 
 def _built_in(experiment: Experiment) -> list[str]:

@@ -343,6 +343,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/experiments/{experiment_id}/link": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Link
+         * @description Its page in the dashboard: under `PKBENCH_PUBLIC_URL` if the server has one, else where this request came to.
+         */
+        get: operations["get_link"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/experiments/{experiment_id}/report.zip": {
         parameters: {
             query?: never;
@@ -353,10 +373,152 @@ export interface paths {
         /**
          * Get Report
          * @description `report.tex` for pdflatex, its figures and tables in `parts/`, both CSV files, the spec, and a paper's BibTeX.
+         *
+         *     It takes the parameters of the dashboard's address. Among them, `only.AXIS=VALUE` is a filter.
          */
         get: operations["get_report"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/experiments/{experiment_id}/report.html": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Report Html
+         * @description The same report and data as one file, which opens with no server and fetches nothing.
+         */
+        get: operations["get_report_html"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/experiments/{experiment_id}/table": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Table
+         * @description One measure, by default the time, with sizes down and implementations across. `only.AXIS=VALUE` is a filter.
+         */
+        get: operations["get_table"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/experiments/{experiment_id}/table.tex": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Table Tex
+         * @description That table for the packages array and booktabs.
+         */
+        get: operations["get_table_tex"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/experiments/{experiment_id}/table.md": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Table Md
+         * @description That table as Markdown.
+         */
+        get: operations["get_table_md"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/figures/pdf": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Draw Pdf
+         * @description A vector drawing with embedded TrueType fonts. Leave out the title and the caption to get the chart alone.
+         */
+        post: operations["draw_pdf"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/figures/pgfplots": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Write Pgfplots
+         * @description LaTeX to `\input` into a paper that loads pgfplots. Its label is `fig:` and the title's words.
+         */
+        post: operations["write_pgfplots"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/figures/table": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Pivot Figure Table
+         * @description Its values as a table. A plot's axes are `x`, `series` and `panel`; a heat map's `x`, `y` and `panel`.
+         */
+        post: operations["pivot_figure_table"];
         delete?: never;
         options?: never;
         head?: never;
@@ -884,6 +1046,43 @@ export interface components {
             /** Implies */
             implies: string | null;
         };
+        /** Bar */
+        Bar: {
+            /** Value */
+            value: number;
+            /** Low */
+            low?: number | null;
+            /** High */
+            high?: number | null;
+            /** Name */
+            name: string;
+            /**
+             * Note
+             * @description Written under its name
+             * @default
+             */
+            note?: string;
+            /**
+             * Faint
+             * @description Drawn in grey, so that the others stand out
+             * @default false
+             */
+            faint?: boolean;
+        };
+        /**
+         * Bars
+         * @description One value under another: bars from zero, or dots on a logarithmic scale.
+         */
+        Bars: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "bars";
+            measure: components["schemas"]["Measure"];
+            /** Bars */
+            bars: components["schemas"]["Bar"][];
+        };
         /** Bounds */
         Bounds: {
             /** Min */
@@ -1085,6 +1284,19 @@ export interface components {
              *     }
              */
             limits: components["schemas"]["Limits"];
+        };
+        /** Cell */
+        Cell: {
+            /** Value */
+            value: number;
+            /** Low */
+            low?: number | null;
+            /** High */
+            high?: number | null;
+            /** Row */
+            row: string;
+            /** Column */
+            column: string;
         };
         /** CheckOut */
         CheckOut: {
@@ -1704,6 +1916,41 @@ export interface components {
             /** Experiments */
             experiments: components["schemas"]["ExperimentRecord"][];
         };
+        /**
+         * Figure
+         * @example {
+         *       "chart": {
+         *         "bars": [
+         *           {
+         *             "high": 18400,
+         *             "low": 18100,
+         *             "name": "ours",
+         *             "value": 18200
+         *           }
+         *         ],
+         *         "kind": "bars",
+         *         "measure": {
+         *           "title": "Time",
+         *           "unit": "ns"
+         *         }
+         *       },
+         *       "title": "Signing"
+         *     }
+         */
+        Figure: {
+            /**
+             * Title
+             * @default
+             */
+            title?: string;
+            /**
+             * Caption
+             * @default
+             */
+            caption?: string;
+            /** Chart */
+            chart: components["schemas"]["Plot"] | components["schemas"]["Bars"] | components["schemas"]["HeatMap"];
+        };
         /** FigureOut */
         FigureOut: {
             /** Table */
@@ -1919,6 +2166,16 @@ export interface components {
          * @enum {string}
          */
         GateVerdict: "regression" | "inconclusive" | "pass";
+        /** Grid */
+        Grid: {
+            /**
+             * Title
+             * @default
+             */
+            title?: string;
+            /** Cells */
+            cells: components["schemas"]["Cell"][];
+        };
         /** GroupMember */
         GroupMember: {
             /**
@@ -2039,6 +2296,22 @@ export interface components {
              * @default 0.1.0
              */
             version: string;
+        };
+        /**
+         * HeatMap
+         * @description Its first row is at the bottom.
+         */
+        HeatMap: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "heat-map";
+            across: components["schemas"]["Side"];
+            down: components["schemas"]["Side"];
+            measure: components["schemas"]["Measure"];
+            /** Panels */
+            panels: components["schemas"]["Grid"][];
         };
         /** HistoryPoint */
         HistoryPoint: {
@@ -2266,6 +2539,11 @@ export interface components {
              */
             processes: number;
         };
+        /** Link */
+        Link: {
+            /** Url */
+            url: string;
+        };
         /** LiveProgress */
         LiveProgress: {
             status: components["schemas"]["Status"];
@@ -2286,6 +2564,32 @@ export interface components {
             runs_done: number;
             /** @description Null unless it is queued */
             waiting: components["schemas"]["Waiting"] | null;
+        };
+        /**
+         * Look
+         * @description Indexes into the colours, markers and dashes.
+         */
+        Look: {
+            /**
+             * Colour
+             * @default 0
+             */
+            colour?: number;
+            /**
+             * Marker
+             * @default 0
+             */
+            marker?: number;
+            /**
+             * Dash
+             * @default 0
+             */
+            dash?: number;
+            /**
+             * Hollow
+             * @default false
+             */
+            hollow?: boolean;
         };
         /** MachineOut */
         MachineOut: {
@@ -2362,6 +2666,31 @@ export interface components {
          * @enum {string}
          */
         MachineState: "idle" | "running" | "blocked" | "offline" | "imported";
+        /**
+         * Measure
+         * @description What the values are.
+         */
+        Measure: {
+            /** Title */
+            title: string;
+            /**
+             * Unit
+             * @description `ns`, `B` and rates such as `op/s` are scaled to suit; `%` is for fractions, `×` for ratios
+             * @default
+             */
+            unit?: string;
+            /**
+             * Log
+             * @description Ignored unless all values are above zero
+             * @default false
+             */
+            log?: boolean;
+            /**
+             * Parity
+             * @description The value that parts a gain from a loss
+             */
+            parity?: number | null;
+        };
         /** @enum {string} */
         Metric: "time" | "speedup" | "efficiency";
         /**
@@ -2417,6 +2746,21 @@ export interface components {
              */
             latency_batch: number | null;
         };
+        /** Panel */
+        Panel: {
+            /**
+             * Title
+             * @default
+             */
+            title?: string;
+            /** Series */
+            series: components["schemas"]["Series"][];
+            /**
+             * Categories
+             * @description Its own part of the axis's names
+             */
+            categories?: string[] | null;
+        };
         /** Paper */
         Paper: {
             /** Citation */
@@ -2462,6 +2806,39 @@ export interface components {
          * @enum {string}
          */
         Party: "server" | "client";
+        /** Pivot */
+        Pivot: {
+            /**
+             * Axes
+             * @description Those on which the values differ
+             */
+            axes: components["schemas"]["PivotAxis"][];
+            /**
+             * Down
+             * @description As asked, then any others that are needed to give each value its own cell
+             */
+            down: string[];
+            /**
+             * Across
+             * @description As asked, then any others that go with them
+             */
+            across: string[];
+            table: components["schemas"]["Table"];
+            /**
+             * Latex
+             * @description For the packages array and booktabs
+             */
+            latex: string;
+            /** Markdown */
+            markdown: string;
+        };
+        /** PivotAxis */
+        PivotAxis: {
+            /** Name */
+            name: string;
+            /** Title */
+            title: string;
+        };
         /** Place */
         Place: {
             row: components["schemas"]["ResultRow"];
@@ -2472,6 +2849,43 @@ export interface components {
             same_code: string[];
             /** @description Against the row's baseline; null for that one */
             speed: components["schemas"]["Ratio"] | null;
+        };
+        /**
+         * Plot
+         * @description Lines or points, in panels that share their scales.
+         */
+        Plot: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "plot";
+            x: components["schemas"]["XAxis"];
+            measure: components["schemas"]["Measure"];
+            /** Panels */
+            panels: components["schemas"]["Panel"][];
+        };
+        /** Point */
+        Point: {
+            /** Value */
+            value: number;
+            /** Low */
+            low?: number | null;
+            /** High */
+            high?: number | null;
+            /** X */
+            x: number | string;
+            /**
+             * X Text
+             * @description How to write a numeric `x`, such as a date
+             */
+            x_text?: string | null;
+            /**
+             * Label
+             * @description A word written above it
+             * @default
+             */
+            label?: string;
         };
         /** Preset */
         Preset: {
@@ -3050,6 +3464,27 @@ export interface components {
                 [key: string]: components["schemas"]["Value"];
             } | null;
         };
+        /** Series */
+        Series: {
+            /** Name */
+            name: string;
+            /**
+             * @default {
+             *       "colour": 0,
+             *       "marker": 0,
+             *       "dash": 0,
+             *       "hollow": false
+             *     }
+             */
+            look?: components["schemas"]["Look"];
+            /** Points */
+            points: components["schemas"]["Point"][];
+            /**
+             * Guide
+             * @description A line without markers, to read the others by
+             */
+            guide?: ("ideal" | "fit") | null;
+        };
         /** SessionOut */
         SessionOut: {
             /**
@@ -3063,6 +3498,13 @@ export interface components {
              * @description The token's
              */
             name: string | null;
+        };
+        /** Side */
+        Side: {
+            /** Title */
+            title: string;
+            /** Values */
+            values: string[];
         };
         /**
          * Spec
@@ -3284,6 +3726,20 @@ export interface components {
                 [key: string]: components["schemas"]["Value"] | components["schemas"]["Value"][];
             } | null;
         };
+        /** Table */
+        Table: {
+            /** Caption */
+            caption: string;
+            /** Header */
+            header: string[];
+            /** Rows */
+            rows: string[][];
+            /**
+             * Numeric
+             * @description For each column; the leading ones that are not name the rows
+             */
+            numeric: boolean[];
+        };
         /**
          * Timer
          * @description Where a registered program's time comes from: its whole process, or a time or a rate that it prints.
@@ -3315,6 +3771,21 @@ export interface components {
          * @enum {string}
          */
         WaitingFor: "worker" | "turn" | "host" | "broker" | "start";
+        /** XAxis */
+        XAxis: {
+            /** Title */
+            title: string;
+            /**
+             * Log
+             * @default false
+             */
+            log?: boolean;
+            /**
+             * Categories
+             * @description For an axis of names: all of them, in their order
+             */
+            categories?: string[] | null;
+        };
     };
     responses: never;
     parameters: never;
@@ -4176,11 +4647,67 @@ export interface operations {
             };
         };
     };
+    get_link: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                experiment_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Link"];
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_report: {
         parameters: {
             query?: {
                 /** @description The baseline: `own` serial run, the `fastest` serial run of the same work, an implementation's, or `AXIS=VALUE` for the case that has that value and is otherwise the same */
                 reference?: string;
+                /** @description Only this phase */
+                phase?: string;
+                /** @description `speedup`, `time`, `throughput`, `efficiency`, `cpu`, `karp-flatt` or a metric's name */
+                y?: string | null;
+                /** @description Lines, a heat map of processes by threads, or one of size by workers */
+                chart?: ("lines" | "grid" | "size") | null;
+                /** @description The axis across: one of the spec's, `workers` or `phase` */
+                x?: string | null;
+                /** @description The axis that colours the lines */
+                colour?: string | null;
+                /** @description The axis that makes the panels */
+                facet?: string | null;
+                /** @description The axis down a heat map of size by workers */
+                size?: string | null;
+                logx?: boolean | null;
+                logy?: boolean | null;
             };
             header?: never;
             path: {
@@ -4197,6 +4724,357 @@ export interface operations {
                 };
                 content: {
                     "application/zip": string;
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_report_html: {
+        parameters: {
+            query?: {
+                /** @description The baseline: `own` serial run, the `fastest` serial run of the same work, an implementation's, or `AXIS=VALUE` for the case that has that value and is otherwise the same */
+                reference?: string;
+                /** @description Only this phase */
+                phase?: string;
+                /** @description `speedup`, `time`, `throughput`, `efficiency`, `cpu`, `karp-flatt` or a metric's name */
+                y?: string | null;
+                /** @description Lines, a heat map of processes by threads, or one of size by workers */
+                chart?: ("lines" | "grid" | "size") | null;
+                /** @description The axis across: one of the spec's, `workers` or `phase` */
+                x?: string | null;
+                /** @description The axis that colours the lines */
+                colour?: string | null;
+                /** @description The axis that makes the panels */
+                facet?: string | null;
+                /** @description The axis down a heat map of size by workers */
+                size?: string | null;
+                logx?: boolean | null;
+                logy?: boolean | null;
+            };
+            header?: never;
+            path: {
+                experiment_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/html": string;
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_table: {
+        parameters: {
+            query?: {
+                /** @description What goes down the table. Names of axes, with commas; empty for none */
+                down?: string | null;
+                /** @description What goes across it. Names of axes, with commas; empty for none */
+                across?: string | null;
+                /** @description Whether each value has its 95% interval beside it */
+                intervals?: boolean;
+                /** @description The baseline: `own` serial run, the `fastest` serial run of the same work, an implementation's, or `AXIS=VALUE` for the case that has that value and is otherwise the same */
+                reference?: string;
+                /** @description Only this phase */
+                phase?: string;
+                /** @description `speedup`, `time`, `throughput`, `efficiency`, `cpu`, `karp-flatt` or a metric's name */
+                y?: string | null;
+            };
+            header?: never;
+            path: {
+                experiment_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pivot"];
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_table_tex: {
+        parameters: {
+            query?: {
+                /** @description What goes down the table. Names of axes, with commas; empty for none */
+                down?: string | null;
+                /** @description What goes across it. Names of axes, with commas; empty for none */
+                across?: string | null;
+                /** @description Whether each value has its 95% interval beside it */
+                intervals?: boolean;
+                /** @description The baseline: `own` serial run, the `fastest` serial run of the same work, an implementation's, or `AXIS=VALUE` for the case that has that value and is otherwise the same */
+                reference?: string;
+                /** @description Only this phase */
+                phase?: string;
+                /** @description `speedup`, `time`, `throughput`, `efficiency`, `cpu`, `karp-flatt` or a metric's name */
+                y?: string | null;
+            };
+            header?: never;
+            path: {
+                experiment_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/x-tex": string;
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_table_md: {
+        parameters: {
+            query?: {
+                /** @description What goes down the table. Names of axes, with commas; empty for none */
+                down?: string | null;
+                /** @description What goes across it. Names of axes, with commas; empty for none */
+                across?: string | null;
+                /** @description Whether each value has its 95% interval beside it */
+                intervals?: boolean;
+                /** @description The baseline: `own` serial run, the `fastest` serial run of the same work, an implementation's, or `AXIS=VALUE` for the case that has that value and is otherwise the same */
+                reference?: string;
+                /** @description Only this phase */
+                phase?: string;
+                /** @description `speedup`, `time`, `throughput`, `efficiency`, `cpu`, `karp-flatt` or a metric's name */
+                y?: string | null;
+            };
+            header?: never;
+            path: {
+                experiment_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/markdown": string;
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    draw_pdf: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Figure"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/pdf": string;
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    write_pgfplots: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Figure"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/x-tex": string;
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    pivot_figure_table: {
+        parameters: {
+            query?: {
+                /** @description What goes down the table. Names of axes, with commas; empty for none */
+                down?: string | null;
+                /** @description What goes across it. Names of axes, with commas; empty for none */
+                across?: string | null;
+                /** @description Whether each value has its 95% interval beside it */
+                intervals?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Figure"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pivot"];
                 };
             };
             /** @description The database or a worker is missing */

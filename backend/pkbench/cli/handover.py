@@ -1,0 +1,48 @@
+"""What `measure` hands over besides its table: the dashboard's link, and reports."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+from pkbench.cli.client import Client
+from pkbench.cli.files import printable, write_file
+from pkbench.errors import BadInputError
+from pkbench.settings import Settings
+
+_USUAL_ADDRESS = "http://localhost:8000"
+
+
+def print_links(client: Client, submitted: dict[str, Any]) -> None:
+    """On standard error, and before the run, so that it can be watched."""
+    for experiment in submitted["group"] or [submitted]:
+        print(f"Dashboard: {printable(_link(client, experiment['id']))}", file=sys.stderr)
+
+
+def _link(client: Client, experiment_id: str) -> str:
+    page = f"/experiments/{experiment_id}"
+    if client.temporary:
+        # Its own address would be dead by the time that anybody follows it.
+        settings = Settings()
+        return f"{settings.public_url or _USUAL_ADDRESS}{page} (afterwards, once you start `{settings.command} serve`)"
+    try:
+        url: str = client.json("GET", f"{page}/link")["url"]
+    except BadInputError:
+        # A server of the first release.
+        return client.address + page
+    return url
+
+
+def check_report_path(path: Path) -> None:
+    """Before the run, which may be long."""
+    if path.is_dir() or not path.parent.is_dir():
+        problem = "is a folder" if path.is_dir() else "is in a folder that does not exist"
+        raise BadInputError(f"{path} {problem}", "--report")
+
+
+def save_reports(client: Client, group: list[dict[str, Any]], path: Path, reference: str | None) -> None:
+    """Those of several machines are numbered in the order of their tables."""
+    name = "report.html" if path.suffix.lower() in (".html", ".htm") else "report.zip"
+    view = {"reference": reference} if reference else {}
+    for number, experiment in enumerate(group, start=1):
+        content = client.request("GET", f"/experiments/{experiment['id']}/{name}", params=view).content
+        write_file(path.with_stem(f"{path.stem}-{number}") if len(group) > 1 else path, content)

@@ -1,0 +1,1 @@
+"""Figures and tables as data, and each format that they are written in. The dashboard and the reports share them."""

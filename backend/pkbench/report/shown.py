@@ -1,0 +1,121 @@
+"""The results that a selection leaves, and the words that go with a picture or a table of them."""
+
+from collections.abc import Collection, Sequence
+from functools import cached_property
+
+from sqlalchemy.orm import Session
+
+from pkbench.catalogue.schema import COMMON_AXES, Value, as_text
+from pkbench.errors import BadInputError
+from pkbench.experiments.models import Experiment
+from pkbench.machines.service import known_catalogues
+from pkbench.report.measures import Quantity, quantities
+from pkbench.report.methods import describe_reference
+from pkbench.report.view import Selection
+from pkbench.results.display import Cells
+from pkbench.results.references import is_about_workers, read_reference
+from pkbench.results.rows import result_rows
+from pkbench.results.series import Measured
+from pkbench.specs.parameters import label, naming_axes
+from pkbench.specs.schema import unknown
+from pkbench.units import counted
+
+WORKERS = "workers"
+PHASE = "phase"
+
+
+class Shown:
+    """`every_row` has the whole experiment, and `rows` the fields of those that are selected."""
+
+    def __init__(self, db: Session, experiment: Experiment, selection: Selection) -> None:
+        self.experiment = experiment
+        self.selection = selection
+        self.measured = Measured.load(db, experiment)
+        self.every_row = result_rows(self.measured, selection.reference)
+        self.axes = ["algorithm", *COMMON_AXES, *experiment.option_names]
+        self.by_case = {(row.case, row.phase): row.model_dump() for row in self.every_row}
+        self.rows = self._selected(list(self.by_case.values()))
+        self.baseline = describe_reference(selection.reference)
+        units = {one.name: one.length_unit for _, catalogue in known_catalogues(db) for one in catalogue.algorithms}
+        self._quantities = quantities(self.axes, {name: units.get(name) for name in experiment.algorithms})
+
+    def _selected(self, all_rows: Sequence[Cells]) -> list[Cells]:
+        rows, phase = list(all_rows), self.selection.phase
+        for name, wanted in ({PHASE: phase} if phase else {}).items() | self.selection.only.items():
+            field = PHASE if name == PHASE else f"only.{name}"
+            values = [as_text(value) for value in values_of(self.axis(name, field), all_rows)]
+            if wanted not in values:
+                raise BadInputError(unknown(name, wanted, values), field)
+            rows = [row for row in rows if row[name] is None or as_text(row[name]) == wanted]
+        if not rows:
+            raise BadInputError("no case passes all of the filters", "only")
+        return rows
+
+    def axis(self, name: str, field: str) -> str:
+        """The name, if results can be laid out by it."""
+        known = [*self.axes, WORKERS, PHASE]
+        if name not in known:
+            raise BadInputError(unknown("axis", name, known), field)
+        return name
+
+    def quantity(self, usual: str) -> Quantity:
+        """The selected one, or else that of this name."""
+        name = self.selection.measure or usual
+        if name not in self._quantities:
+            raise BadInputError(unknown("measure", name, self._quantities), "y")
+        return self._quantities[name]
+
+    @cached_property
+    def against_one_worker(self) -> bool:
+        """Whether an ideal speedup means anything."""
+        named = read_reference(self.selection.reference, self.measured.case_axes)
+        return is_about_workers(named) and (named is None or named.value == 1)
+
+    def naming(self, rows: Sequence[Cells]) -> list[str]:
+        """The axes that tell these rows' cases apart."""
+        return naming_axes([{name: row[name] for name in self.axes} for row in rows])
+
+    def in_common(self, rows: Sequence[Cells]) -> str:
+        """What all of these rows share. Options that a spec left at their default would only be noise."""
+        spec = self.experiment.spec
+        named = ["algorithm", *COMMON_AXES, *spec.get("options", {}), *self.selection.only] if spec else self.axes
+        alone = all(row[WORKERS] == 1 for row in rows)
+        named = [
+            name for name in named if not (name == "processes" or (name == "threads" and alone)) or rows[0][name] > 1
+        ]
+        return words(rows[0], [name for name in [*named, PHASE] if len({row.get(name) for row in rows}) == 1])
+
+    def caption(self, rows: Sequence[Cells], quantity: Quantity, *, intervals: bool = True) -> str:
+        """How these values came about, with the warnings that must travel with them."""
+        rounds = sorted({row["rounds"] for row in rows if row["rounds"]}) or [0]
+        bounded = intervals and any((value := quantity.of(row)) and value.low is not None for row in rows)
+        flags = dict.fromkeys(flag for row in rows for flag in row["flags"])
+        sentences = [
+            f"Speedup is over {self.baseline}." * quantity.has_baseline,
+            f"Medians of {f'{rounds[0]} to ' * (len(rounds) > 1)}{counted(rounds[-1], 'round')}"
+            + (", with 95% intervals." if bounded else "."),
+            f"Flags: {', '.join(flags)}." * bool(flags),
+            *dict.fromkeys(row["warning"] for row in rows),
+        ]
+        return " ".join(filter(None, sentences))
+
+
+def values_of(axis: str, rows: Sequence[Cells]) -> list[Value]:
+    """Numbers rising, and names in the order of the cases."""
+    values = list(dict.fromkeys(row[axis] for row in rows if row[axis] is not None))
+    return sorted(values) if all(map(is_number, values)) else values
+
+
+def is_number(value: Value) -> bool:
+    return isinstance(value, int) and not isinstance(value, bool)
+
+
+def words(row: Cells, axes: Collection[str]) -> str:
+    """A row's values on these axes, of which `workers` and `phase` may be two."""
+    rest = label(row, [name for name in axes if name not in (WORKERS, PHASE)])
+    workers = counted(row[WORKERS], "worker") if WORKERS in axes else ""
+    return ", ".join(filter(None, [rest, workers, row[PHASE] if PHASE in axes else ""]))
+
+
+def title_of(axis: str) -> str:
+    return "Workers (processes × threads)" if axis == WORKERS else axis.replace("_", " ").capitalize()
