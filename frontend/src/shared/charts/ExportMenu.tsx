@@ -1,8 +1,16 @@
 import { Button } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
+import { lazy, useState } from "react";
+import { Dialog } from "@/shared/ui/Dialog";
+import { Problem } from "@/shared/ui/Loaded";
 import { tableOf, toCsv } from "./csv";
 import { pngFile, save, svgFile } from "./exporting";
 import type { Heading } from "./Figure";
 import type { FigureData } from "./plot";
+import { pdfOf, type PostedFigure, postedFigure } from "./posted";
+
+const FigureSource = lazy(() => import("./FigureSource"));
+const FigureTable = lazy(() => import("./FigureTable"));
 
 interface Props extends Heading {
   data: FigureData;
@@ -11,26 +19,46 @@ interface Props extends Heading {
 }
 
 /** The downloads of one figure. */
-export function ExportMenu({ title, data, svg }: Props) {
-  async function download(format: string) {
-    if (format === "csv") return save(new Blob([toCsv(tableOf(data))], { type: "text/csv" }), title, format);
-    const drawing = await svg();
-    save(format === "svg" ? svgFile(drawing) : await pngFile(drawing), title, format);
-  }
+export function ExportMenu({ title, caption, data, svg }: Props) {
+  const posted = () => postedFigure({ title, caption }, data);
+  // A dialog keeps the figure that it was opened on, while a running experiment's goes on changing.
+  const [opened, setOpened] = useState<{ form: "pgfplots" | "table"; figure: PostedFigure } | null>(null);
+  const pdf = useMutation({ mutationFn: pdfOf, onSuccess: (file) => save(file, title, "pdf") });
+  const actions = {
+    SVG: async () => save(svgFile(await svg()), title, "svg"),
+    PNG: async () => save(await pngFile(await svg()), title, "png"),
+    CSV: () => save(new Blob([toCsv(tableOf(data))], { type: "text/csv" }), title, "csv"),
+    PDF: () => pdf.mutate(posted()),
+    pgfplots: () => setOpened({ form: "pgfplots", figure: posted() }),
+    Table: () => setOpened({ form: "table", figure: posted() }),
+  };
 
   return (
-    <Button.Group className="figure-downloads">
-      {["SVG", "PNG", "CSV"].map((format) => (
-        <Button
-          key={format}
-          size="compact-xs"
-          variant="default"
-          aria-label={`${format} of ${title}`}
-          onClick={() => void download(format.toLowerCase())}
-        >
-          {format}
-        </Button>
-      ))}
-    </Button.Group>
+    <>
+      <Button.Group className="figure-downloads">
+        {Object.entries(actions).map(([name, action]) => (
+          <Button
+            key={name}
+            size="compact-xs"
+            variant="default"
+            aria-label={`${name} of ${title}`}
+            loading={name === "PDF" && pdf.isPending}
+            onClick={() => void action()}
+          >
+            {name}
+          </Button>
+        ))}
+      </Button.Group>
+      {pdf.error && (
+        <Dialog title="The PDF could not be made" onClose={pdf.reset}>
+          <Problem error={pdf.error} />
+        </Dialog>
+      )}
+      {opened && (
+        <Dialog side title={title} onClose={() => setOpened(null)}>
+          {opened.form === "table" ? <FigureTable figure={opened.figure} /> : <FigureSource figure={opened.figure} />}
+        </Dialog>
+      )}
+    </>
   );
 }
