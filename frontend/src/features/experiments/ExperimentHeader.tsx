@@ -1,4 +1,5 @@
 import { Button, Group, Text } from "@mantine/core";
+import type { ReactNode } from "react";
 import { Link, useNavigate } from "react-router";
 import { API } from "@/shared/api/client";
 import { useSubmit } from "@/shared/api/experiments";
@@ -17,7 +18,7 @@ function roundsOf({ status, spec, rounds, rounds_done }: Experiment): string {
   return `${spec?.precision ? "up to " : ""}${counted(rounds, "round")}`;
 }
 
-export function ExperimentHeader({ experiment }: { experiment: Experiment }) {
+export function ExperimentHeader({ experiment, report }: { experiment: Experiment; report: ReactNode }) {
   const { id, name, spec, status, machine, error } = experiment;
   const navigate = useNavigate();
   const again = useSubmit((next) => void navigate(experimentLink(next.id)));
@@ -45,11 +46,7 @@ export function ExperimentHeader({ experiment }: { experiment: Experiment }) {
           </Button>
         </>
       )}
-      {experiment.runs_done > 0 && (
-        <Button variant="default" component="a" download href={`${API}/experiments/${id}/report.zip`}>
-          LaTeX report
-        </Button>
-      )}
+      {experiment.runs_done > 0 && report}
       <Button variant="default" component="a" download href={`${API}/export?${experimentsQuery([id])}`}>
         Export
       </Button>

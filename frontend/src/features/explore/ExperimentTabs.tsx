@@ -1,4 +1,4 @@
-import { Tabs } from "@mantine/core";
+import { Group, Tabs } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import type { Experiment, Row } from "@/shared/api/types";
@@ -16,11 +16,13 @@ interface Props {
   experiment: Experiment;
   open: (row: Row) => void;
   /** What other features add to each tab. */
-  under: { answer?: ReactNode; table?: ReactNode; record: ReactNode };
+  under: { answer?: ReactNode; record: ReactNode };
+  /** What they add above the table. */
+  tableActions: ReactNode;
 }
 
 /** An experiment's answer, with its charts, tables and record one click away. The view is in the address. */
-export function ExperimentTabs({ experiment, open, under }: Props) {
+export function ExperimentTabs({ experiment, open, under, tableActions }: Props) {
   const [params, changeAddress] = useUrlState();
   const tab = tabOf(params);
   const change = (changes: UrlChanges) => changeAddress({ tab, ...changes });
@@ -59,8 +61,10 @@ export function ExperimentTabs({ experiment, open, under }: Props) {
         <Explorer {...{ experiments, params, change, open }} />
       </Tabs.Panel>
       <Tabs.Panel value="table">
+        <Group justify="end" mb="xs">
+          {tableActions}
+        </Group>
         <TablePanel {...{ experiment, params, open }} />
-        {under.table}
       </Tabs.Panel>
       <Tabs.Panel value="record">{under.record}</Tabs.Panel>
     </Tabs>
