@@ -29,9 +29,9 @@ def browser_page() -> Iterator[Page]:
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags).new_page()
 
 
-def measure(instance: Instance, spec: Json) -> Json:
+def measure(instance: Instance, spec: Json, every_s: float = 2) -> Json:
     """Asks seldom whether it has ended, since every request takes time from the experiment."""
-    experiment = instance.wait(instance.submit(spec), timeout_s=3600, every_s=2)
+    experiment = instance.wait(instance.submit(spec), timeout_s=3600, every_s=every_s)
     if experiment["status"] != "finished":
         sys.exit(f"{experiment['name']} {experiment['status']}: {experiment['error']}")
     return experiment

@@ -21,6 +21,7 @@ class MetricUnit(enum.StrEnum):
     BITS = "bits"
     CORES = "cores"
     RATIO = "ratio"
+    COUNT = "count"
     OPERATIONS = "operations"
     OPERATIONS_PER_S = "operations/s"
     INSTRUCTIONS = "instructions"
@@ -215,6 +216,22 @@ METRICS = (
         unit=MetricUnit.INSTRUCTIONS,
         help="Those of a program's whole process and its descendants in user space, in an untimed run under valgrind",
         summary=Summary.INTERVAL,
+    ),
+    ResultMetric(
+        name="turns",
+        title="Turns",
+        unit=MetricUnit.COUNT,
+        help="The short turns in which the phase was timed; empty for a case that ran whole",
+        summary=Summary.NONE,
+        diagnostic=True,
+    ),
+    ResultMetric(
+        name="turns_left_out",
+        title="Turns left out",
+        unit=MetricUnit.COUNT,
+        help="Those of them that another program held up by an unknown time",
+        summary=Summary.NONE,
+        diagnostic=True,
     ),
 )
 # Those that a run reports and a sample keeps.

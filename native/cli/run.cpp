@@ -131,8 +131,12 @@ void run_command(const Input& request, World& world, int64_t started_ns) {
   Harness harness(world, *team, chosen, info.batch);
   if (times_keygen && world.is_root()) time_keygen(harness, trial, *workload, keygen_seed, repetitions.at("keygen"));
   std::vector<Timing> timings;
+  const char* const worker = std::getenv("PKBENCH_TURNS");
+  std::optional<Turns> turns = worker ? std::make_optional<Turns>(worker) : std::nullopt;
   for (const Phase& phase : phases) {
-    timings.push_back(harness.time_kernel(phase.kernel, items, arrays.batch_of(phase), repetitions.at(phase.name)));
+    const Batch batch = arrays.batch_of(phase);
+    timings.push_back(turns ? harness.time_turns(phase.kernel, items, batch, *turns)
+                            : harness.time_kernel(phase.kernel, items, batch, repetitions.at(phase.name)));
   }
   if (!world.is_root()) return;
 

@@ -1,5 +1,7 @@
 #include "harness/harness.hpp"
 
+#include <sys/resource.h>
+
 #include <cmath>
 #include <cstring>
 
@@ -17,9 +19,12 @@ constexpr size_t kWarmUpItems = 8;
 // Each thread's timer has a cache line to itself.
 constexpr size_t kTimerStride = kNoSharing / sizeof(int64_t);
 
-struct RankTimes {
-  double cpu_ns, slowest_thread_ns, working_ns, peak_memory_bytes;
-};
+// The times that this process's threads were taken off their CPUs, and that they left them to wait.
+std::pair<long, long> context_switches() {
+  rusage usage;
+  getrusage(RUSAGE_SELF, &usage);
+  return {usage.ru_nivcsw, usage.ru_nvcsw};
+}
 
 // As does any algorithm without the axis.
 bool splits_message(const Case& chosen) {
@@ -80,54 +85,98 @@ void Harness::run_share(const Kernel& kernel, Range items, const Batch& arrays, 
   working_ns_ += wall_ns() - start;
 }
 
-Timing Harness::time_kernel(const Kernel& kernel, size_t items, const Batch& arrays,
-                            std::optional<int64_t> repetitions) {
-  const auto pass = [&](Range mine, bool dynamic) {
-    // Only the kernel sees the inputs as constant.
-    for (const pkbench_bytes& array : arrays.in) {
-      if (array.size > 0) world_.scatter(const_cast<uint8_t*>(array.data), array.size, items);
-    }
-    run_share(kernel, mine, arrays, dynamic);
-    for (const pkbench_space& array : arrays.out) {
-      if (array.size > 0) world_.gather(array.data, array.size, items);
-    }
-  };
-  const Range share = world_.share_of(items);
-  pass(share.first(std::max(kWarmUpItems, batch_) * parts_), false);
+void Harness::run_pass(const Kernel& kernel, size_t items, const Batch& arrays, Range mine, bool dynamic) {
+  // Only the kernel sees the inputs as constant.
+  for (const pkbench_bytes& array : arrays.in) {
+    if (array.size > 0) world_.scatter(const_cast<uint8_t*>(array.data), array.size, items);
+  }
+  run_share(kernel, mine, arrays, dynamic);
+  for (const pkbench_space& array : arrays.out) {
+    if (array.size > 0) world_.gather(array.data, array.size, items);
+  }
+}
+
+void Harness::warm_up(const Kernel& kernel, size_t items, const Batch& arrays, size_t items_per_thread) {
+  run_pass(kernel, items, arrays, world_.share_of(items).first(std::max(items_per_thread, batch_) * parts_), false);
   // What gets checked must come from the timed region.
   for (const pkbench_space& array : arrays.out) std::fill_n(array.data, arrays.count * array.size, 0);
-  return calibrated(
-      repetitions, [&](int64_t count) { return time_ranks([&] { pass(share, dynamic_); }, count); },
+}
+
+Timing Harness::time_kernel(const Kernel& kernel, size_t items, const Batch& arrays,
+                            std::optional<int64_t> repetitions) {
+  warm_up(kernel, items, arrays, kWarmUpItems);
+  Timing timing = calibrated(
+      repetitions, [&](int64_t count) { return time_passes(kernel, items, arrays, count); },
       [&](int64_t count) { return std::stoll(world_.broadcast(std::to_string(count))); });
+  timing.metrics["peak_memory_bytes"] = peak_memory_of_ranks();
+  return timing;
+}
+
+Timing Harness::time_turns(const Kernel& kernel, size_t items, const Batch& arrays, Turns& turns) {
+  warm_up(kernel, items, arrays, kWarmUpItems);
+  Timing quickest{.wall_ns = INFINITY};
+  Metrics report = {{"peak_memory_bytes", peak_memory_bytes()}};
+  for (Turn turn; (turn = turns.next(report, team_)).passes > 0;) {
+    for (int i = 0; i < turn.warm_ups; ++i) warm_up(kernel, items, arrays, 1);
+    const Timing timing = time_passes(kernel, items, arrays, turn.passes);
+    if (timing.wall_ns < quickest.wall_ns) quickest = timing;
+    report.clear();
+    if (world_.is_root()) (report = timing.metrics)["wall_ns"] = timing.wall_ns;
+  }
+  quickest.metrics["peak_memory_bytes"] = peak_memory_of_ranks();
+  return quickest;
 }
 
 Timing Harness::time_on_root(const std::function<void()>& work, std::optional<int64_t> repetitions) {
   return calibrated(repetitions, [&](int64_t count) { return time_here(work, count); }, std::identity());
 }
 
-Timing Harness::time_ranks(const std::function<void()>& region, int64_t repetitions) {
+Timing Harness::time_passes(const Kernel& kernel, size_t items, const Batch& arrays, int64_t passes) {
+  const Range share = world_.share_of(items);
   std::ranges::fill(thread_ns_, 0);
   working_ns_ = 0;
   world_.barrier();
-  Timing timing = time_here(region, repetitions);
-  const RankTimes mine{timing.metrics.at("cpu_ns"), double(std::ranges::max(thread_ns_)) / repetitions,
-                       double(working_ns_), double(peak_memory_bytes())};
+  const auto [preemptions, sleeps] = context_switches();
+  Timing timing = time_here([&] { run_pass(kernel, items, arrays, share, dynamic_); }, passes);
+  const auto [preemptions_after, sleeps_after] = context_switches();
 
-  RankTimes total{}, most{};
-  for (const Buffer& bytes : world_.collect({reinterpret_cast<const uint8_t*>(&mine), sizeof mine})) {
-    RankTimes rank;
-    std::memcpy(&rank, bytes.data(), sizeof rank);
-    total.cpu_ns += rank.cpu_ns;
-    total.working_ns += rank.working_ns;
-    total.peak_memory_bytes += rank.peak_memory_bytes;
-    most.slowest_thread_ns = std::max(most.slowest_thread_ns, rank.slowest_thread_ns);
-    most.working_ns = std::max(most.working_ns, rank.working_ns);
+  const double cpu_ns = timing.metrics.at("cpu_ns");
+  const std::vector<Metrics> ranks = collect({{"cpu_ns", cpu_ns},
+                                              {"off_cpu_ns", std::max(team_.size() * timing.wall_ns - cpu_ns, 0.0)},
+                                              {"preemptions", preemptions_after - preemptions},
+                                              {"sleeps", sleeps_after - sleeps},
+                                              {"slowest_thread_ns", double(std::ranges::max(thread_ns_)) / passes},
+                                              {"working_ns", working_ns_}});
+  Metrics total, most;
+  for (const Metrics& rank : ranks) {
+    for (const auto& [name, value] : rank) total[name] += value, most[name] = std::max(most[name], value);
   }
-  timing.metrics = {{"cpu_ns", total.cpu_ns},
-                    {"slowest_thread_ns", most.slowest_thread_ns},
-                    {"peak_memory_bytes", total.peak_memory_bytes},
-                    {"rank_imbalance", total.working_ns > 0 ? most.working_ns * world_.size() / total.working_ns : 1}};
+  timing.metrics = total;
+  timing.metrics.erase("working_ns");
+  timing.metrics["slowest_thread_ns"] = most["slowest_thread_ns"];
+  timing.metrics["rank_imbalance"] =
+      total["working_ns"] > 0 ? most["working_ns"] * world_.size() / total["working_ns"] : 1;
   return timing;
+}
+
+// Every rank gives the same names. Empty but on the root.
+std::vector<Metrics> Harness::collect(const Metrics& mine) {
+  std::vector<double> values;
+  for (const auto& [_, value] : mine) values.push_back(value);
+  std::vector<Metrics> ranks;
+  for (const Buffer& bytes :
+       world_.collect({reinterpret_cast<const uint8_t*>(values.data()), values.size() * sizeof(double)})) {
+    std::memcpy(values.data(), bytes.data(), bytes.size());
+    auto value = values.begin();
+    for (auto& entry : ranks.emplace_back(mine)) entry.second = *value++;
+  }
+  return ranks;
+}
+
+double Harness::peak_memory_of_ranks() {
+  double total = 0;
+  for (const Metrics& rank : collect({{"bytes", peak_memory_bytes()}})) total += rank.at("bytes");
+  return total;
 }
 
 Timing Harness::time_here(const std::function<void()>& region, int64_t repetitions) {

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "harness/metrics.hpp"
+#include "harness/turns.hpp"
 #include "parallel/team.hpp"
 #include "parallel/world.hpp"
 #include "support/case.hpp"
@@ -34,12 +35,19 @@ class Harness {
   // Warms up, then times scatter, kernel and gather. The arrays are laid out as World::scatter says.
   Timing time_kernel(const Kernel& kernel, size_t items, const Batch& arrays, std::optional<int64_t> repetitions);
 
+  // The same in the turns that the worker gives, each of which is reported to it. Returns the quickest.
+  Timing time_turns(const Kernel& kernel, size_t items, const Batch& arrays, Turns& turns);
+
   // Times work that the root does alone. Only the root calls it.
   Timing time_on_root(const std::function<void()>& work, std::optional<int64_t> repetitions);
 
  private:
   void run_share(const Kernel& kernel, Range items, const Batch& arrays, bool dynamic);
-  Timing time_ranks(const std::function<void()>& region, int64_t repetitions);
+  void run_pass(const Kernel& kernel, size_t items, const Batch& arrays, Range mine, bool dynamic);
+  void warm_up(const Kernel& kernel, size_t items, const Batch& arrays, size_t items_per_thread);
+  Timing time_passes(const Kernel& kernel, size_t items, const Batch& arrays, int64_t passes);
+  std::vector<Metrics> collect(const Metrics& mine);
+  double peak_memory_of_ranks();
   Timing time_here(const std::function<void()>& region, int64_t repetitions);
   int64_t process_cpu_ns();
 

@@ -215,9 +215,9 @@ def _exit_failure(code: int) -> str | None:
 
 
 def _others_cpu_s() -> float:
-    """Busy time on our CPUs since boot, time stolen by a hypervisor included, less that of our ended children."""
+    """Busy time on our CPUs since boot, time stolen by a hypervisor included, less our own and our ended children's."""
     by_cpu = psutil.cpu_times(percpu=True)
     ours = [by_cpu[cpu] for cpu in os.sched_getaffinity(0) if cpu < len(by_cpu)]
     busy = sum(times.user + times.nice + times.system + times.irq + times.softirq + times.steal for times in ours)
     children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return busy - children.ru_utime - children.ru_stime
+    return busy - children.ru_utime - children.ru_stime - time.thread_time()

@@ -43,6 +43,11 @@ class Cluster:
         used = [(host, ranks) for host, ranks in zip(self._hosts, counts, strict=True) if ranks]
         return Binding(self._survey(used, files, interrupted), case.threads)
 
+    def has_own_cores_here(self, case: Case) -> bool:
+        """Whether it stays on this host, with a core for each of its workers."""
+        _, _, usable_cores = self._own
+        return (case.processes == 1 or not self._hosts) and case.processes * case.threads <= usable_cores
+
     def _survey(
         self, used: list[tuple[MpiHost, int]], files: Sequence[Path], interrupted: Callable[[], bool]
     ) -> list[Host]:

@@ -6,9 +6,12 @@ import threading
 from pkbench.experiments.models import Case, Experiment, Status
 from pkbench.gates.decision import LOOKS
 from pkbench.gates.evidence import is_decided
+from pkbench.results import precision
+from pkbench.results.series import Measured
 from pkbench.specs.schema import Interleave, Spec
 from pkbench_worker.agreement import Agreement
 from pkbench_worker.child import InterruptedRunError
+from pkbench_worker.interleaving.passes import Passes
 from pkbench_worker.interleaving.runs import Runs
 from pkbench_worker.interleaving.together import Together
 from pkbench_worker.lease import Lease
@@ -20,7 +23,7 @@ _OTHER_BUILD = (
     "the binary was rebuilt while it ran, and samples of two builds are never pooled; "
     "the finished rounds are kept, so run it again for a whole result"
 )
-_METHODS = {Interleave.RUNS: Runs, Interleave.TOGETHER: Together}
+_METHODS = {Interleave.RUNS: Runs, Interleave.PASSES: Passes, Interleave.TOGETHER: Together}
 _DISAGREES = "wrong output: its digest differs from that of other cases or rounds that did the same work"
 
 
@@ -34,7 +37,7 @@ class Job:
             self._cases = {case.id: case for case in self._experiment.cases}
         self._uses_binary = any(map(self._binary.catalogue.algorithm, self._experiment.algorithms))
         spec = Spec.parse(self._experiment.spec)
-        self._seed = spec.seed
+        self._seed, self._wanted_precision = spec.seed, spec.precision
         self._samplers = toolbox.samplers(spec.seed, self._interrupted, spec.latency_pass, spec.count_instructions)
         self._record = Recorder(lease)
         self._agreement = Agreement(self._binary.added)
@@ -63,6 +66,8 @@ class Job:
         self._record.write()
 
         failed = [case for case in self._cases.values() if case.error]
+        if self._wanted_precision:
+            self._lease.write(precision_reached=self._precision(), rounds=done)
         if not failed:
             return self._lease.end(Status.FINISHED, rounds=done)
         first = f"case {failed[0].number}: {failed[0].error}"
@@ -72,12 +77,23 @@ class Job:
         """A gate stops at its first verdict, and cannot reach one with a case missing."""
         failed = [case.error is not None for case in self._cases.values()]
         if self._experiment.gate is None:
-            return all(failed)
+            return all(failed) or self._is_precise(rounds_done)
         if any(failed) or rounds_done not in LOOKS:
             return any(failed)
         self._record.write()
         with self._lease.writing() as db:
             return is_decided(db, db.get_one(Experiment, self._experiment.id))
+
+    def _is_precise(self, rounds_done: int) -> bool:
+        if self._wanted_precision is None or rounds_done not in precision.LOOKS:
+            return False
+        reached = self._precision()
+        return reached is not None and reached <= self._wanted_precision
+
+    def _precision(self) -> float | None:
+        self._record.write()
+        with self._lease.writing() as db:
+            return precision.precision_of(Measured.load(db, db.get_one(Experiment, self._experiment.id)))
 
     def _interrupted(self) -> bool:
         rebuilt = self._uses_binary and self._binary.replaced

@@ -6,9 +6,6 @@ from pkbench.specs.programs import against_together
 from pkbench.specs.schema import INTERLEAVE, Interleave, Spec
 from pkbench.specs.sweep import Plan
 
-# For an experiment with a built-in algorithm.
-_DEFAULT = Interleave.RUNS
-
 
 def choose_interleave(spec: Spec, plan: Plan, catalogue: Catalogue) -> Interleave:
     """The spec's own if it applies, or else the finest that needs no asking."""
@@ -20,4 +17,4 @@ def choose_interleave(spec: Spec, plan: Plan, catalogue: Catalogue) -> Interleav
     cases = (case.parameters for case in plan.cases.values())
     if spec.interleave is Interleave.TOGETHER and (reason := against_together(cases, catalogue)):
         raise BadInputError(f"together is for serial programs that are timed from outside, but {reason}", INTERLEAVE)
-    return spec.interleave or (Interleave.RUNS if only_programs else _DEFAULT)
+    return spec.interleave or (Interleave.RUNS if only_programs else Interleave.PASSES)

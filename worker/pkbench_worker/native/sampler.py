@@ -3,7 +3,7 @@
 import json
 import random
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from pkbench.catalogue.phases import KEYGEN, timed_phases
 from pkbench.catalogue.schema import SIDE
@@ -12,7 +12,7 @@ from pkbench.experiments.schemas import Launch, Rank
 from pkbench.specs.parameters import Parameters
 from pkbench_worker.binding import cores_allowed
 from pkbench_worker.checkers import Checker, WrongOutputError, checker_for
-from pkbench_worker.child import run_child
+from pkbench_worker.child import Ended, run_child
 from pkbench_worker.cluster import Cluster
 from pkbench_worker.digests import file_digest
 from pkbench_worker.mpirun import complaint
@@ -25,6 +25,15 @@ _RANDOM_ITEMS = 3
 _PARTS_CHECKED = 4
 # A key serves many cases, so no one case's timeout applies to making it.
 _KEY_TIMEOUT_S = 3600
+
+
+class RunPlan(NamedTuple):
+    """One run of the binary, and what it is asked to show."""
+
+    launch: Launch
+    timeout_s: float
+    shown: list[int]
+    keygen_seed: int | None
 
 
 class NativeSampler:
@@ -52,6 +61,13 @@ class NativeSampler:
                 raise CaseError(f"it cannot be checked: {error}") from None
 
     def sample(self, case: Case, round_: int, repetitions: dict[str, int]) -> Run:
+        plan = self.plan(case, round_, repetitions)
+        return self.check(case, plan, run_child(plan.launch, plan.timeout_s, self._interrupted))
+
+    def has_own_cores_here(self, case: Case) -> bool:
+        return self._cluster.has_own_cores_here(case)
+
+    def plan(self, case: Case, round_: int, repetitions: dict[str, int]) -> RunPlan:
         checker = self._checkers[case.work_key]
         rng = random.Random(f"check {self._seed} {round_} {case.number}")
         shown = items_to_check(checker.item_count, case, rng)
@@ -63,8 +79,11 @@ class NativeSampler:
         if self._latency_pass is not None:
             request["latency_pass"] = self._latency_pass
         self._hold_plugin(case)
-        launch = self._launch(case, request)
-        events, other_load = self._ask(launch, case.timeout_s or _KEY_TIMEOUT_S)
+        return RunPlan(self._launch(case, request), case.timeout_s or _KEY_TIMEOUT_S, shown, keygen_seed)
+
+    def check(self, case: Case, plan: RunPlan, ended: Ended) -> Run:
+        launch, _, shown, keygen_seed = plan
+        checker, events = self._checkers[case.work_key], _events_of(launch, ended)
         self._hold_plugin(case)
         try:
             start, phases = Start.model_validate(events[0]), [Timed.model_validate(event) for event in events[1:]]
@@ -83,7 +102,7 @@ class NativeSampler:
         launch.check = "; ".join([*by_binary, checker.describe(shown, keygen=keygen_seed is not None)])
         facts = start.ranks[0].model_dump(include={"kernel", "library"})
         facts |= {"work": start.work, "cores_allowed": cores_allowed(launch.ranks), "plugin_digest": case.plugin_digest}
-        return Run(launch, phases, verified=True, other_load=other_load, startup_ns=start.startup_ns, facts=facts)
+        return Run(launch, phases, verified=True, other_load=ended.other_load, startup_ns=start.startup_ns, facts=facts)
 
     def _hold_plugin(self, case: Case) -> None:
         """Notes the digest of the case's plug-in, and fails the case if that has changed since its first run."""
@@ -116,7 +135,7 @@ class NativeSampler:
             maker = {"implementation": case.implementation, **self._plugins(case)}
             request = json.dumps({"command": "key", **size, **maker, "seed": self._seed})
             launch = Launch(command=[str(self._binary.path)], input=request)
-            events, _ = self._ask(launch, _KEY_TIMEOUT_S)
+            events = _events_of(launch, run_child(launch, _KEY_TIMEOUT_S, self._interrupted))
             if not events or "key" not in events[0]:
                 raise CaseError("its answer holds no key", launch)
             self._keys[known_as] = events[0]["key"]
@@ -135,15 +154,15 @@ class NativeSampler:
         text = json.dumps(request | {"hosts": hosts})
         return Launch(command=command, environment=environment, input=text, binding=binding.describe())
 
-    def _ask(self, launch: Launch, timeout_s: float) -> tuple[list[dict[str, Any]], float]:
-        ended = run_child(launch, timeout_s, self._interrupted)
-        launch.stderr = ended.stderr
-        if ended.failure:
-            raise CaseError(complaint(ended), launch)
-        try:
-            return read_events(ended.stdout), ended.other_load
-        except ValueError as error:
-            raise CaseError(f"its answer makes no sense: {error}", launch) from None
+
+def _events_of(launch: Launch, ended: Ended) -> list[dict[str, Any]]:
+    launch.stderr = ended.stderr
+    if ended.failure:
+        raise CaseError(complaint(ended), launch)
+    try:
+        return read_events(ended.stdout)
+    except ValueError as error:
+        raise CaseError(f"its answer makes no sense: {error}", launch) from None
 
 
 def items_to_check(count: int, case: Case, rng: random.Random) -> list[int]:

@@ -2697,7 +2697,7 @@ export interface components {
          * MetricUnit
          * @enum {string}
          */
-        MetricUnit: "ns" | "bytes" | "bits" | "cores" | "ratio" | "operations" | "operations/s" | "instructions";
+        MetricUnit: "ns" | "bytes" | "bits" | "cores" | "ratio" | "count" | "operations" | "operations/s" | "instructions";
         /** Missing */
         Missing: {
             /** Name */
@@ -3365,6 +3365,10 @@ export interface components {
             hardware_instructions: number | null;
             /** @description Those of a program's whole process and its descendants in user space, in an untimed run under valgrind */
             valgrind_instructions: number | null;
+            /** @description The short turns in which the phase was timed; empty for a case that ran whole */
+            turns: number | null;
+            /** @description Those of them that another program held up by an unknown time */
+            turns_left_out: number | null;
         } & {
             [key: string]: number | null;
         };
@@ -3400,6 +3404,10 @@ export interface components {
             hardware_instructions?: number | null;
             /** Valgrind Instructions */
             valgrind_instructions?: number | null;
+            /** Turns */
+            turns?: number | null;
+            /** Turns Left Out */
+            turns_left_out?: number | null;
             /** Round */
             round: number;
             /** Phase */

@@ -21,7 +21,7 @@ export const metricsIn = (rows: Row[], metrics: Metric[]) =>
 export function formatOf({ unit, summary }: Metric): (value: number) => string {
   if (unit === "ns") return formatTime;
   if (unit === "operations/s") return formatOperationRate;
-  if (unit === "operations") return formatCount;
+  if (unit === "operations" || unit === "count") return formatCount;
   if (unit === "instructions") return (value) => formatCount(Math.round(value));
   if (summary === "constant") return (value) => `${formatCount(value)} ${unit}`;
   if (unit === "bytes") return formatBytes;
