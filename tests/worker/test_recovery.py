@@ -47,7 +47,7 @@ def test_models_and_migrations_agree(lab):
 
 
 def test_a_job_is_handed_back_by_a_stopped_worker_and_resumes_before_later_ones_after_a_killed_one(lab):
-    experiment, later = lab.server.submit(SPEC | {"rounds": 12}), lab.server.submit(SPEC)
+    experiment, later = lab.server.submit(SPEC | {"rounds": 12, "interleave": "runs"}), lab.server.submit(SPEC)
     assert [(one["waiting"]["place"], one["waiting"]["reason"]) for one in (experiment, later)] == [
         (1, "worker"),
         (2, "worker"),

@@ -12,6 +12,7 @@ from pkbench.errors import BadInputError
 from pkbench.known_answers.readers.acvp import read_acvp, vector_sets
 from pkbench.known_answers.readers.cavp_curves import is_cavp_for_curves, read_cavp_for_curves
 from pkbench.known_answers.readers.cavp_rsa import is_cavp_for_rsa_pss, read_cavp_for_rsa_pss
+from pkbench.known_answers.readers.own import OAEP_HASHES as OAEP_HASHES
 from pkbench.known_answers.readers.own import read_own
 from pkbench.known_answers.readers.record import NotKnownAnswersError
 from pkbench.known_answers.readers.sign_input import is_sign_input, read_sign_input

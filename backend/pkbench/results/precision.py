@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from pkbench.results.series import Measured, Series
+from pkbench.results.series import Measured, Series, role_of
 from pkbench.results.statistics import Estimate, ratio
 
 # Stopping favours an interval that is narrow by luck. So the looks are few, and at numbers of rounds where the sign
@@ -28,12 +28,12 @@ def precision_of(measured: Measured) -> float | None:
 
 def _estimates(measured: Measured) -> Iterator[Estimate]:
     """The ratios that a reader may ask for, and the time of a case that is compared with nothing."""
-    by_phase: dict[str, list[Series]] = defaultdict(list)
+    by_role: dict[str, list[Series]] = defaultdict(list)
     for series in measured.series:
         # A search for primes takes another time in each round, however quiet the machine is.
         if series.wall_ns and series.kind.deterministic:
-            by_phase[series.phase].append(series)
-    for alike in by_phase.values():
+            by_role[role_of(series.phase)].append(series)
+    for alike in by_role.values():
         if len(alike) == 1:
             yield alike[0].time
         for series in alike:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from typing import Any
 
+from pkbench.catalogue.phases import KEYGEN
 from pkbench_worker.checkers.seeded import seeded_bytes
 
 
@@ -117,7 +118,7 @@ class CipherChecker(Checker):
     def check(
         self, event: Mapping[str, Any], shown: Sequence[int], keygen_seed: int | None, *, from_library: bool = False
     ) -> None:
-        if event["phase"] == "keygen":
+        if event["phase"] == KEYGEN.name:
             self._check_keygen(event, keygen_seed, from_library)
             return
         super().check(event, shown, keygen_seed)

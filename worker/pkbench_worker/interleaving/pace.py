@@ -23,17 +23,21 @@ def cycles_for(cases: int) -> int:
 
 @dataclass(frozen=True)
 class Pace:
+    pass_ns: float
     # In each turn.
     passes: int
     # Those in which it takes a turn.
     cycles: range
-    is_short: bool
 
     @classmethod
     def of(cls, pass_ns: float, cycles: int) -> Self:
         """Longer passes skip cycles. They do so in powers of two, so that cases of like length take the same ones."""
         stride = min(cycles, 2 ** max(0, round(math.log2(pass_ns / TURN_NS))))
-        return cls(max(1, round(TURN_NS / pass_ns)), range(stride // 2, cycles, stride), pass_ns < WARM_BELOW_NS)
+        return cls(pass_ns, max(1, round(TURN_NS / pass_ns)), range(stride // 2, cycles, stride))
+
+    @property
+    def timed_ns(self) -> float:
+        return self.pass_ns * self.passes * len(self.cycles)
 
     def warm_ups(self, rng: random.Random) -> int:
-        return rng.choice(_WARM_UPS) if self.is_short else 0
+        return rng.choice(_WARM_UPS) if self.pass_ns < WARM_BELOW_NS else 0

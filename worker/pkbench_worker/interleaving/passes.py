@@ -2,6 +2,7 @@
 
 import math
 import random
+import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
@@ -18,6 +19,8 @@ from pkbench_worker.sampling import CaseError, Sampler, Timed
 
 # What a group may hold alive. It is closed by the case that passes the limit on memory.
 _MOST_CASES, _MOST_BYTES = 32, 2**30
+# On a crowded machine each turn waits for a core. A phase ends early after this many times its planned length.
+_PATIENCE = 4
 
 
 class Passes(Runs):
@@ -105,7 +108,10 @@ class Passes(Runs):
                 turns[one][0] = whole
 
         remaining = [one for one in phases if one not in turns]
+        deadline = time.monotonic_ns() + _PATIENCE * sum(paces[one].timed_ns for one in remaining)
         for cycle in range(cycles):
+            if time.monotonic_ns() > deadline and all(one in turns or not one.alive for one in remaining):
+                break
             for one in rng.sample(remaining, len(remaining)):
                 pace = paces[one]
                 if cycle in pace.cycles and (taken := self._turn(one, phases[one], pace.warm_ups(rng), pace.passes)):
