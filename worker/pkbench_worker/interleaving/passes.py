@@ -51,7 +51,8 @@ class Passes(Runs):
 
     def _measure_some(self, native: NativeSampler, waiting: deque[Case], round_: int) -> Iterator[Outcome]:
         """Takes as many as fit in memory."""
-        meter, started = LoadMeter(), []
+        meter = LoadMeter()
+        started: list[WaitingCase] = []
         with ExitStack() as alive:
             while waiting and sum(one.memory_bytes for one in started) < _MOST_BYTES:
                 case = waiting.popleft()
