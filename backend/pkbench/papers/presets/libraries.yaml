@@ -2,12 +2,12 @@ title: Our kernels beside the fastest libraries
 summary: Every implementation on one thread, with the same inputs and the same checks, in one interleaved experiment.
 spec:
   implementation: [all, -textbook]
-  message_length: 512
+  message_length: 128
   sweeps:
     - {algorithm: ec-multiply, curve: [P-256, secp256k1, Curve25519]}
     - {algorithm: ec-multiply, curve: P-256, options: {base: fixed}}
     - {algorithm: ec-elgamal, curve: P-256}
-    - {algorithm: rsa, key_bits: 2048, message_length: 12160, options: {encoding: block}}
+    - {algorithm: rsa, key_bits: 2048, message_length: 3040, options: {encoding: block}}
   keygen: false
   rounds: 6
 full:

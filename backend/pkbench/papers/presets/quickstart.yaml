@@ -3,7 +3,7 @@ summary: EC ElGamal on P-256, divided among OpenMP threads and MPI ranks. It tak
 spec:
   algorithm: ec-elgamal
   curve: P-256
-  message_length: 1024
+  message_length: 256
   processes: [1, 2]
   threads: [1, 2]
   rounds: 8

@@ -5,15 +5,15 @@ spec:
   implementation: all
   threads: [1, 2]
   sweeps:
-    # Our batch kernels want 256 items for each thread. Slower algorithms get fewer, to keep a run short.
-    - {algorithm: [ecdsa, ecdh], message_length: 512}
-    - {algorithm: ecdh, curve: Curve25519, message_length: 512}
-    - {algorithm: [ed25519, ml-kem], message_length: 256}
+    # Short passes interleave finely, but our batch kernels need some dozens of items for each thread.
+    - {algorithm: [ecdsa, ecdh], message_length: 128}
+    - {algorithm: ecdh, curve: Curve25519, message_length: 128}
+    - {algorithm: [ed25519, ml-kem], message_length: 64}
     - {algorithm: rsa-pss, message_length: 16}
-    - {algorithm: ml-dsa, message_length: 64}
+    - {algorithm: ml-dsa, message_length: 32}
     # The hybrid's parameter set, and what it costs a server that parses each client's key.
-    - {algorithm: ml-kem, message_length: 256, options: {parameter_set: 768}}
-    - {algorithm: ml-kem, message_length: 256, threads: 1, options: {parameter_set: 768, key_use: per-operation}}
+    - {algorithm: ml-kem, message_length: 64, options: {parameter_set: 768}}
+    - {algorithm: ml-kem, message_length: 64, threads: 1, options: {parameter_set: 768, key_use: per-operation}}
   rounds: 6
 full:
   security_bits: [128, 192, 256]
