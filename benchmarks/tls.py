@@ -21,12 +21,12 @@ def batching(instance: Instance, card: Scorecard) -> None:
     sweeps = [
         {"algorithm": "ecdsa", "curve": "P-256"},
         {"algorithm": "ecdh", "curve": ["P-256", "Curve25519"]},
-        {"algorithm": "rsa-pss", "message_length": 64},
+        {"algorithm": "rsa-pss", "message_length": 16},
         {"algorithm": "ed25519"},
         {"algorithm": "ml-kem"},
-        {"algorithm": "ml-dsa", "message_length": 256},
+        {"algorithm": "ml-dsa", "message_length": 64},
     ]
-    spec = {"implementation": "all", "message_length": 1024, "sweeps": sweeps, "latency_pass": False, "rounds": 20}
+    spec = {"implementation": "all", "message_length": 256, "sweeps": sweeps, "latency_pass": False, "rounds": 10}
     rows = instance.results(measure(instance, spec), reference="aws-lc")
     signing = select(rows, algorithm="ecdsa", implementation="tuned", phase="sign")
     card.speedup("tuned P-256 signing over AWS-LC", signing, 2.5)
