@@ -32,6 +32,8 @@ def test_cases_run_at_once_on_one_cpu_and_the_shorter_is_repeated(lab):
     assert short["samples"][0]["repetitions"] > long["samples"][0]["repetitions"]
     assert long["samples"][0]["wall_ns"] == long["samples"][0]["cpu_ns"]
     assert all(row["verified"] and "cpu-time" in row["flags"] for row in lab.results(experiment))
+    [contest] = lab.get(f"/experiments/{experiment['id']}/answer", reference=f"body={LONG}")["contests"]
+    assert contest["sentence"].endswith("This compares CPU time.")
     report = zipfile.ZipFile(io.BytesIO(lab.api.get(f"/experiments/{experiment['id']}/report.zip").content))
     assert b"All times are CPU times" in report.read("report.tex")
     assert yaml.safe_load(report.read("spec.yaml"))["interleave"] == "together"

@@ -11,6 +11,9 @@ from pkbench.results.schemas import Contest, Standing
 from pkbench.results.sentences import verdict
 from pkbench.results.series import Measured, Series
 from pkbench.specs.parameters import SIZE_AXES, label, naming_axes, varying
+from pkbench.specs.schema import Interleave
+
+_BY_CPU_TIME = " This compares CPU time."
 
 # The baseline comes first.
 type Field = list[tuple[Series, Baseline]]
@@ -74,7 +77,8 @@ def contest_of(field: Field, measured: Measured, naming: Collection[str]) -> Con
     return Contest(
         phase=field[1][0].phase,
         subject=label(members[0], [name for name in shared if name not in WORKER_AXES or members[0][name] != 1]),
-        sentence=verdict(in_order, baseline, names),
+        sentence=verdict(in_order, baseline, names)
+        + _BY_CPU_TIME * (measured.experiment.interleave == Interleave.TOGETHER),
         baseline=names[baseline],
         baseline_case=baseline.series.case.number,
         baseline_median_ns=baseline.series.time.value,
