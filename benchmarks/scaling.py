@@ -1,4 +1,4 @@
-"""Two threads, and two ranks, against one, on long messages. Arguments choose algorithms."""
+"""Two threads, and two ranks, against one. Arguments choose algorithms."""
 
 import sys
 
@@ -6,22 +6,22 @@ from benchmarks.common import Scorecard, measure, scratch_instance, select
 from tests.instance import Json
 
 WORK: dict[str, Json] = {
-    "P-256 ElGamal": {"algorithm": "ec-elgamal", "curve": "P-256", "message_length": 4096},
-    # 128 blocks.
-    "RSA-2048": {"algorithm": "rsa", "key_bits": 2048, "message_length": 24320, "options": {"encoding": "block"}},
-    "ECDSA P-256": {"algorithm": "ecdsa", "message_length": 4096},
-    "ECDSA P-256, OpenSSL": {"algorithm": "ecdsa", "implementation": "openssl", "message_length": 2048},
-    "Ed25519": {"algorithm": "ed25519", "message_length": 1024},
-    "RSA-PSS 2048, OpenSSL": {"algorithm": "rsa-pss", "implementation": "openssl", "message_length": 256},
-    "ML-DSA-65": {"algorithm": "ml-dsa", "message_length": 512},
-    "X25519": {"algorithm": "ecdh", "curve": "Curve25519", "message_length": 4096},
+    "P-256 ElGamal": {"algorithm": "ec-elgamal", "curve": "P-256", "message_length": 256},
+    # 32 blocks.
+    "RSA-2048": {"algorithm": "rsa", "key_bits": 2048, "message_length": 6080, "options": {"encoding": "block"}},
+    "ECDSA P-256": {"algorithm": "ecdsa", "message_length": 256},
+    "ECDSA P-256, OpenSSL": {"algorithm": "ecdsa", "implementation": "openssl", "message_length": 128},
+    "Ed25519": {"algorithm": "ed25519", "message_length": 64},
+    "RSA-PSS 2048, OpenSSL": {"algorithm": "rsa-pss", "implementation": "openssl", "message_length": 16},
+    "ML-DSA-65": {"algorithm": "ml-dsa", "message_length": 32},
+    "X25519": {"algorithm": "ecdh", "curve": "Curve25519", "message_length": 256},
     "X25519, OpenSSL": {
         "algorithm": "ecdh",
         "curve": "Curve25519",
         "implementation": "openssl",
-        "message_length": 2048,
+        "message_length": 128,
     },
-    "ML-KEM-768": {"algorithm": "ml-kem", "message_length": 1024},
+    "ML-KEM-768": {"algorithm": "ml-kem", "message_length": 64},
 }
 FORMS = {"two threads": {"threads": 2}, "two ranks": {"processes": 2}}
 
@@ -32,7 +32,7 @@ def main(names: list[str]) -> None:
         for name, work in WORK.items():
             if names and work["algorithm"] not in names:
                 continue
-            spec = work | {"sweeps": list(FORMS.values()), "keygen": False, "latency_pass": False, "rounds": 20}
+            spec = work | {"sweeps": list(FORMS.values()), "keygen": False, "latency_pass": False, "rounds": 10}
             rows = instance.results(measure(instance, spec))
             for form, axes in FORMS.items():
                 for phase in dict.fromkeys(row["phase"] for row in rows):
