@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from pkbench.cli.spec_flags import GivenSpec
+from pkbench.cli.spec_flags import GivenSpec, build_spec
 from pkbench.errors import BadInputError
 
 SPEC = "algorithm: rsa\nkey_bits: 128\nmessage_length: 5\nthreads: 2\nrounds: 1\nkeygen: false\n"
@@ -38,7 +38,7 @@ def test_flags_override_a_file(tmp_path):
 )
 def test_a_precision_has_200_rounds_unless_the_user_says_otherwise(tmp_path, file, preset, flags, rounds):
     (tmp_path / "spec.yaml").write_text(file or "")
-    spec = GivenSpec([str(tmp_path / "spec.yaml")] * bool(file) + flags.split(), preset).spec()
+    spec = build_spec([str(tmp_path / "spec.yaml")] * bool(file) + flags.split(), preset, full=False)
     assert (spec.precision, spec.rounds) == (0.01, rounds)
 
 

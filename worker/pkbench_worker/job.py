@@ -42,7 +42,8 @@ class Job:
         self._record = Recorder(lease)
         self._agreement = Agreement(self._binary.added)
         self._prepared: set[int] = set()
-        self._method = _METHODS[Interleave(self._experiment.interleave)](self._samplers, self._interrupted)
+        method = _METHODS[Interleave(self._experiment.interleave)]
+        self._method = method(self._samplers, self._interrupted, self._experiment.rounds)
 
     def run(self) -> None:
         """Ends the experiment, or hands it back. Raises LeaseLostError."""

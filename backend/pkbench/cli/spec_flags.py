@@ -72,6 +72,11 @@ class GivenSpec:
         return self.spec({axis["name"] for one in algorithms for axis in one["axes"] if axis["name"] in METHOD_FIELDS})
 
 
+def build_spec(words: list[str], preset: str | None, *, full: bool) -> Spec:
+    """For a caller without a server, where a flag with a field's name and a value that fits it is that field."""
+    return GivenSpec(words, preset, full=full).spec()
+
+
 def _is_field(name: str, value: str | list[str]) -> bool:
     """A program may have a parameter with a later field's name, so a value that the field refuses is an option."""
     if name == SECURITY_BITS:

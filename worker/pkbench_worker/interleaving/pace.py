@@ -5,6 +5,8 @@ import random
 from dataclasses import dataclass
 from typing import Self
 
+from pkbench.results.statistics import sign_rank
+
 # Shorter than the scheduler's slice, so that most turns meet no other program.
 TURN_NS = 1e6
 # Refilling the caches is a noticeable part of a turn that is shorter than this.
@@ -13,12 +15,11 @@ WARM_BELOW_NS = 4e6
 _WARM_UPS = (1, 1, 1, 2)
 # A group's cases share this many turns in a phase, so a few are compared closely and many are done soon.
 _TURNS, _FEWEST_CYCLES = 200, 16
-# One case has nothing to be paired with, and gains little from more.
-_CYCLES_ALONE = 48
 
 
-def cycles_for(cases: int) -> int:
-    return _CYCLES_ALONE if cases == 1 else max(_FEWEST_CYCLES, _TURNS // cases)
+def cycles_for(cases: int, rounds: int) -> int:
+    """More turns only narrow the interval of a ratio. That takes two cases, and enough rounds to have one."""
+    return max(_FEWEST_CYCLES, _TURNS // cases) if cases > 1 and sign_rank(rounds) else _FEWEST_CYCLES
 
 
 @dataclass(frozen=True)

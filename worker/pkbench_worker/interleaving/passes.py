@@ -24,8 +24,8 @@ _PATIENCE = 4
 
 
 class Passes(Runs):
-    def __init__(self, samplers: Mapping[str, Sampler], interrupted: Callable[[], bool]) -> None:
-        super().__init__(samplers, interrupted)
+    def __init__(self, samplers: Mapping[str, Sampler], interrupted: Callable[[], bool], rounds: int) -> None:
+        super().__init__(samplers, interrupted, rounds)
         # The shortest pass so far, by case and phase.
         self._pass_ns: dict[tuple[int, str], float] = {}
 
@@ -101,7 +101,7 @@ class Passes(Runs):
     def _time_phase(self, phases: dict[WaitingCase, str], rng: random.Random) -> dict[WaitingCase, Timed]:
         turns: dict[WaitingCase, dict[int, Turn]] = defaultdict(dict)
         paces: dict[WaitingCase, Pace] = {}
-        cycles = cycles_for(len(phases))
+        cycles = cycles_for(len(phases), self.rounds)
         for one, phase in phases.items():
             whole = self._calibrate(one, phase, cycles)
             paces[one] = Pace.of(self._pass_ns.get((one.case.id, phase), TURN_NS), cycles)

@@ -13,9 +13,10 @@ type Outcome = tuple[Case, Run | CaseError]
 class Runs:
     """Serves one experiment."""
 
-    def __init__(self, samplers: Mapping[str, Sampler], interrupted: Callable[[], bool]) -> None:
+    def __init__(self, samplers: Mapping[str, Sampler], interrupted: Callable[[], bool], rounds: int) -> None:
         self.samplers = samplers
         self.interrupted = interrupted
+        self.rounds = rounds
         # By case and phase. A case's first run calibrates them, and all later ones keep them.
         self.repetitions: dict[int, dict[str, int]] = defaultdict(dict)
 
