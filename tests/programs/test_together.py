@@ -74,7 +74,7 @@ def test_what_it_cannot_measure_is_refused(lab, fields, cause):
 
 def test_a_group_has_at_most_eight_cases_and_keeps_those_to_compare_together():
     def groups(cases):
-        return ["".join(case.key for case in group) for group in Together({}, lambda: False).groups(cases)]
+        return ["".join(case.key for case in group) for group in Together({}, lambda: False, 10).groups(cases)]
 
     assert groups([Case(key=key, work_key="same", options={"side": "?"}) for key in "abba"]) == ["aa", "bb"]
     assert groups([Case(key=key, work_key=key, options={}) for key in "abcabc"]) == ["aabbcc"]

@@ -34,13 +34,13 @@ class _Column(NamedTuple):
     justify: Literal["left", "right"] = "right"
 
 
-def print_results(client: Client, experiment: dict[str, Any], asked: str | None) -> None:
+def print_results(client: Client, experiment: dict[str, Any], reference: str | None) -> None:
     """The answer first. If no reference was asked for and the workers do not vary, the tables take the answer's."""
     path = f"/experiments/{experiment['id']}"
     answer = ExperimentAnswer.model_validate(
-        client.json("GET", f"{path}/answer", params={"reference": asked} if asked else {})
+        client.json("GET", f"{path}/answer", params={"reference": reference} if reference else {})
     )
-    reference = asked or answer.gains_reference or answer.reference
+    reference = reference or answer.gains_reference or answer.reference
     rows: list[Row] = client.json("GET", f"{path}/results", params={"reference": reference})
     options = experiment["option_names"]
     names = ["algorithm", *COMMON_AXES, *options]
