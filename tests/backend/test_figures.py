@@ -189,3 +189,9 @@ def test_markdown_keeps_its_cells_and_its_text(instance):
 def test_the_server_starts_without_the_drawing_library():
     code = "import sys, pkbench.api.app, pkbench.cli; sys.exit(bool({'reportlab', 'PIL'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_sure_difference_does_not_round_to_one(instance):
+    ratio = {"name": "a", "value": 1.004, "low": 1.001, "high": 1.007}
+    figure = {"chart": {"kind": "bars", "measure": {"title": "Speedup", "unit": "×"}, "bars": [ratio]}}
+    assert post(instance, "table", figure).json()["table"]["rows"] == [["a", "1.004 (1.001 to 1.007)"]]

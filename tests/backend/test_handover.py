@@ -80,7 +80,7 @@ def test_a_table_has_sizes_down_and_implementations_across(instance, swept):
 def test_axes_that_were_not_asked_for_get_rows_of_their_own(instance, swept):
     header, *rows = cells(instance, swept, "down=key_bits&across=implementation")
     assert header == ["Key bits", "Phase", "Threads", "ours", "openssl"]
-    assert (len(rows), rows[1]) == (8, ["1024", "sign", "2", "500", "1000"])
+    assert (len(rows), rows[1]) == (8, ["1024", "sign", "2", "0.500", "1.00"])
 
 
 def test_a_table_shows_a_narrow_interval_a_failure_and_a_gap(instance):

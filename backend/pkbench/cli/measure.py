@@ -96,9 +96,12 @@ def measure(
         submitted = submit(client, "/experiments", spec, idempotency_key)
         print_links(client, submitted)
         group = follow(client, submitted)
-        _print_group(client, group, output_format, reference)
-        if report:
-            save_reports(client, group, report, reference)
+        try:
+            _print_group(client, group, output_format, reference)
+        finally:
+            # Also when whoever reads the table, such as `head`, has had enough.
+            if report:
+                save_reports(client, group, report, reference)
     unfinished = [experiment for experiment in group if experiment["status"] != "finished"]
     for experiment in unfinished:
         print(f"pkbench: the experiment {experiment['status']}: {experiment['error'] or 'on request'}", file=sys.stderr)

@@ -34,12 +34,14 @@ def unit_for(measure: Measure, magnitude: float) -> Unit:
 
 
 def digits_of(one: Value, unit: Unit) -> tuple[str, str | None]:
-    """The value and its interval, without the unit. They get more digits where three would hide the interval."""
+    """The value and its interval, without the unit. They get more digits where three would hide a difference."""
     if one.low is None or one.high is None or one.low == one.high:
         return _rounded(one.value / unit.size, _USUAL_DIGITS), None
     for digits in range(_USUAL_DIGITS, _MOST_DIGITS + 1):
         value, low, high = (_rounded(number / unit.size, digits) for number in (one.value, one.low, one.high))
-        if low != high:
+        # A ratio that is surely not 1 must not read as if it could be.
+        touches_one = unit.name == "×" and not one.low <= 1 <= one.high and 1 in (float(low), float(high))
+        if low != high and not touches_one:
             break
     return value, f"{low} to {high}"
 

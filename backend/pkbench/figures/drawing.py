@@ -191,8 +191,9 @@ def _bars(sheet: Sheet, chart: Bars) -> None:
         if low != high:
             sheet.line([(end, top + y) for end, ys in ((low, (2, 8, 5)), (high, (5, 2, 8))) for y in ys], INK, 0.6)
         sheet.text(high + 4, top + 8, amount)
-    if chart.measure.parity is not None:
-        sheet.line([(across(chart.measure.parity), end) for end in (sheet.height, bottom)], FAINT)
+        if chart.measure.parity is not None:
+            # In pieces, so that it strikes through no note.
+            sheet.line([(across(chart.measure.parity), top + end) for end in (-2, 12)], FAINT)
     sheet.line([(left, sheet.height), (left, bottom), (right, bottom)], INK)
     sheet.height = _centred(sheet, scale.title, (left + right) / 2, bottom + 13, right - left) + 4
 

@@ -16,6 +16,8 @@ from pkbench.schema import Schema
 
 # Beyond this ratio of largest to smallest, no one unit suits a whole table.
 _ONE_UNIT_WITHIN = 1e5
+# No value is less than a hundredth of that unit.
+_SMALLEST_SHARE = 0.01
 _MISSING = "\u2013"
 _REPEAT = "#"
 
@@ -79,7 +81,7 @@ def pivot(
 
     sizes = [abs(entry.value.value) for entry in entries if isinstance(entry.value, Value) and entry.value.value]
     one_unit = max(sizes, default=0) <= min(sizes, default=0) * _ONE_UNIT_WITHIN
-    unit = unit_for(measure, min(sizes, default=0))
+    unit = unit_for(measure, min(max(sizes), min(sizes) / _SMALLEST_SHARE) if sizes else 0)
     subject = unit.titled(measure.title) if one_unit else measure.title
 
     def text(entry: Entry | None) -> str:

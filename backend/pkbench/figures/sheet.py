@@ -83,7 +83,10 @@ class Sheet:
         angle: float = 0,
     ) -> None:
         look: Any = {"fontName": (_BOLD if bold else _REGULAR).fontName, "fontSize": size, "fillColor": _colour(colour)}
-        start = -self.measure(words, size, bold) * {"start": 0, "middle": 0.5, "end": 1}[anchor]
+        length = self.measure(words, size, bold)
+        start = -length * {"start": 0, "middle": 0.5, "end": 1}[anchor]
+        # A browser that lacks our font must not let a wider one run into its neighbours.
+        look["_svgAttrs"] = {"textLength": f"{length:.1f}", "lengthAdjust": "spacingAndGlyphs"}
         if angle:
             turned = shapes.Group(shapes.String(start, 0, self._spelt(words), **look))
             turned.translate(x, -baseline)

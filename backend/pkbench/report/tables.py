@@ -18,9 +18,11 @@ def results_table(shown: Shown, rows: Sequence[Cells]) -> Table:
     naming = shown.naming(shown.rows)
     header = ["Case", "Median", "Speedup", "95% interval", "Efficiency", "Flags"]
     lines = [[words(row, naming) or row["algorithm"], *_results(row)] for row in rows]
-    used = [place for place in range(len(header)) if any(line[place] for line in lines)]
+    compared = any(row["baseline_case"] != row["case"] and SPEEDUP.of(row) for row in rows)
+    useful = header if compared else ["Case", "Median", "Flags"]
+    used = [place for place, title in enumerate(header) if title in useful and any(line[place] for line in lines)]
     return Table(
-        caption=f"Results in the phase {rows[0][PHASE]}. Speedup is over {shown.baseline}.",
+        caption=f"Results in the phase {rows[0][PHASE]}." + f" Speedup is over {shown.baseline}." * compared,
         header=[header[place] for place in used],
         rows=[[line[place] for place in used] for line in lines],
         numeric=[header[place] not in ("Case", "Flags") for place in used],
