@@ -33,13 +33,15 @@ def speedups(page, experiment, query):
 def test_a_marker_answers_for_its_own_point_among_close_neighbours(page, alike):
     chart = speedups(page, alike, "facet=none")
     chart.get_by_role("group", name="Speedup").scroll_into_view_if_needed()
-    markers = chart.locator(".recharts-scatter-symbol")
+    markers = chart.locator(".chart .recharts-symbols")
     expect(markers).to_have_count(36)
     for place, name in enumerate(NAMES):
         box = markers.nth(12 * place + 5).bounding_box()
         x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
         page.mouse.move(x, y)
-        expect(chart.locator(".chart-tooltip")).to_have_text(re.compile(rf"^{name}\s+Workers.*: 6\s"))
+        tooltip = chart.locator(".chart-tooltip")
+        expect(tooltip).to_have_text(re.compile(rf"^{name}\s+Workers.*: 6\s"))
+        expect(tooltip).to_be_visible()
     page.mouse.click(x - 7, y)
     expect(page.get_by_role("dialog")).to_contain_text("second")
 
@@ -62,7 +64,7 @@ def test_a_panel_off_the_screen_is_not_drawn_and_yet_is_in_the_picture(page, ali
     expect(chart.get_by_role("group", name="third")).to_be_empty()
 
     root = ElementTree.fromstring(download(page, chart.get_by_role("button", name="SVG of")))
-    assert len(root.findall(".//*[@class='recharts-layer recharts-scatter-symbol']")) == 36
+    assert len(root.findall(".//*[@class='recharts-layer recharts-scatter-symbol']//*[@d]")) == 36
     words = list(root.itertext())
     assert words.count("Workers (processes × threads)") == 3
     assert "Ideal, up to 12 workers" in words

@@ -54,7 +54,7 @@ function paintOf({ baseline, tied }: BarData) {
 }
 
 function Bars({ bars, measure }: Props) {
-  const data = bars.map((bar) => ({ value: bar.value, error: errorOf(bar.value, bar.low, bar.high), ...paintOf(bar) }));
+  const data = bars.map((bar) => ({ value: bar.value, error: errorOf(bar.value, bar), ...paintOf(bar) }));
   const x = valueScale([...bars.flatMap(({ value, low, high }) => [value, low, high]), measure.parity]);
   const line = measure.parity ?? bars.find((bar) => bar.baseline)?.value;
   return (
@@ -73,7 +73,6 @@ function Bars({ bars, measure }: Props) {
         {...x}
         height={AXIS_HEIGHT}
         interval="equidistantPreserveStart"
-        minTickGap={12}
         tickFormatter={tickText(measure)}
       />
       <YAxis type="category" hide />

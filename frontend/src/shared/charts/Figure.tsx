@@ -1,4 +1,6 @@
+import { useWindowEvent } from "@mantine/hooks";
 import { type ReactNode, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import "./charts.css";
 import { toSvg } from "./exporting";
 import { ExportMenu } from "./ExportMenu";
@@ -23,6 +25,7 @@ interface Props extends Heading {
 export function Figure({ title, caption, data, children }: Props) {
   const content = useRef<HTMLDivElement>(null);
   const [drawAll, setDrawAll] = useState(false);
+  useWindowEvent("beforeprint", () => flushSync(() => setDrawAll(true)));
 
   async function svg() {
     const figure = content.current as HTMLElement;

@@ -1,6 +1,7 @@
 import { DefaultLegendContent, interpolate } from "recharts";
 import { FAINT_INK, INK } from "./colours";
 import { Figure, type Heading } from "./Figure";
+import { textWidth } from "./looks";
 import { type HeatMap, intervalText, type YAxis } from "./plot";
 import { pointProps } from "./Targets";
 import { useWidth } from "./useWidth";
@@ -45,7 +46,7 @@ interface GridProps {
 }
 
 function Grid({ map: { across, down, measure }, panel: { title, cells }, shade, room }: GridProps) {
-  const left = 36 + 7 * Math.max(...down.values.map((row) => row.length));
+  const left = 36 + textWidth(down.values);
   const cellWidth = Math.max(CELL.narrowest, Math.min(CELL.widest, Math.floor((room - left) / across.values.length)));
   const roomy = cellWidth > 0.9 * CELL.widest;
   const [width, height] = [across.values.length * cellWidth, down.values.length * CELL.height];

@@ -1,10 +1,10 @@
-import { useMemo, useState } from "react";
+import { useState } from "react";
 import { Brush, DefaultLegendContent, ScatterChart } from "recharts";
 import { groupsOf } from "@/shared/collections";
 import { FAINT_INK, INK, PAPER } from "./colours";
 import { Figure, type Heading } from "./Figure";
 import { Lazy } from "./Lazy";
-import { Marker, strokeOf } from "./looks";
+import { Marker, strokeOf, textWidth } from "./looks";
 import { allSeries, between, type Plot, type XAxis, xText } from "./plot";
 import { PlotPanel } from "./PlotPanel";
 import { xScale, yScale } from "./scales";
@@ -22,8 +22,9 @@ export function PlotFigure({ plot: whole, height = 340, ...heading }: Heading & 
   // A zoom holds for the values of x that it was made on.
   const key = xs.join();
   const [zoom, setZoom] = useState<{ key: string; from: number; to: number }>();
-  const plot = useMemo(() => (zoom?.key === key ? between(whole, zoom.from, zoom.to) : whole), [whole, zoom, key]);
-  const y = useMemo(() => yScale(plot), [plot]);
+  if (zoom && zoom.key !== key) setZoom(undefined);
+  const plot = zoom ? between(whole, zoom.from, zoom.to) : whole;
+  const y = yScale(plot);
 
   const count = plot.panels.length;
   const fitting = Math.max(1, Math.floor(width / NARROWEST_PANEL));
@@ -68,7 +69,7 @@ function Legend({ plot, guides = false, onHighlight }: LegendProps) {
     legendIcon: (
       <g>
         {!plot.x.categories && <path d="M0,16H32" {...strokeOf(series)} />}
-        {!series.guide && <Marker look={series.look} x={16} y={16} />}
+        {!series.guide && <Marker look={series.look} cx={16} cy={16} />}
       </g>
     ),
   }));
@@ -93,7 +94,7 @@ interface ZoomProps {
 function Zoom({ axis, xs, width, onZoom }: ZoomProps) {
   // Recharts resets the slider when it is given another array.
   const [data] = useState(xs.map((x) => ({ x })));
-  const side = 16 + 7 * xText(axis, Math.max(...xs)).length;
+  const side = 16 + textWidth(xs.map((x) => xText(axis, x)));
   return (
     <div className="chart-zoom">
       <Lazy name="Zoom" height={ZOOM_HEIGHT}>

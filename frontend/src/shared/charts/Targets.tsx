@@ -1,9 +1,10 @@
-import { DefaultZIndexes, useXAxisScale, useYAxisScale, ZIndexLayer } from "recharts";
+import { useState } from "react";
+import { DefaultZIndexes, Tooltip, useXAxisScale, useYAxisScale, ZIndexLayer } from "recharts";
 
-export interface Target {
+interface Target {
   x: number;
   y: number;
-  /** What a screen reader says of it. */
+  /** The lines of its tooltip, which are also its name for a screen reader. */
   words: string[];
   open?: () => void;
 }
@@ -20,11 +21,13 @@ const DIRECTIONS = Array.from({ length: 16 }, (_, n): Pixel => [
  * An unseen button over each point, for the pointer and the keyboard. Recharts' own markers will not do: the one on top
  * takes its neighbours' clicks, and all are replaced at each redraw, which loses the focus.
  */
-export function Targets({ targets, onPoint }: { targets: Target[]; onPoint: (index: number | undefined) => void }) {
+export function Targets({ targets }: { targets: Target[] }) {
+  const [pointed, setPointed] = useState<number>();
   const [toX, toY] = [useXAxisScale(), useYAxisScale()];
   if (!toX || !toY) return null;
   const centreOf = ({ x, y }: Target): Pixel => [toX(x) ?? 0, toY(y) ?? 0];
   const centres = targets.map(centreOf);
+  const words = pointed !== undefined && targets[pointed]?.words;
   return (
     <ZIndexLayer zIndex={DefaultZIndexes.label}>
       {targets.map((target, index) => (
@@ -34,12 +37,22 @@ export function Targets({ targets, onPoint }: { targets: Target[]; onPoint: (ind
           fill="none"
           pointerEvents="all"
           {...pointProps(target.words.join(", "), target.open)}
-          onMouseEnter={() => onPoint(index)}
-          onFocus={() => onPoint(index)}
-          onMouseLeave={() => onPoint(undefined)}
-          onBlur={() => onPoint(undefined)}
+          onMouseEnter={() => setPointed(index)}
+          onFocus={() => setPointed(index)}
+          onMouseLeave={() => setPointed(undefined)}
+          onBlur={() => setPointed(undefined)}
         />
       ))}
+      {words && (
+        <Tooltip
+          active
+          defaultIndex={pointed}
+          cursor={false}
+          isAnimationActive={false}
+          wrapperStyle={{ zIndex: 2 }}
+          content={() => <div className="chart-tooltip">{words.join("\n")}</div>}
+        />
+      )}
     </ZIndexLayer>
   );
 }

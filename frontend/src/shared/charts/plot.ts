@@ -101,7 +101,7 @@ export function intervalText({ low, high }: Pick<Point, "low" | "high">, axis: Y
 }
 
 /** An interval as Recharts takes it: how far it reaches below and above the value. */
-export function errorOf(value: number, low: Point["low"], high: Point["high"]) {
+export function errorOf(value: number, { low, high }: Pick<Point, "low" | "high">) {
   return low == null || high == null || low === high ? undefined : [value - low, high - value];
 }
 

@@ -25,6 +25,11 @@ test.each([
   expect(Math.log(high / low) / Math.log(domain[1] / domain[0])).toBeGreaterThan(0.9);
 });
 
+test("equal values on a logarithmic scale get ticks that read differently", () => {
+  const { ticks } = yScale(plotOf([{ x: 1, y: 1, low: 0.9999, high: 1.0001 }], { log: true }));
+  expect(new Set(ticks.map((tick) => tick.toPrecision(3))).size).toBeGreaterThan(2);
+});
+
 test("a negative value makes the scale linear, and stays on it", () => {
   const scale = yScale(plotOf([{ x: 2, y: -0.1 }], { log: true }));
   expect(scale.scale).toBe("linear");

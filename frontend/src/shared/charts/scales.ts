@@ -14,6 +14,8 @@ const MOST_TICKS = 8;
 const LOG_ABOVE_RATIO = 30;
 // The room beyond the outermost values, as a share of their range.
 const HEADROOM = 0.04;
+// The ratio of a scale's ends below which its ticks, in three digits, would read alike.
+const NARROWEST_LOG = 1.2;
 
 /** Whether a linear scale would flatten the smaller of these values. */
 export function spansWidely(values: unknown[]): boolean {
@@ -22,12 +24,8 @@ export function spansWidely(values: unknown[]): boolean {
 }
 
 /** The value that stands a share of the axis's length further along. */
-export function moved(value: number, share: number, { scale, domain: [low, high] }: Omit<Scale, "ticks">): number {
+export function moved(value: number, share: number, { scale, domain: [low, high] }: Scale): number {
   return scale === "log" ? value * (high / low) ** share : value + (high - low) * share;
-}
-
-function padded(tight: Scale, share: number): Scale {
-  return { ...tight, domain: [moved(tight.domain[0], -share, tight), moved(tight.domain[1], share, tight)] };
 }
 
 /** Ticks at the measured values, with `room` at both ends as a share of their range. Names stand at 0, 1, 2 and so on. */
@@ -41,14 +39,15 @@ export function xScale(plot: Plot, room = 0): Scale {
   );
   const [low = 1, high = low] = [ticks[0], ticks.at(-1)];
   if (low === high) return { scale: "linear", domain: [low - 1, low + 1], ticks };
-  return padded({ scale: log && low > 0 ? "log" : "linear", domain: [low, high], ticks }, room);
+  const tight: Scale = { scale: log && low > 0 ? "log" : "linear", domain: [low, high], ticks };
+  return { ...tight, domain: [moved(low, -room, tight), moved(high, room, tight)] };
 }
 
 /** Holds all the values. A linear scale starts at zero, so that lengths compare. */
 export function valueScale(given: (number | null | undefined)[], log = false): Scale {
   const values = given.filter(isPresent);
   const [low, high] = [Math.min(...values), Math.max(...values)];
-  if (log && low > 0 && values.length > 0) return low < high ? logScale(low, high) : logScale(low / 2, high * 2);
+  if (log && low > 0 && values.length > 0) return logScale(low, high);
   const domain: Scale["domain"] = [Math.min(low, 0), high > 0 || low < 0 ? Math.max(high, 0) : 1];
   const roomy = domain.map((end) => end * (1 + 2 * HEADROOM)) as Scale["domain"];
   return { scale: "linear", domain: roomy, ticks: evenTicks(roomy) };
@@ -65,7 +64,8 @@ const evenTicks = (domain: Scale["domain"]) => within(getNiceTickValues(domain, 
 
 /** It ends just beyond the values, and not at the next power of ten, which can leave half of it empty. */
 function logScale(low: number, high: number): Scale {
-  const { domain } = padded({ scale: "log", domain: [low, high], ticks: [] }, HEADROOM);
+  const margin = Math.max((high / low) ** HEADROOM, Math.sqrt((NARROWEST_LOG * low) / high));
+  const domain: Scale["domain"] = [low / margin, high * margin];
   const first = Math.floor(Math.log10(domain[0]));
   const powers = Array.from({ length: Math.log10(domain[1]) - first + 1 }, (_, index) => first + index);
   const ticksAt = (steps: number[]) =>
