@@ -81,6 +81,8 @@ def test_what_cannot_be_compared_is_named_and_a_failed_case_is_no_baseline(insta
     cases = [case([], implementation="openssl", facts={"error": "crashed"})]
     cases += [case(noisy(ns), implementation=name) for name, ns in (("a", 10), ("b", 20))]
     assert answer_to(instance, cases)["reference"] == "implementation=a"
+    crashed = [case([1], implementation=name, facts={"error": "crashed"}) for name in "ab"]
+    assert answer_to(instance, crashed)["contests"] == []
 
 
 @pytest.mark.parametrize(
@@ -88,7 +90,7 @@ def test_what_cannot_be_compared_is_named_and_a_failed_case_is_no_baseline(insta
     [
         (0.008, "was reached: after 6 rounds the widest interval is ±0.8%."),
         (0.025, "was not reached: after 6 rounds the widest interval is ±2.5%."),
-        (None, "was not reached: there is no interval after 6 rounds."),
+        (None, "was not reached in 6 rounds."),
     ],
 )
 def test_it_says_whether_the_precision_was_reached(instance, reached, said):

@@ -56,6 +56,8 @@ def test_implied_axes_move_with_the_one_named_and_no_others(instance):
     assert against(instance, cases, "key-bits=384")[0] == 4
     cases.append(multiply(200, "tuned", curve="secp256k1"))
     assert against(instance, cases, "key_bits=256")[1] == "2 cases could be its baseline (P-256; secp256k1)"
+    piped = [multiply(100, "portable", split="message"), multiply(80, "portable", split="pipeline", threads=2)]
+    assert against(instance, piped, "threads=1") == [1, 1.25]
     gate = [timed(100, revision="0123456", side="base"), timed(200, revision="abc123", side="head")]
     assert against(instance, gate, "revision=0123456") == [1, 0.5]
 

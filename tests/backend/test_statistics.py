@@ -67,3 +67,12 @@ def test_amdahl_fit_and_karp_flatt_recover_the_serial_fraction(fraction):
     speedups = {workers: stats.amdahl_speedup(fraction, workers) for workers in (2, 4, 8)}
     assert stats.fit_serial_fraction(speedups) == pytest.approx(fraction, abs=1e-9)
     assert stats.karp_flatt(speedups[8], 8) == pytest.approx(fraction, abs=1e-9)
+
+
+@pytest.mark.parametrize(("n", "m", "levels"), [(150, 200, 10**9), (151, 201, 10**9), (200, 200, 5), (25, 1000, 1)])
+def test_many_unpaired_rounds_give_the_ratios_that_sorting_would(n, m, levels):
+    rng = random.Random(n)
+    top, bottom = ([rng.randint(1, levels) for _ in range(count)] for count in (n, m))
+    ratios, k = sorted(a / b for a in top for b in bottom), stats.rank_sum_rank(n, m)
+    middle = (ratios[(n * m - 1) // 2] + ratios[n * m // 2]) / 2
+    assert stats.unpaired_ratio(top, bottom) == (middle, ratios[k - 1], ratios[-k])

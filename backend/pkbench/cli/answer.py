@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from pkbench.results.baselines import SAME_WORK
 from pkbench.results.schemas import Contest, ExperimentAnswer, Statement
 from pkbench.results.sentences import ratio_texts
 from pkbench.results.statistics import Estimate
@@ -12,6 +13,8 @@ _MOST_OF_A_KIND = 8
 def answer_lines(answer: ExperimentAnswer) -> Iterator[str]:
     for statements in (answer.contests, answer.gains):
         yield from _statements(statements)
+    for terms in dict.fromkeys(one.compared for one in answer.contests[:_MOST_OF_A_KIND] if one.compared != SAME_WORK):
+        yield f"Compared: {terms}."
     yield from answer.notes
     if answer.precision:
         yield answer.precision

@@ -48,8 +48,9 @@ def print_results(client: Client, experiment: dict[str, Any], reference: str | N
     units = {one["name"]: one["length_unit"] for one in client.json("GET", "/catalogue")["algorithms"]}
     console = _console()
 
+    raised = dict.fromkeys(flag for row in rows for flag in row["flags"])
     if lines := list(answer_lines(answer)):
-        for line in lines:
+        for line in lines + [f"Read with care: {', '.join(raised)}."] * bool(raised):
             console.print(printable(line), soft_wrap=True)
         console.print()
     console.print(printable(experiment["name"]), style="bold")
@@ -70,7 +71,6 @@ def print_results(client: Client, experiment: dict[str, Any], reference: str | N
         named, *sizes = (_Column(title.lower(), cells) for title, *cells in zip(*constants, strict=True))
         console.print(_table([named._replace(justify="left"), *sizes]))
 
-    raised = {flag for row in rows for flag in row["flags"]}
     notes = [f"{flag['name']}: {flag['advice']}" for flag in client.json("GET", "/flags") if flag["name"] in raised]
     notes += [row["warning"] for row in rows if row["warning"]]
     notes += work_notes(rows)

@@ -23,12 +23,12 @@ class _Matcher:
     def __init__(self, measured: Measured, algorithm: str) -> None:
         self._algorithm = algorithm
         self._level = {one: _level_of(one, measured) for one in measured.with_same_roles}
-        self._by_role: dict[str, list[Series]] = defaultdict(list)
+        self._by_role: dict[str, dict[tuple[int, int], list[Series]]] = defaultdict(dict)
         by_algorithm: dict[str, list[Series]] = defaultdict(list)
         for one in measured.with_same_roles:
             by_algorithm[one.case.algorithm].append(one)
             if one.case.algorithm == algorithm:
-                self._by_role[role_of(one.phase)].append(one)
+                self._by_role[role_of(one.phase)].setdefault(_workers(one), []).append(one)
         self._swept = {name: set(varying(one.axes for one in own)) for name, own in by_algorithm.items()}
 
         # `security_bits: 112` gives RSA 112 bits and ECDSA 128, and those are the two that it asks to compare.
@@ -47,14 +47,14 @@ class _Matcher:
         level, bits = self._level[series], series.case.key_bits
         size = f"at {level} bits of security" if level else f"with a key of {bits} bits"
         demands: list[tuple[Callable[[Series, Series], object], str]] = [
-            (_same_workers, "with the same threads and processes"),
             (self._security, size),
             (_work, "with the same message" if series.is_cipher else "with the same length or a count of operations"),
             (self._same_options, "with the same options"),
         ]
-        found = self._by_role[role_of(series.phase)]
-        if not found:
+        if not (by_workers := self._by_role[role_of(series.phase)]):
             return NoBaseline(f"{self._algorithm} has no one operation in the role of {series.phase}")
+        if not (found := by_workers.get(_workers(series))):
+            return NoBaseline(f"there is no case of {self._algorithm} with the same threads and processes")
         for meets, words in demands:
             if not (found := [one for one in found if meets(series, one)]):
                 return NoBaseline(f"there is no case of {self._algorithm} {words}")
@@ -96,8 +96,8 @@ def _level_of(series: Series, measured: Measured) -> int | None:
     return level_of(series.axes, algorithm) if algorithm else None
 
 
-def _same_workers(series: Series, other: Series) -> bool:
-    return (series.case.processes, series.case.threads) == (other.case.processes, other.case.threads)
+def _workers(series: Series) -> tuple[int, int]:
+    return series.case.processes, series.case.threads
 
 
 def _work(series: Series, other: Series) -> str | None:

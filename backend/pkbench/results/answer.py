@@ -83,7 +83,7 @@ def _candidates(measured: Measured, *, scales: bool) -> Iterator[AxisValue]:
             if (value := axes.get(axis)) is not None:
                 working[value] += case.error is None
         value = max(working, key=lambda value: (working[value], value == _USUAL_BASELINE))
-        if axis == "implementation" and working[_USUAL_BASELINE] * 2 >= working[value]:
+        if axis == "implementation" and working[_USUAL_BASELINE] * 2 >= working[value] > 0:
             value = _USUAL_BASELINE
         elif axis == "algorithm":
             value = next((name for name, count in working.items() if count), value)
@@ -124,6 +124,6 @@ def precision_sentence(experiment: Experiment) -> str | None:
         return None
     goal, rounds = f"The precision of ±{wanted * 100:.3g}%", counted(experiment.rounds_done, "round")
     if reached is None:
-        return f"{goal} was not reached: there is no interval after {rounds}."
+        return f"{goal} was not reached in {rounds}."
     widest = f"after {rounds} the widest interval is ±{reached * 100:.3g}%"
     return f"{goal} was {'reached' if reached <= wanted else 'not reached'}: {widest}."

@@ -15,16 +15,18 @@ _TIED_AXES = {"curve": "key_bits", "key_bits": "curve", REVISION: SIDE, SIDE: RE
 
 
 def counterparts(measured: Measured, axis: str, value: Value) -> Baselines:
+    loose = {name: _may_move(axis, measured.algorithms.get(name)) for name in {one.case.algorithm for one in measured.series}}
     exact: dict[object, list[Series]] = defaultdict(list)
     alike: dict[object, list[Series]] = defaultdict(list)
     for one in measured.series:
         if has_value(one.axes, axis, value):
             exact[_apart_from(one, {axis})].append(one)
-            alike[_kind(one, axis)].append(one)
+            alike[_apart_from(one, loose[one.case.algorithm])].append(one)
 
     baselines: Baselines = {}
     for series in measured.series:
-        found = exact.get(_apart_from(series, {axis})) or _nearest(series, alike[_kind(series, axis)], axis, measured)
+        found = exact.get(_apart_from(series, {axis}))
+        found = found or _nearest(series, alike[_apart_from(series, loose[series.case.algorithm])], axis, measured)
         if len(found) == 1:
             baselines[series] = _on_what_terms(series, found[0], axis)
         elif found:
@@ -55,9 +57,12 @@ def _apart_from(series: Series, names: Collection[str]) -> object:
     return series.phase, frozenset(rest)
 
 
-def _kind(series: Series, axis: str) -> object:
-    """What no implied axis can change."""
-    return series.phase, series.case.algorithm, *(series.axes[name] for name in WORKER_AXES if name != axis)
+def _may_move(axis: str, algorithm: Algorithm | None) -> set[str]:
+    """All that `_follows` could allow, so that only few cases need to be put to it."""
+    names = {axis, _TIED_AXES.get(axis, axis), *(["message_length"] if axis in SIZE_AXES else [])}
+    if algorithm and axis in ("implementation", *WORKER_AXES):
+        return names | {one.name for one in algorithm.options if one.implies or one.parallel}
+    return names | {"implementation"}
 
 
 def _nearest(series: Series, candidates: list[Series], axis: str, measured: Measured) -> list[Series]:

@@ -6,7 +6,7 @@ choice of baseline can then turn a win into a loss.
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pkbench.results.baselines import Baseline
 from pkbench.results.series import Measured, Series
@@ -25,13 +25,15 @@ class Rival:
     # By round, for the baseline's amount of work.
     wall_ns: Mapping[int, float]
     paired: bool
-
-    def lead_over(self, other: "Rival") -> Estimate | None:
-        return ratio(other.wall_ns, self.wall_ns, paired=self.paired)
+    _wins: dict["Rival", bool] = field(default_factory=dict, init=False, repr=False)
 
     def beats(self, other: "Rival") -> bool:
-        lead = self.lead_over(other) if self.speedup.value > other.speedup.value else None
-        return lead is not None and is_decided(lead, self.speedup, other.speedup)
+        """Whether it is ahead of the other, and their direct ratio surely agrees."""
+        if other not in self._wins:
+            ahead = self.speedup.value > other.speedup.value
+            lead = ratio(other.wall_ns, self.wall_ns, paired=self.paired) if ahead else None
+            self._wins[other] = lead is not None and is_decided(lead, self.speedup, other.speedup)
+        return self._wins[other]
 
 
 def fastest_first(members: Iterable[tuple[Series, Baseline]], measured: Measured) -> list[Rival]:

@@ -51,12 +51,13 @@ def read_reference(reference: str, cases: Collection[Axes]) -> AxisValue | None:
     if "=" not in reference:
         swept = [str(AxisValue(name, own[0])) for name, own in values.items() if len(own) > 1]
         raise BadInputError(unknown("reference", reference, [*serial_runs, *swept]), "reference")
-    name, _, text = (part.strip() for part in reference.partition("="))
-    axis = name if name in values else re.sub(r"[ -]", "_", name.lower())
+    name, _, text = reference.partition("=")
+    axis = name if name in values else re.sub(r"[ -]", "_", name.strip().lower())
     if axis not in values:
         raise BadInputError(unknown("axis", name, values), "reference")
     spelled = {as_text(value): value for value in values[axis]}
-    loosely = [own for own in spelled if own.casefold() in (text.casefold(), _SYNONYMS.get(text.casefold()))]
+    plain = text.strip().casefold()
+    loosely = [own for own in spelled if own.casefold() in (plain, _SYNONYMS.get(plain))]
     if text not in spelled and len(loosely) != 1:
         raise BadInputError(unknown(axis, text, spelled), "reference")
     return AxisValue(axis, spelled[text if text in spelled else loosely[0]])
@@ -72,7 +73,7 @@ def describe_reference(reference: str) -> str:
     if not equals:
         return f"the serial run of {reference}"
     if axis == "algorithm":
-        return f"{value}, in the same role and at the same security level"
+        return f"the matching operation of {value}"
     return f"the case that has {reference} and is otherwise the same"
 
 

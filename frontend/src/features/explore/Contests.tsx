@@ -2,10 +2,11 @@ import { Button } from "@mantine/core";
 import { memo, useState } from "react";
 import type { Contest, Row } from "@/shared/api/types";
 import { BarsFigure } from "@/shared/charts/BarsFigure";
+import { Facts } from "@/shared/ui/Facts";
 import { Section } from "@/shared/ui/Section";
 import { counted } from "@/shared/units";
 import { Statements } from "./Statements";
-import { toBars } from "./toBars";
+import { hasRoomForWork, toBars } from "./toBars";
 import type { View } from "./view";
 
 interface Props {
@@ -29,6 +30,7 @@ export const Contests = memo(function Contests({ contests, view, ended, most, op
         <Section key={place}>
           <Statements statements={[contest]} ended={ended} />
           <BarsFigure {...toBars(contest, view, open)} />
+          {!hasRoomForWork(contest) && <Work contest={contest} />}
         </Section>
       ))}
       {hidden > 0 && (
@@ -40,3 +42,13 @@ export const Contests = memo(function Contests({ contests, view, ended, most, op
     </div>
   );
 });
+
+function Work({ contest: { standings } }: { contest: Contest }) {
+  if (!standings.some(({ work }) => work)) return null;
+  return (
+    <details>
+      <summary>How their work differs</summary>
+      <Facts facts={Object.fromEntries(standings.map(({ name, work }) => [name, work]))} />
+    </details>
+  );
+}

@@ -47,13 +47,19 @@ function Explored({ view, experiments, change, open }: Props & { view: View }) {
     }));
   }, [view, alone]);
   const ended = hasEnded(experiment.status);
+  // A comparison has no other tab to open on, so its chart comes before these.
+  const controls = (
+    <>
+      <ViewControls view={view} change={change} />
+      <Filters view={view} change={change} />
+    </>
+  );
 
   return (
     <>
       <Cautions view={view} open={open} />
       <Section>
-        <ViewControls view={view} change={change} />
-        <Filters view={view} change={change} />
+        {alone && controls}
         {view.phaseRows.some((row) => row.median_ns !== null) ? (
           <>
             <ViewFigure view={view} context={context} />
@@ -62,6 +68,7 @@ function Explored({ view, experiments, change, open }: Props & { view: View }) {
         ) : (
           <NoTimings ended={ended} />
         )}
+        {!alone && controls}
       </Section>
       {companions.length > 0 && (
         <div className="columns" style={{ "--column": view.facet ? "100%" : "26rem" } as React.CSSProperties}>

@@ -10,6 +10,8 @@ import type { View } from "./view";
 
 type Standing = Contest["standings"][number];
 
+const MOST_DESCRIBED = 4;
+
 /** Three digits would show a sure difference of a tenth of a percent as 1.00. */
 const formatSpeed = (ratio: number) =>
   ratio !== 1 && Number(ratio.toPrecision(3)) === 1 ? `${ratio.toFixed(3)}×` : formatRatio(ratio);
@@ -17,6 +19,9 @@ const formatSpeed = (ratio: number) =>
 /** The sentence gives a loss from the winner's side, and 200× as long is easier to read than 0.005× as fast. */
 const lossOf = ({ speedup, speedup_high }: Standing) =>
   speedup_high !== null && speedup_high < 1 ? `takes ${formatSpeed(1 / speedup)} as long` : null;
+
+/** Whether each bar can say how its work differs, and the chart still fit one screen. */
+export const hasRoomForWork = ({ standings }: Contest) => standings.length <= MOST_DESCRIBED;
 
 /** A contest as a figure. */
 export function toBars(
@@ -37,10 +42,10 @@ export function toBars(
       // The caption has the flags that all of them share.
       note: [
         lossOf(one),
-        one.work,
+        hasRoomForWork(contest) && one.work,
         ...one.flags.filter((flag) => !standings.every(({ flags }) => flags.includes(flag))),
       ]
-        .filter(isPresent)
+        .filter(Boolean)
         .join(" · "),
       baseline: one.case === contest.baseline_case,
       tied: one.tied,
