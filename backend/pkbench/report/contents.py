@@ -77,9 +77,8 @@ def report_of(shown: Shown, layout: ChartLayout) -> Report:
 
 def _answer(shown: Shown) -> Section:
     selection = shown.selection
-    in_phase = [one for one in shown.measured.series if selection.phase in (None, one.phase)]
     reference = selection.reference if selection.reference_given else None
-    found = answer(Measured(shown.experiment, in_phase), reference, selection.only)
+    found = answer(Measured(shown.experiment, shown.measured.series, selection.phase), reference, selection.only)
     drawn, undrawn = found.contests[:_FIGURES_OF_A_KIND], found.contests[_FIGURES_OF_A_KIND:]
     section = Section("Answer")
     for place, contest in enumerate(drawn, start=1):
