@@ -15,7 +15,9 @@ _TIED_AXES = {"curve": "key_bits", "key_bits": "curve", REVISION: SIDE, SIDE: RE
 
 
 def counterparts(measured: Measured, axis: str, value: Value) -> Baselines:
-    loose = {name: _may_move(axis, measured.algorithms.get(name)) for name in {one.case.algorithm for one in measured.series}}
+    loose = {
+        name: _may_move(axis, measured.algorithms.get(name)) for name in {one.case.algorithm for one in measured.series}
+    }
     exact: dict[object, list[Series]] = defaultdict(list)
     alike: dict[object, list[Series]] = defaultdict(list)
     for one in measured.series:
