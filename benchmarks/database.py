@@ -84,7 +84,8 @@ def pages(instance: Instance, card: Scorecard) -> None:
             page.goto("about:blank")
             started = time.perf_counter()
             page.goto(f"{instance.address}/experiments/{experiment_id(20_001)}", wait_until="commit")
-            page.locator(PAGE_DRAWN).first.wait_for()
+            # Looks at every frame, where a locator would wait in ever longer steps.
+            page.wait_for_function("selector => !!document.querySelector(selector)", arg=PAGE_DRAWN)
             times.append(time.perf_counter() - started)
         card.at_most("A 500-case page, from its address to its chart", median(times), 1, "s")
 

@@ -51,15 +51,20 @@ static pkbench_error verify(void* state, void* key, const pkbench_batch* batch) 
   const pkbench_error error = run("verify", state, key, batch);
   if (is_fault("always-yes")) memset(batch->out[0].data, 1, batch->count);
   if (is_fault("one-verdict")) memset(batch->out[0].data, batch->out[0].data[0], batch->count);
+  if (is_fault("skips-one") && batch->count > 17) batch->out[0].data[17] = 1;
+  for (size_t i = 16; is_fault("wraps") && i < batch->count; ++i) batch->out[0].data[i] = batch->out[0].data[i % 16];
   return error;
 }
 
 // Without the second encryption, a ciphertext with its lowest bit changed would open as the original does.
 static pkbench_error decapsulate(void* state, void* key, const pkbench_batch* batch) {
   static uint8_t first_secret[32];
+  static int calls;
   const pkbench_error error = run("decapsulate", state, key, batch);
-  if (is_fault("no-rejection") && batch->count > 1) memcpy(first_secret, batch->out[0].data, 32);
-  if (is_fault("no-rejection") && batch->count == 1) memcpy(batch->out[0].data, first_secret, 32);
+  if (is_fault("no-rejection") && batch->count > 17) {
+    if (calls++ == 0) memcpy(first_secret, pkbench_out(batch, 0, 17), 32);
+    memcpy(pkbench_out(batch, 0, 17), first_secret, 32);
+  }
   return error;
 }
 

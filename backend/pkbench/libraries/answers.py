@@ -128,5 +128,7 @@ def _post_quantum(handshakes: Sequence[Handshake]) -> Iterator[_Said]:
 def _cost(work: HandshakeWork) -> str:
     if work.cost is None:
         return format_ns(work.time_ns.value)
+    if work.cost.low is None:
+        return f"{format_ns(work.time_ns.value)} (too few rounds to compare)"
     against = f"{three_digits(work.cost.value)} times as long" if work.cost.decided else "no clear difference"
     return f"{format_ns(work.time_ns.value)} ({against})"

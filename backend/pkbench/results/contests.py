@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 
 from pkbench.results.baselines import Baseline, Baselines
-from pkbench.results.counterparts import WORKER_AXES
 from pkbench.results.flags import flags_of
 from pkbench.results.ranking import Rival, fastest_first, ranks
 from pkbench.results.schemas import Contest, Standing
@@ -76,7 +75,7 @@ def contest_of(field: Field, measured: Measured, naming: Collection[str]) -> Con
 
     return Contest(
         phase=field[1][0].phase,
-        subject=label(members[0], [name for name in shared if name not in WORKER_AXES or members[0][name] != 1]),
+        subject=label(members[0], shared),
         sentence=verdict(in_order, baseline, names)
         + _BY_CPU_TIME * (measured.experiment.interleave == Interleave.TOGETHER),
         baseline=names[baseline],

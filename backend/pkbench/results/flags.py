@@ -27,7 +27,7 @@ ADVICE = {
     "use a larger machine to see further scaling.",
     Flag.FASTER_THAN_CORES: "The speedup is above what the cores allow, so something else changed, "
     "such as caches or the clock; try a longer message before you report it.",
-    Flag.NOISY: "The rounds differ by more than 10%; add rounds, lengthen the message or use a quieter machine.",
+    Flag.NOISY: "The rounds differ by more than 10%; add rounds or use a quieter machine.",
     Flag.OTHER_LOAD: "Other programs kept more than a quarter of a core busy; close them and run it again.",
     Flag.CONFINED: "The workers had fewer cores than they asked for and the machine has; "
     "check the binding, cpusets and OpenMP's limits.",

@@ -60,14 +60,15 @@ class MlKemWorkload final : public SchemeWorkload {
     const size_t item = second_opinion("decapsulate", recovered).first_difference(recovered);
     if (item < recovered.count) throw_wrong("decapsulate", item, "differs from what " + checker_name() + " recovers");
 
-    Buffer ciphertext(recovered.input(0, 0).begin(), recovered.input(0, 0).end()), secret(kSharedSecretBytes);
-    ciphertext.front() ^= 1;
-    const Batch spoilt(1, {ciphertext}, {secret});
-    decapsulate({0, 1}, spoilt, 0);
-    if (secret == recovered.outputs_of(0) || second_opinion("decapsulate", spoilt).first_difference(spoilt) == 0) {
-      throw WrongOutput("decapsulate: it does not reject a spoilt ciphertext as FIPS 203 lays down");
-    }
-    return "decapsulation gave the same secrets, and rejected a spoilt ciphertext";
+    Buffer ciphertexts(recovered.input(0).begin(), recovered.input(0).end());
+    for (size_t i = 0; i < recovered.count; ++i) ciphertexts[i * recovered.in[0].size] ^= 1;
+    Buffer secrets(recovered.count * kSharedSecretBytes);
+    const Batch spoilt(recovered.count, {ciphertexts}, {secrets});
+    decapsulate({0, spoilt.count}, spoilt, 0);
+    bool rejects = second_opinion("decapsulate", spoilt).first_difference(spoilt) == spoilt.count;
+    for (size_t i = 0; i < spoilt.count; ++i) rejects &= spoilt.outputs_of(i) != recovered.outputs_of(i);
+    if (!rejects) throw WrongOutput("decapsulate: it does not reject a spoilt ciphertext as FIPS 203 lays down");
+    return "decapsulation gave the same secrets, and rejected a spoilt ciphertext in each place";
   }
 };
 

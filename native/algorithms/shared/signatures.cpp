@@ -2,9 +2,12 @@
 
 #include "algorithms/shared/scheme_workload.hpp"
 #include "catalogue/axes.hpp"
+#include "support/seeded.hpp"
 
 namespace pkbench {
 namespace {
+
+constexpr size_t kWaysToSpoil = 8;
 
 class SignatureWorkload final : public SchemeWorkload {
  public:
@@ -37,28 +40,34 @@ class SignatureWorkload final : public SchemeWorkload {
     return checker_name() + " verified every signature";
   }
 
-  // Among good ones, since a batch kernel could mix up its lanes.
   static std::string check_verifier(const Kernel& verify, const Batch& timed) {
     for (size_t i = 0; i < timed.count; ++i) {
       if (timed.output(0)[i] != 1) throw_wrong("verify", i, "is a good signature, and was rejected");
     }
-    constexpr size_t kSpoilt = 8, kTrials = 2 * kSpoilt;
-    Buffer messages, signatures, verdicts(kTrials, 0xff);
-    for (size_t i = 0; i < kTrials; ++i) {
-      append(messages, timed.input(0, i % timed.count));
-      append(signatures, timed.input(1, i % timed.count));
+    // A batch of the timed size, spoilt in one half and then in the other, finds a verifier that skips any place.
+    // The halves follow no pattern, which also finds one that takes an item for another.
+    const size_t trials = std::max(timed.count, 2 * kWaysToSpoil);
+    Buffer halves(trials);
+    Seeded(0).fill("halves", 0, halves);
+    size_t spoilt = 0;
+    for (const int half : {0, 1}) {
+      Buffer messages, signatures, verdicts(trials, 0xff);
+      std::vector<std::string> faults(trials);
+      for (size_t i = 0; i < trials; ++i) {
+        append(messages, timed.input(0, i % timed.count));
+        append(signatures, timed.input(1, i % timed.count));
+        if (halves[i] % 2 != half) continue;
+        faults[i] = spoil(spoilt++ % kWaysToSpoil, slice(messages, timed.in[0].size, i),
+                          slice(signatures, timed.in[1].size, i));
+      }
+      verify({0, trials}, {trials, {messages, signatures}, {verdicts}}, 0);
+      for (size_t i = 0; i < trials; ++i) {
+        if (!faults[i].empty() && verdicts[i] != 0) throw WrongOutput("verify: it accepts " + faults[i]);
+        if (faults[i].empty() && verdicts[i] != 1)
+          throw WrongOutput("verify: it rejects a good signature beside a spoilt one");
+      }
     }
-    std::string faults[kSpoilt];
-    for (size_t way = 0; way < kSpoilt; ++way) {
-      faults[way] =
-          spoil(way, slice(messages, timed.in[0].size, 2 * way), slice(signatures, timed.in[1].size, 2 * way));
-    }
-    verify({0, kTrials}, {kTrials, {messages, signatures}, {verdicts}}, 0);
-    for (size_t way = 0; way < kSpoilt; ++way) {
-      if (verdicts[2 * way] != 0) throw WrongOutput("verify: it accepts " + faults[way]);
-      if (verdicts[2 * way + 1] != 1) throw WrongOutput("verify: it rejects a good signature beside a spoilt one");
-    }
-    return "the verifier accepted them all, and rejected " + std::to_string(kSpoilt) + " spoilt ones";
+    return "the verifier accepted them all, and rejected a spoilt one in each place";
   }
 
   // Says how.

@@ -24,7 +24,8 @@ export default function LibrariesPage() {
         actions={<RunButtons name={TLS} short="Run the TLS preset" full="Run TLS in full" />}
       >
         Which signature, key exchange and library to deploy, measured on your machine through one harness, with the same
-        inputs and checks. To add a library, run <Code>./run plugins add aws-lc</Code> and then the preset again.
+        inputs and checks. To add a library such as AWS-LC, run <Code>./run plugins add aws-lc</Code> and then the
+        preset again.
       </PageTitle>
       <LatestRun preset={TLS}>
         {(experiment) =>
