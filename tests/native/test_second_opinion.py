@@ -85,7 +85,7 @@ def test_the_latency_pass_is_checked_too(run, name, message):
     assert message in run(name, "sign:wrong-alone", curve=curve, latency_pass=True).stderr.decode()
 
 
-# Each of two phases loads its own. Per operation there are 20 items, again for the warm-up, and twice for the spoilt ones.
+# Each of two phases loads its own. Per operation there are 20 items, again to warm up, and twice with spoilt ones.
 @pytest.mark.parametrize(("key_use", "keys"), [("shared", 2), ("per-thread", 6), ("per-operation", 2 * 40 + 2 * 20)])
 def test_key_use_decides_how_often_a_key_is_loaded(run, key_use, keys):
     result = run("ed25519", "", threads=3, options={"key_use": key_use})

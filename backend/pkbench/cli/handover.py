@@ -1,24 +1,17 @@
 """What `measure` hands over besides its table: the dashboard's link, and reports."""
 
-import sys
 from pathlib import Path
 from typing import Any
 
 from pkbench.cli.client import Client
-from pkbench.cli.files import printable, write_file
+from pkbench.cli.files import write_file
 from pkbench.errors import BadInputError
 from pkbench.settings import Settings
 
 _USUAL_ADDRESS = "http://localhost:8000"
 
 
-def print_links(client: Client, submitted: dict[str, Any]) -> None:
-    """On standard error, and before the run, so that it can be watched."""
-    for experiment in submitted["group"] or [submitted]:
-        print(f"Dashboard: {printable(_link(client, experiment['id']))}", file=sys.stderr)
-
-
-def _link(client: Client, experiment_id: str) -> str:
+def dashboard_link(client: Client, experiment_id: str) -> str:
     page = f"/experiments/{experiment_id}"
     if client.temporary:
         # Its own address would be dead by the time that anybody follows it.

@@ -15,7 +15,7 @@ from typer.core import TyperCommand
 from pkbench.catalogue.describe import describe
 from pkbench.catalogue.schema import as_text
 from pkbench.cli.client import Client, Server, connected
-from pkbench.cli.handover import check_report_path, print_links, save_reports
+from pkbench.cli.handover import check_report_path, save_reports
 from pkbench.cli.progress import Key, Patience, follow, submit
 from pkbench.cli.spec_flags import GivenSpec, SpecWords
 from pkbench.cli.table import print_comparison, print_results
@@ -94,7 +94,6 @@ def measure(
             _print_preview(client.json("POST", "/experiments/preview", json=spec.model_dump()))
             return
         submitted = submit(client, "/experiments", spec, idempotency_key)
-        print_links(client, submitted)
         group = follow(client, submitted)
         try:
             _print_group(client, group, output_format, reference)

@@ -11,6 +11,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 
 from pkbench.cli.client import Client
 from pkbench.cli.files import printable
+from pkbench.cli.handover import dashboard_link
 from pkbench.errors import UnavailableError, UserError
 from pkbench.specs.schema import Spec
 from pkbench.units import counted, format_duration
@@ -55,6 +56,7 @@ def _introduce(experiment: dict[str, Any], console: Console) -> None:
 
 def _watch(client: Client, experiment: dict[str, Any], console: Console) -> dict[str, Any]:
     _introduce(experiment, console)
+    console.print(printable(f"Dashboard: {dashboard_link(client, experiment['id'])}"))
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
     times = TimeElapsedColumn(), TimeRemainingColumn()
     with Progress(*columns, *times, console=console, auto_refresh=False, disable=not console.is_terminal) as bar:
