@@ -27,7 +27,7 @@ def test_a_fit_a_slowdown_and_another_baseline(page, scaling):
     expect(chart).to_contain_text("Baseline: theirs")
     first = chart_csv(page, chart)[0]
     assert (first["Series"], float(first["Speedup"])) == ("ours", pytest.approx(2, rel=0.03))
-    expect(page.locator(".finding").first).to_contain_text("length 1000: ours runs 2.0")
+    expect(page.locator(".finding").first).to_contain_text("length 1000, 1 thread: ours runs 2.0")
     open_tab(page, "Table")
     expect(table_rows(page, "Results").filter(has_text="slower")).to_have_count(6)
 
