@@ -9,12 +9,12 @@ WORK: dict[str, Json] = {
     "P-256 ElGamal": {"algorithm": "ec-elgamal", "curve": "P-256", "message_length": 256},
     # 32 blocks.
     "RSA-2048": {"algorithm": "rsa", "key_bits": 2048, "message_length": 6080, "options": {"encoding": "block"}},
-    "ECDSA P-256": {"algorithm": "ecdsa", "message_length": 1024},
+    "ECDSA P-256": {"algorithm": "ecdsa", "message_length": 256},
     "ECDSA P-256, OpenSSL": {"algorithm": "ecdsa", "implementation": "openssl", "message_length": 128},
     "Ed25519": {"algorithm": "ed25519", "message_length": 64},
     "RSA-PSS 2048, OpenSSL": {"algorithm": "rsa-pss", "implementation": "openssl", "message_length": 16},
     "ML-DSA-65": {"algorithm": "ml-dsa", "message_length": 32},
-    "X25519": {"algorithm": "ecdh", "curve": "Curve25519", "message_length": 1024},
+    "X25519": {"algorithm": "ecdh", "curve": "Curve25519", "message_length": 256},
     "X25519, OpenSSL": {
         "algorithm": "ecdh",
         "curve": "Curve25519",
