@@ -1,6 +1,17 @@
 import subprocess
+from pathlib import Path
 
+import pytest
+from sqlalchemy import inspect, text
+
+from pkbench import db
+from pkbench.embedded import backups
+from pkbench.embedded.database import reachable_database
+from pkbench.errors import UnavailableError
+from pkbench.settings import Settings
 from tests.instance import PKBENCH, Instance, environment_for
+
+RELEASED = Path(__file__).parents[1] / "releases/0.1.0/backup.dump"
 
 
 def test_a_backup_of_a_running_instance_restores_whole_into_a_new_one_and_overwrites_nothing(shared, tmp_path):
@@ -24,3 +35,27 @@ def test_a_backup_of_a_running_instance_restores_whole_into_a_new_one_and_overwr
             "/export", experiment=experiment["id"]
         )
         assert "this installation has experiments" in restore(backup).stderr
+
+
+def test_a_failed_restore_changes_nothing_and_none_sends_what_an_older_server_refuses(tmp_path):
+    cut = tmp_path / "cut.dump"
+    cut.write_bytes(RELEASED.read_bytes()[:-200])
+    with reachable_database(Settings(data_dir=tmp_path, database_url=None)) as private:
+        logged = private.url.update_query_dict({"options": "-c log_statement=all"})
+        engine = db.connect(logged.render_as_string())
+        db.migrate(engine)
+        with engine.begin() as connection:
+            connection.execute(text("CREATE VIEW in_the_way AS SELECT id FROM builds"))
+        tables = inspect(engine).get_table_names()
+        with pytest.raises(UnavailableError, match="in_the_way"):
+            backups.restore(engine, RELEASED)
+        with engine.begin() as connection:
+            connection.execute(text("DROP VIEW in_the_way"))
+        with pytest.raises(UnavailableError, match="end of file"):
+            backups.restore(engine, cut)
+        assert inspect(engine).get_table_names() == tables
+        backups.restore(engine, RELEASED)
+        engine.dispose()
+    received = (tmp_path / "logs/postgres.log").read_text()
+    assert "SET lock_timeout" in received
+    assert "transaction_timeout" not in received
