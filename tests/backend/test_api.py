@@ -147,6 +147,14 @@ def test_the_list_pages_searches_and_filters(instance):
     assert instance.api.get("/experiments", params={"q": "\0"}).status_code == 422
 
 
+def test_a_search_finds_a_tag_in_any_letter_case_and_with_spaces(instance):
+    made = synthetic.store(instance, [synthetic.case([1])], tags=["Zebra's Laptop"])
+    for words in ("zebra's laptop", "ZEBRA", "Zebra's Laptop"):
+        assert [item["id"] for item in instance.get("/experiments", q=words)["items"]] == [made["id"]]
+    instance.api.patch(f"/experiments/{made['id']}", json={"tags": []})
+    assert instance.get("/experiments", q="zebra")["items"] == []
+
+
 def test_an_experiment_can_be_renamed_annotated_and_deleted(instance):
     path = f"/experiments/{synthetic.store(instance, [synthetic.case([1])])['id']}"
     instance.api.patch(path, json={"name": "New", "tags": ["a", "a", "b"]})

@@ -93,6 +93,16 @@ def test_a_token_changes_only_its_own_experiments_and_may_keep_few_waiting(share
     assert {admin.delete(f"/experiments/{one['id']}").status_code for one in [*own, next_of_theirs, theirs]} == {204}
 
 
+def test_each_token_has_idempotency_keys_of_its_own(shared):
+    def submit(role):
+        return shared.client(role).post("/experiments", json=TINY, headers={"Idempotency-Key": "1"}).json()
+
+    first, second = submit("admin"), submit("submit")
+    assert (first["submitted_by"], second["submitted_by"]) == ("admin", "submit")
+    assert (submit("admin")["id"], submit("submit")["id"]) == (first["id"], second["id"])
+    assert [shared.wait(one)["status"] for one in (first, second)] == ["finished"] * 2
+
+
 def test_only_allowed_host_names_are_answered_and_every_answer_has_security_headers(shared):
     for host, status in {"lab.example:80": 200, "LAB.example": 200, "other.example": 400}.items():
         assert shared.api.get("/health", headers={"Host": host}).status_code == status

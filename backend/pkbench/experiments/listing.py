@@ -18,7 +18,7 @@ _MICROSECOND = timedelta(microseconds=1)
 class Search(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    q: Name | None = Field(None, description="Words, each in the name or notes, or equal to a tag or algorithm")
+    q: Name | None = Field(None, description="Words, each in the name, notes or tags, or equal to an algorithm")
     status: Status | None = None
     algorithm: Name | None = None
     machine: Name | None = Field(None, description="A machine's id")
@@ -55,9 +55,7 @@ def _cursor(last: Experiment) -> str:
 
 def _filters(search: Search) -> list[ColumnElement[bool]]:
     filters: list[ColumnElement[bool]] = [
-        Experiment.search_text.ilike(_pattern(word))
-        | Experiment.tags.contains([word])
-        | Experiment.algorithms.contains([word.lower()])
+        Experiment.search_text.ilike(_pattern(word)) | Experiment.algorithms.contains([word.lower()])
         for word in (search.q or "").split()
     ]
     if search.status:

@@ -35,6 +35,13 @@ class Experiment(Base):
         Index(None, "machine_id", "created_at", "id"),
         Index(None, "preset", "created_at", postgresql_where=text("preset IS NOT NULL")),
         Index(None, "group_id", postgresql_where=text("group_id IS NOT NULL")),
+        Index(
+            "ix_experiments_idempotency_key",
+            "idempotency_key",
+            text("coalesce(submitted_by, '')"),
+            unique=True,
+            postgresql_where=text("idempotency_key IS NOT NULL"),
+        ),
         Index(None, "tags", postgresql_using="gin"),
         Index(None, "algorithms", postgresql_using="gin"),
         Index(None, "search_text", postgresql_using="gin", postgresql_ops={"search_text": "gin_trgm_ops"}),
@@ -44,8 +51,11 @@ class Experiment(Base):
     name: Mapped[str]
     notes: Mapped[str] = mapped_column(default="")
     tags: Mapped[list[str]] = mapped_column(default=list)
-    search_text: Mapped[str] = mapped_column(Computed("name || ' ' || notes", persisted=True), deferred=True)
-    idempotency_key: Mapped[str | None] = mapped_column(unique=True)
+    search_text: Mapped[str] = mapped_column(
+        Computed("name || ' ' || notes || ' ' || pkbench_words(tags)", persisted=True), deferred=True
+    )
+    # Each submitter has keys of its own.
+    idempotency_key: Mapped[str | None]
     # The name of the token, if the server asked for one.
     submitted_by: Mapped[str | None]
     # Shared by the experiments that one spec made on several machines.

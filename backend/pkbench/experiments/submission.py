@@ -57,7 +57,7 @@ def submit(
 ) -> Experiment:
     """Returns the first of the group, if the spec asks for several machines."""
     settings = gate.settings if gate else None
-    if earlier := _submitted_before(db, spec, settings, key):
+    if earlier := _submitted_before(db, caller, spec, settings, key):
         return earlier
     placements = place(db, spec)
     if gate:
@@ -72,15 +72,18 @@ def submit(
         _store(db, caller, experiments)
     except IntegrityError:
         db.rollback()
-        if earlier := _submitted_before(db, spec, settings, key):
+        if earlier := _submitted_before(db, caller, spec, settings, key):
             return earlier
         raise
     call_free_machines(db, queue)
     return experiments[0]
 
 
-def _submitted_before(db: Session, spec: Spec, gate: dict[str, Any] | None, key: str | None) -> Experiment | None:
-    earlier = db.scalar(select(Experiment).where(Experiment.idempotency_key == key)) if key else None
+def _submitted_before(
+    db: Session, caller: Caller, spec: Spec, gate: dict[str, Any] | None, key: str | None
+) -> Experiment | None:
+    own = select(Experiment).where(Experiment.submitted_by.is_not_distinct_from(caller.name))
+    earlier = db.scalar(own.where(Experiment.idempotency_key == key)) if key else None
     if earlier is not None and (earlier.spec, earlier.gate) != (spec.model_dump(), gate):
         raise ConflictError(f"this Idempotency-Key belongs to experiment {earlier.id}, which has another spec")
     return earlier

@@ -3806,7 +3806,7 @@ export interface operations {
     list_experiments: {
         parameters: {
             query?: {
-                /** @description Words, each in the name or notes, or equal to a tag or algorithm */
+                /** @description Words, each in the name, notes or tags, or equal to an algorithm */
                 q?: string | null;
                 status?: components["schemas"]["Status"] | null;
                 algorithm?: string | null;
