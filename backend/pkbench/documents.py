@@ -1,6 +1,5 @@
 """Reads YAML and JSON as people save them, and refuses oversized ones before building them."""
 
-import codecs
 import json
 from collections.abc import Iterable
 from typing import Any
@@ -18,18 +17,10 @@ _TOO_DEEP = f"the document is nested more than {limits.NESTING} levels deep"
 
 def decode_text(data: bytes) -> str:
     """UTF-8 or UTF-16, with or without a byte-order mark, and otherwise Windows-1252."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif b"\0" in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    else:
-        encodings = ["utf-8-sig", "cp1252"]
-    for encoding in encodings:
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    raise BadInputError("the file is not text in UTF-8, UTF-16 or Windows-1252")
+    # Slow to load, and most commands read no file.
+    from bs4.dammit import UnicodeDammit
+
+    return UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252"]).unicode_markup or ""
 
 
 def read_document(data: bytes) -> Any:
