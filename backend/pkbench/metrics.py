@@ -25,6 +25,8 @@ class MetricUnit(enum.StrEnum):
     OPERATIONS = "operations"
     OPERATIONS_PER_S = "operations/s"
     INSTRUCTIONS = "instructions"
+    # Of an imported column, whose title says what it is.
+    NUMBER = "number"
 
 
 class Summary(enum.StrEnum):
@@ -240,10 +242,10 @@ SAMPLED_METRICS = tuple(metric for metric in METRICS if metric.rate_of is None)
 _COMBINE: dict[Combination, Callable[[Iterable[float]], float]] = {Combination.SUM: sum, Combination.LARGEST: max}
 
 
-def metrics_beside(option_names: Collection[str]) -> list[ResultMetric]:
-    """The metrics of a table with these options. An option that has a metric's name keeps the column for itself."""
+def metrics_beside(option_names: Collection[str], own: Sequence[ResultMetric] = ()) -> list[ResultMetric]:
+    """Ours and an experiment's own. An option that has a metric's name keeps the column for itself."""
     # A latency must not be shown without the size of its batch.
-    return [metric for metric in METRICS if {metric.name, metric.batch, *metric.columns}.isdisjoint(option_names)]
+    return [one for one in (*METRICS, *own) if {one.name, one.batch, *one.columns}.isdisjoint(option_names)]
 
 
 def combine(phases: Sequence[Mapping[str, float]]) -> dict[str, float]:

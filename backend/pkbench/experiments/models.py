@@ -10,7 +10,9 @@ from sqlalchemy.orm import Mapped, column_property, mapped_column, object_sessio
 
 from pkbench.catalogue.phases import phase_named
 from pkbench.db import Base
+from pkbench.experiments.mapping import TableMetric
 from pkbench.machines.models import Build, Machine
+from pkbench.metrics import ResultMetric
 
 
 class Status(enum.StrEnum):
@@ -63,6 +65,8 @@ class Experiment(Base):
 
     # What was asked for. The spec is null for timings that were measured by other means.
     spec: Mapped[dict[str, Any] | None]
+    # A `TableMapping`, if it was imported from a table.
+    mapping: Mapped[dict[str, Any] | None]
     preset: Mapped[str | None]
     algorithms: Mapped[list[str]]
     # The option columns of its tables: those of the catalogue at the time.
@@ -124,6 +128,10 @@ class Experiment(Base):
     def is_gate(self) -> bool:
         return self.gate is not None
 
+    @property
+    def own_metrics(self) -> list[ResultMetric]:
+        return [TableMetric.model_validate(one).described() for one in (self.mapping or {}).get("metrics", [])]
+
     @hybrid_property
     def runs_total(self) -> int:
         return self.case_count * self.rounds
@@ -174,7 +182,7 @@ class Case(Base):
     options: Mapped[dict[str, Any]]
 
     phases: Mapped[list[str]]
-    # Its own number if it is serial; null only for imported timings without a serial run.
+    # Its own number if it is serial. Imported timings without a serial run have that with the fewest workers, or null.
     baseline_number: Mapped[int | None]
     added: Mapped[bool] = mapped_column(default=False)
     warnings: Mapped[list[str]] = mapped_column(default=list)

@@ -6,8 +6,10 @@ from uuid import UUID
 from pydantic import BaseModel, ConfigDict, Field
 
 from pkbench.catalogue.phases import Phase
+from pkbench.experiments.mapping import TableMapping
 from pkbench.experiments.models import Status
 from pkbench.machines.schemas import BuildOut, Hardware
+from pkbench.metrics import ResultMetric
 from pkbench.schema import Schema
 from pkbench.specs.schema import Interleave, Name, Notes, Spec, Tags
 from pkbench.specs.sweep import LeftOut
@@ -75,6 +77,10 @@ class ExperimentPhase(Phase):
 class ExperimentOut(ExperimentSummary, LiveProgress):
     notes: str
     spec: Spec | None = Field(description="Submit it again to rerun. Null for timings imported from CSV")
+    mapping: TableMapping | None = Field(description="How it was read, if it was imported from a table")
+    own_metrics: list[ResultMetric] = Field(
+        description="That table's other measurements: further fields of its results"
+    )
     option_names: list[str] = Field(description="The option fields of its results")
     phases: list[str] = Field(description="The phases of its results; ask for one to get a shorter answer")
     phase_records: list[ExperimentPhase] = Field(description="The same, each with its kind")

@@ -1,13 +1,13 @@
 """What can be drawn or tabled of a result, by the names that the dashboard has for it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from pkbench.figures.model import Measure, Value
 from pkbench.metrics import MetricUnit, ResultMetric, metrics_beside
 from pkbench.results.display import Cells
 
-_UNITS = {MetricUnit.BYTES: "B", MetricUnit.OPERATIONS_PER_S: "op/s", MetricUnit.RATIO: ""}
+_UNITS = {MetricUnit.BYTES: "B", MetricUnit.OPERATIONS_PER_S: "op/s", MetricUnit.RATIO: "", MetricUnit.NUMBER: ""}
 
 
 @dataclass(frozen=True)
@@ -44,9 +44,11 @@ _DIAGNOSTICS = {
 }
 
 
-def quantities(option_names: Collection[str], length_units: Mapping[str, str | None]) -> dict[str, Quantity]:
+def quantities(
+    option_names: Collection[str], length_units: Mapping[str, str | None], own: Sequence[ResultMetric]
+) -> dict[str, Quantity]:
     """`length_units` says for each algorithm what its message's length counts, if that is known."""
-    metrics = {metric.name: quantity_of(metric) for metric in metrics_beside(option_names) if metric.columns}
+    metrics = {metric.name: quantity_of(metric) for metric in metrics_beside(option_names, own) if metric.columns}
     return {"speedup": SPEEDUP, "time": TIME, "throughput": _throughput(length_units), **metrics, **_DIAGNOSTICS}
 
 

@@ -47,12 +47,20 @@ _REGISTERED = {
 }
 
 
-def describe_reference(reference: str) -> str:
+def lacks_serial_runs(rows: list[ResultRow]) -> bool:
+    """Whether some baseline has several workers, as in an imported sweep that does not start at one."""
+    return any(row.baseline_case == row.case and row.workers > 1 for row in rows)
+
+
+def describe_reference(reference: str, rows: list[ResultRow]) -> str:
+    if reference == references.OWN and lacks_serial_runs(rows):
+        fewest = sorted({row.workers for row in rows if row.baseline_case == row.case})
+        return f"the same method with its fewest workers ({_listed(list(map(str, fewest)), 'or')})"
     return _BASELINES.get(reference) or references.describe_reference(reference)
 
 
 def methods_paragraph(experiment: Experiment, rows: list[ResultRow], reference: str) -> str:
-    baseline = describe_reference(reference)
+    baseline = describe_reference(reference, rows)
     most_rounds = max(row.rounds for row in rows)
     sentences = _measured(experiment, rows, baseline) if experiment.paired else _imported(most_rounds, baseline)
     if not any(row.median_low_ns for row in rows):

@@ -10,7 +10,7 @@ from pkbench.errors import BadInputError
 from pkbench.experiments.models import Experiment
 from pkbench.machines.service import known_catalogues
 from pkbench.report.measures import Quantity, quantities
-from pkbench.report.methods import describe_reference
+from pkbench.report.methods import describe_reference, lacks_serial_runs
 from pkbench.report.view import Selection
 from pkbench.results.display import Cells
 from pkbench.results.references import is_about_workers, read_reference
@@ -35,9 +35,11 @@ class Shown:
         self.axes = ["algorithm", *COMMON_AXES, *experiment.option_names]
         self.by_case = {(row.case, row.phase): row.model_dump() for row in self.every_row}
         self.rows = self._selected(list(self.by_case.values()))
-        self.baseline = describe_reference(selection.reference)
+        self.baseline = describe_reference(selection.reference, self.every_row)
         units = {one.name: one.length_unit for _, catalogue in known_catalogues(db) for one in catalogue.algorithms}
-        self._quantities = quantities(self.axes, {name: units.get(name) for name in experiment.algorithms})
+        self._quantities = quantities(
+            self.axes, {name: units.get(name) for name in experiment.algorithms}, experiment.own_metrics
+        )
 
     def _selected(self, all_rows: Sequence[Cells]) -> list[Cells]:
         rows, phase = list(all_rows), self.selection.phase
@@ -69,7 +71,7 @@ class Shown:
     def against_one_worker(self) -> bool:
         """Whether an ideal speedup means anything."""
         named = read_reference(self.selection.reference, self.measured.case_axes)
-        return is_about_workers(named) and (named is None or named.value == 1)
+        return is_about_workers(named) and (named.value == 1 if named else not lacks_serial_runs(self.every_row))
 
     def naming(self, rows: Sequence[Cells]) -> list[str]:
         """The axes that tell these rows' cases apart."""

@@ -42,7 +42,7 @@ def _results(row: Cells) -> list[str]:
 
 
 def metrics_table(shown: Shown, rows: Sequence[Cells]) -> Table | None:
-    metrics, naming = metric_columns(rows, shown.axes), shown.naming(shown.rows)
+    metrics, naming = metric_columns(rows, shown.axes, shown.experiment.own_metrics), shown.naming(shown.rows)
     if not metrics:
         return None
     return Table(

@@ -33,7 +33,7 @@ def fit_all(group: list[Series], measured: Measured) -> list[AmdahlFit]:
 def _fit(line: list[Series], measured: Measured, name: str) -> AmdahlFit | None:
     baseline = measured.baseline(line[0])
     speedups = {one.parameters.workers: found.value for one in line if (found := measured.speedup(one, baseline))}
-    if baseline is None or len(speedups) + 1 < _LEAST_COUNTS:
+    if baseline is None or not baseline.serial or len(speedups) + 1 < _LEAST_COUNTS:
         return None
     fraction = _fraction_by_round(line, baseline) if measured.experiment.paired else None
     fraction = fraction or Estimate(statistics.fit_serial_fraction(speedups))

@@ -42,7 +42,7 @@ def case_detail(db: Session, case: Case) -> CaseDetail:
 def _sample_out(sample: Sample) -> SampleOut:
     metrics = {metric.name: metric.value_in(sample.metrics) for metric in SAMPLED_METRICS}
     own = {name: getattr(sample, name) for name in SampleOut.model_fields if name not in metrics}
-    return SampleOut.model_validate(own | metrics)
+    return SampleOut.model_validate(sample.metrics | own | metrics)
 
 
 def history(db: Session, case: Case, phase: str) -> list[HistorySegment]:
@@ -50,6 +50,9 @@ def history(db: Session, case: Case, phase: str) -> list[HistorySegment]:
     if phase not in case.phases:
         raise BadInputError(unknown("phase", phase, case.phases), "phase")
     of_phase = (Sample.case_id == Case.id) & (Sample.phase == phase)
+    # Nothing says that an imported table measured the same program as any other, so it has no history but itself.
+    with_machine = select(Experiment.id).where(Experiment.machine_id.is_not(None))
+    from_table = db.scalar(with_machine.where(Experiment.id == case.experiment_id)) is None
     latest = (
         select(
             Case.experiment_id,
@@ -61,6 +64,7 @@ def history(db: Session, case: Case, phase: str) -> list[HistorySegment]:
             select(func.bool_and(Sample.verified)).where(of_phase).scalar_subquery().label("verified"),
         )
         .where(Case.key == case.key, Case.error.is_(None))
+        .where(Case.id == case.id if from_table else Case.experiment_id.in_(with_machine))
         .order_by(Case.created_at.desc())
         .limit(HISTORY_LENGTH)
         .subquery()
@@ -74,7 +78,6 @@ def history(db: Session, case: Case, phase: str) -> list[HistorySegment]:
     )
     segments = []
     measured = (row for row in found if row.wall_ns)
-    # Nothing says that two imported tables come from one machine, so each stands alone.
     for _, group in groupby(
         measured,
         key=lambda row: (

@@ -10,9 +10,11 @@ from pkbench.units import format_bytes, format_ns, format_rate, three_digits
 type Cells = Mapping[str, Any]
 
 
-def metric_columns(rows: Sequence[Cells], option_names: Collection[str]) -> list[ResultMetric]:
+def metric_columns(
+    rows: Sequence[Cells], option_names: Collection[str], own: Sequence[ResultMetric] = ()
+) -> list[ResultMetric]:
     """The measured ones that some row has. A rate per core is left out where it only repeats the whole rate."""
-    metrics = [metric for metric in _present(rows, option_names) if metric.summary is not Summary.CONSTANT]
+    metrics = [metric for metric in _present(rows, option_names, own) if metric.summary is not Summary.CONSTANT]
     one_core = all(row["ideal_speedup"] == 1 for row in rows)
     return [metric for metric in metrics if not (metric.per_core and one_core)]
 
@@ -52,8 +54,10 @@ def work_notes(rows: Sequence[Cells]) -> list[str]:
     ]
 
 
-def _present(rows: Sequence[Cells], option_names: Collection[str]) -> list[ResultMetric]:
-    shown = (metric for metric in metrics_beside(option_names) if not metric.diagnostic)
+def _present(
+    rows: Sequence[Cells], option_names: Collection[str], own: Sequence[ResultMetric] = ()
+) -> list[ResultMetric]:
+    shown = (metric for metric in metrics_beside(option_names, own) if not metric.diagnostic)
     return [metric for metric in shown if any(row.get(metric.name) is not None for row in rows)]
 
 

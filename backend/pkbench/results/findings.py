@@ -62,13 +62,15 @@ def _best(best: Series, group: list[Series], measured: Measured) -> str:
     time = format_ns(best.time.value)
     if len(group) == 1:
         return f"The only case measured takes {time}."
-    speedup = measured.speedup(best, measured.baseline(best))
-    if best.serial or speedup is None:
+    baseline = measured.baseline(best)
+    speedup = measured.speedup(best, baseline)
+    if best.is_baseline or baseline is None or speedup is None:
         return f"Fastest is {_name(best, group)}, at {time}."
     interval = ""
     if speedup.low and speedup.high:
         interval = f" (95% interval {three_digits(speedup.low)} to {three_digits(speedup.high)})"
-    gain = f"{three_digits(speedup.value)} times as fast as its serial run"
+    other = "its serial run" if baseline.serial else _name(baseline, group)
+    gain = f"{three_digits(speedup.value)} times as fast as {other}"
     return f"Fastest is {_name(best, group)}, at {time}: {gain}{interval}."
 
 
@@ -84,15 +86,15 @@ def _ties(tied: list[Series], leads: dict[Series, Estimate | None], group: list[
 
 def flattening(best: Series, group: list[Series], measured: Measured, name: Callable[[Series], str]) -> str:
     """About the parallel forms of the best case's method."""
-    line = [one for one in group if one.case.baseline_number == best.case.baseline_number and not one.serial]
+    line = [one for one in group if one.case.baseline_number == best.case.baseline_number and not one.is_baseline]
     if not line:
         return ""
     if best.kind.serial:
         return "Key generation is serial, so more workers do not help."
     widest = max(line, key=lambda one: (measured.usable(one), -one.time.value))
     usable, speedup = measured.usable(widest), measured.speedup(widest, measured.baseline(widest))
-    if speedup and speedup.value / usable < _GOOD_EFFICIENCY:
-        reached = f"{speedup.value / usable:.0%} of the ideal speedup"
+    if speedup and (efficiency := speedup.value / measured.ideal(widest)) < _GOOD_EFFICIENCY:
+        reached = f"{efficiency:.0%} of the ideal speedup"
         return f"{name(widest)} reaches {reached}: {_cause(widest, measured)}."
     if any(one.parameters.workers > measured.usable(one) for one in line):
         cores = "one usable core" if usable == 1 else f"{usable} usable cores"

@@ -46,7 +46,7 @@ def flags_of(series: Series, measured: Measured, own_speedup: Estimate | None) -
     other_load = series.metric("other_load")
     raised = {
         Flag.OVERSUBSCRIBED: series.parameters.workers > usable,
-        Flag.FASTER_THAN_CORES: own_speedup is not None and _surely_above(own_speedup, usable),
+        Flag.FASTER_THAN_CORES: own_speedup is not None and _surely_above(own_speedup, measured.ideal(series)),
         Flag.NOISY: _noisy(series, measured),
         Flag.OTHER_LOAD: bool(other_load) and median(other_load.values()) > _OTHER_CORES,
         Flag.CONFINED: allowed is not None and allowed < usable,
@@ -57,7 +57,7 @@ def flags_of(series: Series, measured: Measured, own_speedup: Estimate | None) -
     return [flag for flag, applies in raised.items() if applies]
 
 
-def _surely_above(speedup: Estimate, limit: int) -> bool:
+def _surely_above(speedup: Estimate, limit: float) -> bool:
     return speedup.value > limit * (1 + _NOISY_SPREAD) or (speedup.low is not None and speedup.low > limit)
 
 

@@ -19,7 +19,8 @@ def gains(shown: Collection[Series], baselines: Baselines, measured: Measured) -
         baseline = baselines[series]
         if isinstance(baseline, Baseline) and series.parameters.workers > baseline.series.parameters.workers:
             lines[series.case.baseline_number, baseline.series].append((series, baseline))
-    methods = naming_axes([one.axes for one in measured.series if one.serial])
+    methods = naming_axes([one.axes for one in measured.series if one.is_baseline])
+    methods = [name for name in methods if name not in WORKER_AXES]
     return [gain for line in lines.values() if (gain := _gain(line, measured, methods))]
 
 
@@ -37,7 +38,7 @@ def _gain(line: list[tuple[Series, Baseline]], measured: Measured, methods: list
     def name(series: Series) -> str:
         return "That" if series is best.series else quoted(workers(series))
 
-    if against is measured.baseline(best.series):
+    if against.serial and against is measured.baseline(best.series):
         other = "the serial run"
     elif against.serial:
         other = f"the serial run of {quoted(label(against.axes, differences(best.series, against) & set(methods)))}"

@@ -19,13 +19,19 @@ class Place(NamedTuple):
 def places_on_lines(all_series: Collection[Series]) -> dict[Series, Place]:
     """For each series with more than one worker."""
     unthreaded = {_rest(series): series.case.number for series in all_series if series.parameters.threads == 1}
+    one_team = len({series.parameters.threads for series in all_series}) == 1
+    serial = {series.case.number for series in all_series if series.serial}
     places = {}
     for series in all_series:
         processes, threads = series.parameters.processes, series.parameters.threads
-        if processes > 1 and threads > 1:
+        if processes > 1 and threads > 1 and one_team:
+            # An imported sweep may hold its threads fixed, and then nothing grows but the processes.
+            places[series] = Place(f"processes of {threads} threads", None)
+        elif processes > 1 and threads > 1:
             places[series] = Place(f"{processes} processes with threads", unthreaded.get(_rest(series)))
         elif processes > 1 or threads > 1:
-            places[series] = Place("threads" if threads > 1 else "processes", series.case.baseline_number)
+            origin = series.case.baseline_number if series.case.baseline_number in serial else None
+            places[series] = Place("threads" if threads > 1 else "processes", origin)
     return places
 
 

@@ -7,6 +7,7 @@ from pkbench.experiments.models import Experiment
 from pkbench.metrics import ResultMetric, Summary, metrics_beside
 from pkbench.results import statistics
 from pkbench.results.baselines import Baseline, Baselines, NoBaseline
+from pkbench.results.counterparts import WORKER_AXES
 from pkbench.results.flags import flags_of
 from pkbench.results.lines import places_on_lines
 from pkbench.results.references import OWN, choose_baselines, is_about_workers, read_reference
@@ -20,12 +21,14 @@ def result_rows(measured: Measured, reference: str = OWN) -> list[ResultRow]:
     baselines = choose_baselines(measured, reference)
     named = read_reference(reference, measured.case_axes)
     names = _baseline_names(measured, baselines, named.axis if named else None)
-    metrics = [(metric, metric.columns) for metric in metrics_beside(measured.experiment.option_names)]
+    own = measured.experiment.own_metrics
+    metrics = [(metric, metric.columns) for metric in metrics_beside(measured.experiment.option_names, own)]
+    blank = dict.fromkeys([*LATER_RESULT_COLUMNS, *(name for metric in own for name in metric.columns)])
     places = places_on_lines(measured.series)
     rows = []
     for series, baseline in baselines.items():
         own_speedup = measured.speedup(series, measured.baseline(series))
-        fields = dict.fromkeys(LATER_RESULT_COLUMNS) | _facts(series, measured)
+        fields = blank | _facts(series, measured)
         if place := places.get(series):
             fields |= {"scaling_line": place.line, "scaling_origin_case": place.origin_case}
         fields["flags"] = flags_of(series, measured, own_speedup)
@@ -37,7 +40,7 @@ def result_rows(measured: Measured, reference: str = OWN) -> list[ResultRow]:
             speedup = own_speedup if reference == OWN else baseline.speedup_of(series, measured)
             fields |= {"baseline": names[against], "baseline_case": against.case.number, "compared": baseline.compared}
             fields |= _columns("speedup", speedup)
-            if is_about_workers(named) and against.parameters.workers == 1:
+            if is_about_workers(named) and (against.parameters.workers == 1 or reference == OWN):
                 fields |= _scaling(series, against, speedup, measured)
         if series.wall_ns and speedup is None:
             fields["not_compared"] = why_not_compared(baseline)
@@ -58,8 +61,13 @@ def _baseline_names(measured: Measured, baselines: Baselines, axis: str | None) 
     if axis:
         naming = {"implementation", axis, *naming_axes(measured.case_axes)}
         return {one: label(one.axes, naming) for one in used}
-    naming = {"implementation", *varying(one.axes for one in measured.series if one.serial)}
-    return {one: f"{label(one.axes, naming)}, serial".removeprefix(", ") for one in used}
+    naming = {"implementation", *varying(one.axes for one in measured.series if one.is_baseline)}
+
+    def name_of(one: Series) -> str:
+        workers = label(one.axes, [axis for axis in WORKER_AXES if one.axes[axis] != 1]) or "serial"
+        return f"{label(one.axes, naming.difference(WORKER_AXES))}, {workers}".removeprefix(", ")
+
+    return {one: name_of(one) for one in used}
 
 
 def case_columns(experiment: Experiment, axes: Axes) -> dict[str, Any]:
@@ -94,7 +102,10 @@ def _times(series: Series, measured: Measured, own_speedup: Estimate | None) -> 
         **_columns("median", series.time, "_ns"),
         "min_ns": min(series.wall_ns.values()),
         **_columns("throughput", series.time.inverse().times(length * 1e9) if length else None, "_per_s"),
-        **_columns("karp_flatt", _karp_flatt(own_speedup, usable) if own_speedup and usable > 1 else None),
+        **_columns(
+            "karp_flatt",
+            _karp_flatt(own_speedup, usable) if own_speedup and measured.ideal(series) == usable > 1 else None,
+        ),
         **_columns("cpu_utilization", busy_cores.times(1 / usable) if busy_cores else None),
     }
 
@@ -116,11 +127,13 @@ def _metrics(
 
 
 def _scaling(series: Series, against: Series, speedup: Estimate | None, measured: Measured) -> dict[str, float | None]:
-    """The columns that only mean something against one worker."""
+    """The columns that only mean something against one worker, or the fewest that there are."""
     slowest = {round_: ns for round_, ns in series.metric("slowest_thread_ns").items() if ns > 0}
     by_slowest_thread = statistics.ratio(against.wall_ns, slowest, paired=measured.experiment.paired)
     return {
-        **_columns("efficiency", speedup.times(1 / measured.usable(series)) if speedup else None),
+        **_columns(
+            "efficiency", speedup.times(measured.usable(against) / measured.usable(series)) if speedup else None
+        ),
         **_columns("slowest_thread_speedup", by_slowest_thread),
     }
 

@@ -73,8 +73,13 @@ class Series:
         return self.constant("operations") is not None and (self.kind.serial or not self.is_cipher)
 
     @property
-    def serial(self) -> bool:
+    def is_baseline(self) -> bool:
+        """It is serial, or has the fewest workers of an imported sweep that lacks a serial run."""
         return self.case.number == self.case.baseline_number
+
+    @property
+    def serial(self) -> bool:
+        return self.is_baseline and self.parameters.workers == 1
 
 
 def load_series(db: Session, cases: Sequence[Case], phase: str | None = None) -> list[Series]:
@@ -138,10 +143,15 @@ class Measured:
         return self.experiment.machine.usable_cores if self.experiment.machine else None
 
     def usable(self, series: Series) -> int:
-        """The cores that its workers can use, and so its ideal speedup."""
+        """The cores that its workers can use, and so its ideal speedup over a serial run."""
         if machine := self.experiment.machine:
             return cores_for(series.parameters, machine.usable_cores, machine.mpi_hosts)
         return series.parameters.workers
+
+    def ideal(self, series: Series) -> float:
+        """Its ideal speedup over its own baseline."""
+        baseline = self.baseline(series)
+        return self.usable(series) / (self.usable(baseline) if baseline else 1)
 
     def baseline(self, series: Series) -> Series | None:
         return self._by_number.get((series.case.baseline_number or 0, series.phase))

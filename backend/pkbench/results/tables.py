@@ -21,7 +21,8 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 
 def results_csv(experiment: Experiment, rows: Iterable[ResultRow]) -> Iterator[str]:
     own = [name for name in ResultRow.model_fields if name not in CaseColumns.model_fields]
-    return _write(experiment, [*own, *LATER_RESULT_COLUMNS], (row.model_dump() for row in rows))
+    imported = [name for metric in experiment.own_metrics for name in metric.columns]
+    return _write(experiment, [*own, *LATER_RESULT_COLUMNS, *imported], (row.model_dump() for row in rows))
 
 
 def samples_csv(db: Session, experiment: Experiment) -> Iterator[str]:
@@ -40,6 +41,7 @@ def samples_csv(db: Session, experiment: Experiment) -> Iterator[str]:
         .execution_options(yield_per=_ROWS_AT_ONCE)
     ).mappings()
     own = [*SampleOut.model_fields, "case", "build", "error", "plugin_digest", *LATER_SAMPLE_COLUMNS]
+    own += [metric.name for metric in experiment.own_metrics]
     return _write(experiment, own, ({**sample["metrics"], **sample, **cases[sample["case_id"]]} for sample in samples))
 
 

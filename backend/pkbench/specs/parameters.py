@@ -87,4 +87,4 @@ def _words(name: str, value: Value) -> str:
             return "1 process" if value == 1 else f"{value} processes"
         case "threads":
             return "1 thread" if value == 1 else f"{value} threads"
-    return f"{name.replace('_', ' ')} {as_text(value)}"
+    return f"{name.replace('_', ' ').strip()} {as_text(value)}"

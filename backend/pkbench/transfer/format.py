@@ -12,6 +12,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, create_model, 
 
 from pkbench import limits
 from pkbench.catalogue.schema import Value
+from pkbench.experiments.mapping import FieldName, TableMapping
 from pkbench.experiments.models import Status
 from pkbench.experiments.schemas import Launch
 from pkbench.gates.schemas import GateSettings
@@ -28,7 +29,6 @@ Count = Annotated[int, Field(ge=0, lt=2**31)]
 Number = Annotated[int, Field(ge=1, lt=2**31)]
 Workers = Annotated[int, Field(ge=1, le=2**24)]
 Moment = Annotated[AwareDatetime, Field(ge=datetime(1970, 1, 1, tzinfo=UTC), lt=datetime(2200, 1, 1, tzinfo=UTC))]
-OptionName = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,99}$")]
 
 
 class _Record(BaseModel):
@@ -51,7 +51,7 @@ class SampleRecord(_WithMetrics):
     measured_at: Moment | None = None
     repetitions: Number | None = None
     digest: Name | None = None
-    other_metrics: dict[OptionName, Amount] = Field({}, description="Those that have no field of their own")
+    other_metrics: dict[FieldName, Amount] = Field({}, description="Those that have no field of their own")
 
     @classmethod
     def from_columns(cls, columns: Mapping[str, Any]) -> Self:
@@ -78,7 +78,7 @@ class CaseRecord(_Record):
     message_length: Number | None = None
     processes: Workers
     threads: Workers
-    options: dict[OptionName, Value]
+    options: dict[FieldName, Value]
     phases: list[Name]
     baseline_number: Number | None
     added: bool = False
@@ -122,10 +122,11 @@ class ExperimentRecord(_Record):
     notes: Notes = ""
     tags: Tags = []
     spec: dict[str, Any] | None = None
+    mapping: TableMapping | None = None
     preset: Name | None = None
     group_id: UUID | None = None
     algorithms: list[Name]
-    option_names: list[OptionName]
+    option_names: list[FieldName]
     left_out: list[LeftOut] = []
     rounds: Annotated[int, Field(ge=1, le=limits.ROUNDS)]
     estimate_s: Amount | None = None

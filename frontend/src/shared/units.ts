@@ -34,6 +34,10 @@ export const formatFraction = (fraction: number) => fraction.toFixed(3);
 const COUNT = new Intl.NumberFormat("en");
 export const formatCount = (count: number) => COUNT.format(count);
 
+/** Of any size and in no known unit. */
+export const formatNumber = (value: number) =>
+  Math.abs(value) >= 999.5 && Math.abs(value) < 1e12 ? formatCount(Math.round(value)) : value.toPrecision(3);
+
 export const formatBytes = (count: number) => `${scaled(count, PREFIXES)}B`;
 export const formatOperationRate = (perSecond: number) => `${scaled(perSecond, PREFIXES)}op/s`;
 

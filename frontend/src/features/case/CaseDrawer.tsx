@@ -1,7 +1,7 @@
 import { Alert, Stack, Text, Title } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { api, body } from "@/shared/api/client";
-import { measuredKey } from "@/shared/api/experiments";
+import { experimentQuery, measuredKey } from "@/shared/api/experiments";
 import { useMetrics } from "@/shared/api/installation";
 import type { CaseDetail, Metric } from "@/shared/api/types";
 import { PlotFigure } from "@/shared/charts/PlotFigure";
@@ -52,7 +52,8 @@ function Details({
 }) {
   const { launch, label } = detail;
   const samples = detail.samples.filter((sample) => sample.phase === phase);
-  const metrics = (useMetrics().data ?? []).filter(({ name }) => samples.some((one) => numberIn(one, name) !== null));
+  const experiment = useQuery(experimentQuery(experimentId)).data;
+  const metrics = useMetrics([experiment]).filter(({ name }) => samples.some((one) => numberIn(one, name) !== null));
   const constants = metrics.filter(({ summary }) => summary === "constant");
   return (
     <Stack gap="lg">

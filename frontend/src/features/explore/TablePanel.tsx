@@ -1,7 +1,7 @@
 import { Button, Group } from "@mantine/core";
 import { memo } from "react";
 import { API } from "@/shared/api/client";
-import { useCatalogue, useMetrics } from "@/shared/api/installation";
+import { useCatalogue } from "@/shared/api/installation";
 import type { Experiment, Row } from "@/shared/api/types";
 import { Loaded } from "@/shared/ui/Loaded";
 import { Section } from "@/shared/ui/Section";
@@ -25,9 +25,8 @@ export function TablePanel({ experiment, params, open }: Props) {
 
 // Progress arrives several times a second, and must not redraw the tables.
 const Tables = memo(function Tables({ id, view, open }: { id: string; view: View; open: Props["open"] }) {
-  const { phaseRows: rows, dimensions, reference } = view;
+  const { phaseRows: rows, dimensions, reference, metrics } = view;
   const catalogue = useCatalogue().data;
-  const metrics = useMetrics().data ?? [];
   const link = (label: string, file: string) => (
     <Button component="a" size="xs" variant="default" download href={`${API}/experiments/${id}/${file}`}>
       {label}

@@ -1,9 +1,11 @@
+import type { Row } from "@/shared/api/types";
 import type { Heading } from "@/shared/charts/Figure";
 import { isPresent, unique } from "@/shared/collections";
 import { EXPERIMENT, IMPLEMENTATION, labelOf, PHASE, valuesOf } from "@/shared/results/dimensions";
 import { statisticOf } from "@/shared/results/captions";
 import { counted } from "@/shared/units";
 import { ALL, FASTEST, OWN } from "./address";
+import { workersOfBaselines } from "./lines";
 import { undrawn, type View } from "./view";
 
 export const ALWAYS_NAMED = ["algorithm", "curve", "key_bits", "parameter_set", "message_length", "implementation"];
@@ -20,7 +22,7 @@ export function headingOf(view: View): Heading {
   const subject = first && labelOf(first, shared);
 
   const baselines = unique(rows.map((row) => row.baseline).filter(isPresent));
-  const baseline = baselines.length === 1 ? baselines[0] : describeReference(reference);
+  const baseline = baselines.length === 1 ? baselines[0] : describeReference(reference, view.phaseRows);
   return {
     title: subject ? `${measure.title}: ${subject}` : measure.title,
     caption: [measure.hasBaseline && `Baseline: ${baseline}.`, statisticOf(rows), batchesOf(view), notDrawn(view)]
@@ -45,8 +47,12 @@ function notDrawn(view: View): string | null {
   return `Not drawn, for want of a value: ${counted(lacking.length, "result")} of ${algorithms}${why}.`;
 }
 
-function describeReference(reference: string): string {
-  if (reference === OWN) return "own serial run";
+function describeReference(reference: string, rows: Row[]): string {
+  const fewest = workersOfBaselines(rows);
+  if (reference === OWN)
+    return fewest.some((count) => count > 1)
+      ? `own run with the fewest workers (${fewest.join(" or ")})`
+      : "own serial run";
   if (reference.includes("=")) return `the matching case with ${reference}`;
   return reference === FASTEST ? "fastest serial run" : `${reference}, serial`;
 }

@@ -110,3 +110,7 @@ function scalingLines(alike: NonEmpty<Row>[], byNumber: Map<string, Row>) {
   const alone = alike.flat().filter((row) => !drawn.has(row));
   return [...lines, ...alone.map((row) => ({ kind: "serial", rows: [row] as NonEmpty<Row> }))];
 }
+
+/** Only an imported sweep without a serial run has other than 1 among them. */
+export const workersOfBaselines = (rows: Row[]) =>
+  unique(rows.filter((row) => row.baseline_case === row.case).map((row) => row.workers)).toSorted((a, b) => a - b);

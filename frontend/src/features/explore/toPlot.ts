@@ -4,7 +4,7 @@ import { groupsOf, isPresent, unique } from "@/shared/collections";
 import { isAlgorithm, isNumeric, labelOf, PROCESSES, THREADS, valuesOf, WORKERS } from "@/shared/results/dimensions";
 import { counted, formatInterval } from "@/shared/units";
 import { OWN } from "./address";
-import { facetsOf, type Line, namedByX } from "./lines";
+import { facetsOf, type Line, namedByX, workersOfBaselines } from "./lines";
 import { SPEEDUP } from "./measures";
 import type { View } from "./view";
 
@@ -71,7 +71,7 @@ export function toPlot(view: View, context: Context): Plot {
       [WORKERS, THREADS, PROCESSES].includes(x) &&
       shown.every((row) => x.of(row) === row.workers);
     const guides = scaling
-      ? [...lines.flatMap((line) => fitsOf(line, lookOf(line), context.findings)), ...ideals(shown)]
+      ? [...lines.flatMap((line) => fitsOf(line, lookOf(line), context.findings)), ...ideals(shown, view.phaseRows)]
       : [];
     // Few algorithms have any one phase, so a panel has places only for its own.
     const own = isAlgorithm(x) ? categories?.filter((one) => shown.some((row) => category(row) === one)) : undefined;
@@ -101,7 +101,10 @@ function looks(lines: Line[], { colour }: View): (line: Line) => Look {
 }
 
 /** One for each number of cores, since compared experiments may come from different machines. */
-function ideals(rows: Row[]): Series[] {
+function ideals(rows: Row[], all: Row[]): Series[] {
+  const [fewest = 1, ...others] = workersOfBaselines(all);
+  // Speedups over different numbers of workers share no ideal.
+  if (others.length > 0) return [];
   const most = (values: number[]) => Math.max(...values);
   const reaches = groupsOf(rows, (row) => row.experiment_id).map(([, own]) => ({
     cores: most(own.map((row) => row.ideal_speedup)),
@@ -118,7 +121,7 @@ function ideals(rows: Row[]): Series[] {
       name: last > cores ? `Ideal, capped at ${counted(cores, "core")}` : `Ideal, up to ${counted(cores, "worker")}`,
       guide: "ideal",
       look: { colour: 0, marker: 0, dash: 0 },
-      points: counts.map((count) => ({ x: count, y: Math.min(count, cores) })),
+      points: counts.map((count) => ({ x: count, y: Math.min(count, cores) / fewest })),
     };
   });
 }

@@ -2,12 +2,10 @@ import { useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
 import { resultsQuery } from "@/shared/api/experiments";
 import { useCatalogue, useMetrics } from "@/shared/api/installation";
-import type { Experiment, Metric } from "@/shared/api/types";
+import type { Experiment } from "@/shared/api/types";
 import { groupsOf, type NonEmpty } from "@/shared/collections";
 import { wantedRows } from "./address";
 import { resolveView } from "./view";
-
-const NO_METRICS: Metric[] = [];
 
 /** A phase is common to several experiments if it is common in each. */
 export const phasesOf = (experiments: NonEmpty<Experiment>) =>
@@ -23,7 +21,7 @@ export function useView(experiments: NonEmpty<Experiment>, params: URLSearchPara
   const phases = phasesOf(experiments);
   const { data: rows, error, refetch } = useQuery(resultsQuery(experiments, wantedRows(params, phases)));
   const catalogue = useCatalogue().data;
-  const metrics = useMetrics().data ?? NO_METRICS;
+  const metrics = useMetrics(experiments);
   const search = params.toString();
   const data = useMemo(
     () => rows && resolveView(rows, phases, new URLSearchParams(search), catalogue, metrics),

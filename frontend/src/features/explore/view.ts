@@ -47,6 +47,7 @@ export interface View extends Layout {
   chart: keyof typeof CHARTS;
   measure: Measure;
   measures: Measure[];
+  metrics: Metric[];
   reference: string;
   /** Those that vary, and so can be laid out. */
   choosable: Dimension[];
@@ -178,6 +179,7 @@ export function resolveView(
     chart,
     measure,
     measures,
+    metrics,
     reference,
     choosable,
     sizes,

@@ -1,7 +1,10 @@
 /** What this installation offers. It changes seldom, so it is asked for seldom. */
 import { queryOptions, useQuery } from "@tanstack/react-query";
+import { useMemo } from "react";
+import { groupsOf } from "@/shared/collections";
 import { api, body } from "./client";
 import { LISTS_KEY } from "./experiments";
+import type { Experiment, Metric } from "./types";
 
 const staleTime = 60_000;
 
@@ -27,7 +30,16 @@ export const metricsQuery = queryOptions({
   staleTime,
 });
 
-export const useMetrics = () => useQuery(metricsQuery);
+/** Ours, and those that came with these experiments' imported tables. */
+export function useMetrics(experiments: (Experiment | undefined)[]): Metric[] {
+  const ours = useQuery(metricsQuery).data;
+  // As text, so that the list stays the same object while only an experiment's progress changes.
+  const own = JSON.stringify(experiments.flatMap((one) => one?.own_metrics ?? []));
+  return useMemo(() => {
+    const byName = groupsOf(JSON.parse(own) as Metric[], ({ name }) => name);
+    return [...(ours ?? []), ...byName.map(([, same]) => same[0])];
+  }, [ours, own]);
+}
 
 export const useFlags = () =>
   useQuery({ queryKey: ["flags"], queryFn: () => body(api.GET("/api/v1/flags")), staleTime });

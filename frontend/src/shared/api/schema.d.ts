@@ -1083,6 +1083,8 @@ export interface components {
             /** Bars */
             bars: components["schemas"]["Bar"][];
         };
+        /** @enum {string} */
+        Blanks: "above" | "none";
         /** Bounds */
         Bounds: {
             /** Min */
@@ -1365,6 +1367,11 @@ export interface components {
             /** Same As */
             same_as: string | null;
         };
+        /**
+         * ColumnRole
+         * @enum {string}
+         */
+        ColumnRole: "time" | "threads" | "processes" | "round" | "setting" | "measurement" | "ignored" | "unit" | "error";
         /**
          * Combination
          * @description What the phase `overall` makes of a metric's values in the other phases.
@@ -1678,6 +1685,13 @@ export interface components {
             notes: string;
             /** @description Submit it again to rerun. Null for timings imported from CSV */
             spec: components["schemas"]["Spec"] | null;
+            /** @description How it was read, if it was imported from a table */
+            mapping: components["schemas"]["TableMapping"] | null;
+            /**
+             * Own Metrics
+             * @description That table's other measurements: further fields of its results
+             */
+            own_metrics: components["schemas"]["ResultMetric"][];
             /**
              * Option Names
              * @description The option fields of its results
@@ -1777,6 +1791,7 @@ export interface components {
             spec?: {
                 [key: string]: unknown;
             } | null;
+            mapping?: components["schemas"]["TableMapping"] | null;
             /** Preset */
             preset?: string | null;
             /** Group Id */
@@ -2666,6 +2681,19 @@ export interface components {
          * @enum {string}
          */
         MachineState: "idle" | "running" | "blocked" | "offline" | "imported";
+        /** MappedColumn */
+        MappedColumn: {
+            /** Title */
+            title: string;
+            role: components["schemas"]["ColumnRole"];
+            /**
+             * Name
+             * @description What a setting or a measurement is called in the results
+             */
+            name: string | null;
+            /** @description Of a time, unless each row gives its own */
+            unit: components["schemas"]["Unit-Output"] | null;
+        };
         /**
          * Measure
          * @description What the values are.
@@ -2697,7 +2725,7 @@ export interface components {
          * MetricUnit
          * @enum {string}
          */
-        MetricUnit: "ns" | "bytes" | "bits" | "cores" | "ratio" | "count" | "operations" | "operations/s" | "instructions";
+        MetricUnit: "ns" | "bytes" | "bits" | "cores" | "ratio" | "count" | "operations" | "operations/s" | "instructions" | "number";
         /** Missing */
         Missing: {
             /** Name */
@@ -3462,6 +3490,8 @@ export interface components {
             /** Flags */
             flags: components["schemas"]["Flag"][];
         };
+        /** @enum {string} */
+        Scaling: "strong" | "weak";
         /** SecurityLevel */
         SecurityLevel: {
             /** Bits */
@@ -3748,6 +3778,33 @@ export interface components {
              */
             numeric: boolean[];
         };
+        /** TableMapping */
+        TableMapping: {
+            /** Columns */
+            columns: components["schemas"]["MappedColumn"][];
+            /**
+             * Metrics
+             * @default []
+             */
+            metrics: components["schemas"]["TableMetric"][];
+            /**
+             * Across
+             * @description What several columns of times differ in
+             */
+            across: string | null;
+            scaling: components["schemas"]["Scaling"] | null;
+            blanks: components["schemas"]["Blanks"] | null;
+            decimal: components["schemas"]["DecimalMark"] | null;
+            /** Sheet */
+            sheet: string | null;
+        };
+        /** TableMetric */
+        TableMetric: {
+            /** Name */
+            name: string;
+            /** Title */
+            title: string;
+        };
         /**
          * Timer
          * @description Where a registered program's time comes from: its whole process, or a time or a rate that it prints.
@@ -3755,7 +3812,9 @@ export interface components {
          */
         Timer: "process" | "time" | "rate";
         /** @enum {string} */
-        Unit: "ns" | "us" | "ms" | "s";
+        "Unit-Input": "ns" | "us" | "ms" | "s";
+        /** @enum {string} */
+        "Unit-Output": "ns" | "us" | "ms" | "s" | "min" | "h";
         Value: boolean | number | string;
         /**
          * Verdict
@@ -5331,7 +5390,7 @@ export interface operations {
                 /** @description For CSV: the experiment's name */
                 name?: string | null;
                 /** @description For CSV whose time column names no unit */
-                unit?: components["schemas"]["Unit"] | null;
+                unit?: components["schemas"]["Unit-Input"] | null;
                 /** @description For CSV in which 1.234 could mean two things */
                 decimal?: components["schemas"]["DecimalMark"] | null;
             };

@@ -44,7 +44,7 @@ export function dimensionsOf(rows: Row[], catalogue?: Catalogue): Dimension[] {
   const axes = catalogue?.algorithms.flatMap((algorithm) => algorithm.axes) ?? [];
   const titleOf = (row: Row) => algorithmOf(row, catalogue)?.title ?? row.algorithm;
   const options = unique(rows.flatMap((row) => Object.keys(row.options))).map((name): Dimension => {
-    const spoken = name.replaceAll("_", " ");
+    const spoken = name.replaceAll("_", " ").trim();
     return {
       name,
       title: axes.find((axis) => axis.name === name)?.title ?? capitalised(spoken),

@@ -1,6 +1,6 @@
 /** Reads and words the metrics that the server describes, whichever they are. */
 import type { Metric, Row } from "@/shared/api/types";
-import { formatBytes, formatCount, formatOperationRate, formatTime } from "@/shared/units";
+import { formatBytes, formatCount, formatNumber, formatOperationRate, formatTime } from "@/shared/units";
 
 /** A value, and the ends of its interval. */
 export type Estimated = [number | null, number | null, number | null];
@@ -23,6 +23,7 @@ export function formatOf({ unit, summary }: Metric): (value: number) => string {
   if (unit === "operations/s") return formatOperationRate;
   if (unit === "operations" || unit === "count") return formatCount;
   if (unit === "instructions") return (value) => formatCount(Math.round(value));
+  if (unit === "number") return formatNumber;
   if (summary === "constant") return (value) => `${formatCount(value)} ${unit}`;
   if (unit === "bytes") return formatBytes;
   return (value) => (unit === "ratio" ? value.toFixed(2) : `${value.toFixed(2)} ${unit}`);
