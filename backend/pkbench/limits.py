@@ -8,6 +8,8 @@ IMPORT_COLUMNS = 200
 NESTING = 16
 VALUES_IN_DOCUMENT = 50_000
 CASES = 5000
+# Of one experiment's cases, those that are alive at once. More take their turns in groups.
+CASES_IN_TURNS = 32
 SWEEPS = 100
 MACHINES = 100
 ROUNDS = 1000

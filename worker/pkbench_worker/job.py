@@ -71,7 +71,8 @@ class Job:
             self._lease.write(precision_reached=self._precision(), rounds=done)
         if not failed:
             return self._lease.end(Status.FINISHED, rounds=done)
-        first = f"case {failed[0].number}: {failed[0].error}"
+        where = f" in {failed[0].implementation}" if failed[0].implementation else ""
+        first = f"case {failed[0].number}{where}: {failed[0].error}"
         return self._lease.end(Status.FAILED, f"{len(failed)} of {len(self._cases)} cases failed; {first}")
 
     def _enough(self, rounds_done: int) -> bool:

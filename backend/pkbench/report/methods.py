@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from pkbench import limits
 from pkbench.catalogue.phases import KEYGEN
 from pkbench.experiments.models import Case, Experiment
 from pkbench.metrics import HARDWARE_INSTRUCTIONS, VALGRIND_INSTRUCTIONS, metrics_beside
@@ -35,8 +36,6 @@ _ROUNDS: dict[str, str] = {
     " started in random order{seed}, and the shorter were repeated until the longest had ended. All times are"
     " CPU times, each the mean of a case's runs in a round.",
 }
-# The worker keeps no more cases alive at once.
-_MOST_ALIVE = 32
 _COUNTED = {
     HARDWARE_INSTRUCTIONS: "Instructions in user space were counted by the processor, in untimed runs.",
     VALGRIND_INSTRUCTIONS: "Instructions in user space were counted by valgrind, in untimed runs.",
@@ -118,7 +117,7 @@ def _without_turns(experiment: Experiment, rows: list[ResultRow]) -> list[str]:
         and any(row.processes > 1 for row in rows),
     }
     whole = [name for name, applies in exceptions.items() if applies]
-    grouped = ["The cases took their turns in groups."] * (experiment.case_count > _MOST_ALIVE)
+    grouped = ["The cases took their turns in groups."] * (experiment.case_count > limits.CASES_IN_TURNS)
     return grouped + ([f"{_listed(whole, 'and').capitalize()} ran whole, without turns."] if whole else [])
 
 

@@ -7,6 +7,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 
+from pkbench import limits
 from pkbench.catalogue.phases import phase_named, timed_phases
 from pkbench.experiments.models import Case
 from pkbench_worker.child import LoadMeter
@@ -18,7 +19,7 @@ from pkbench_worker.native.sampler import NativeSampler
 from pkbench_worker.sampling import CaseError, Sampler, Timed
 
 # What a group may hold alive. It is closed by the case that passes the limit on memory.
-_MOST_CASES, _MOST_BYTES = 32, 2**30
+_MOST_CASES, _MOST_BYTES = limits.CASES_IN_TURNS, 2**30
 # On a crowded machine each turn waits for a core. A phase ends early after this many times its planned length.
 _PATIENCE = 4
 
