@@ -36,6 +36,7 @@ const pkbench_plugin* pkbench_describe(void) {
     if (strcmp(operation->name, "sign") == 0) sign = *operation, operation->run = faulty_sign;
     if (strcmp(operation->name, "verify") == 0) verify = *operation, operation->run = faulty_verify;
   }
+  if (has("misspelt")) offer.operations[0].name = "sing";
   if (has("unknown-algorithm")) offer.algorithm = "ed448";
   static pkbench_plugin plugin = {PKBENCH_PLUGIN_VERSION, "faulty 1", "", &offer, 1};
   if (has("wrong-version")) plugin.version = 999;

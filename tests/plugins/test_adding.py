@@ -80,6 +80,7 @@ def test_a_failed_replacement_says_why_and_leaves_the_old_one(settings, tmp_path
         faulty(tmp_path, "hangs-at-load"): "hangs when it is loaded",
         faulty(tmp_path, "wrong-version"): "version 999",
         faulty(tmp_path, "unknown-algorithm"): "offers no algorithm",
+        faulty(tmp_path, "misspelt"): "not added, since nothing in it can run .ed25519: mine lacks the operation",
     }
     for source, cause in causes.items():
         with pytest.raises(UserError, match=cause):

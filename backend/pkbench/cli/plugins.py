@@ -1,7 +1,6 @@
 """`pkbench plugins`. It works on this machine's folder; the API never takes code or a path."""
 
 import time
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -95,11 +94,7 @@ def _lines(catalogue: Catalogue, plugin: Plugin, file: Path | None) -> Iterator[
     yield f"{plugin.name}: {', '.join(filter(None, [plugin.library, origin, digest]))}"
     if plugin.unavailable:
         yield f"  unavailable: {plugin.unavailable}"
-    by_reason: dict[str | None, list[str]] = defaultdict(list)
-    for algorithm in catalogue.algorithms:
-        if algorithm.name in plugin.algorithms and (axis := algorithm.axis("implementation")):
-            choice = axis.choice(plugin.name)
-            by_reason[choice.unavailable if choice else None].append(algorithm.name)
+    by_reason = adding.algorithms_by_reason(catalogue, plugin)
     if usable := by_reason.pop(None, None):
         yield f"  {', '.join(usable)}"
     for reason, names in by_reason.items():

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from pkbench.catalogue.describe import describe
-from pkbench.catalogue.schema import Plugin
+from pkbench.catalogue.schema import Catalogue, Plugin
 from pkbench.errors import BadInputError, UnavailableError
 from pkbench.plugins import store
 from pkbench.plugins.aws_lc import build_aws_lc
@@ -70,6 +70,16 @@ def _build(source: str, prefix: Prefix | None, work: Path) -> Path:
     return file
 
 
+def algorithms_by_reason(catalogue: Catalogue, plugin: Plugin) -> dict[str | None, list[str]]:
+    """A plug-in's algorithms, by why they cannot run. Those that can are under None."""
+    by_reason: dict[str | None, list[str]] = {}
+    for algorithm in catalogue.algorithms:
+        if algorithm.name in plugin.algorithms and (axis := algorithm.axis("implementation")):
+            choice = axis.choice(plugin.name)
+            by_reason.setdefault(choice.unavailable if choice else None, []).append(algorithm.name)
+    return by_reason
+
+
 def _try(binary: Path, name: str, file: Path) -> Plugin:
     catalogue = describe(binary, {name: file})
     plugin = next(plugin for plugin in catalogue.plugins if plugin.name == name)
@@ -78,4 +88,8 @@ def _try(binary: Path, name: str, file: Path) -> Plugin:
     if not plugin.algorithms:
         known = ", ".join(algorithm.name for algorithm in catalogue.algorithms)
         raise BadInputError(f"the plug-in {name} offers no algorithm that pkbench knows; those are {known}")
+    by_reason = algorithms_by_reason(catalogue, plugin)
+    if None not in by_reason:
+        reasons = "; ".join(f"{', '.join(names)}: {reason}" for reason, names in by_reason.items())
+        raise BadInputError(f"the plug-in {name} was not added, since nothing in it can run ({reasons})")
     return plugin
