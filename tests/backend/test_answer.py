@@ -11,6 +11,7 @@ from pkbench.results.findings import findings
 from pkbench.results.rows import result_rows
 from pkbench.results.series import Measured, Series
 from pkbench.specs.parameters import Parameters
+from tests import tls_timings
 from tests.synthetic import case, noisy, store
 
 SIGN = {"phases": ["sign"]}
@@ -50,10 +51,66 @@ def test_ties_share_a_rank_and_a_small_win_gets_more_digits(instance):
     ]
 
 
+def test_a_tie_has_the_numbers_of_its_bar_whoever_leads(instance):
+    cases = [case([1000] * 6, implementation="a"), case([900, *[1020] * 4, 1250], implementation="b")]
+    [contest] = answer_to(instance, cases)["contests"]
+    assert [contest["standings"][1][f"speedup_{end}"] for end in ("low", "high")] == pytest.approx([0.8, 1 / 0.9])
+    assert contest["sentence"] == "a ties with b, which runs 0.800 to 1.11 times as fast."
+
+
+def test_an_option_is_compared_where_it_costs_and_against_its_default(instance):
+    times = {("shared", 1): 800, ("shared", 2): 800, ("per-thread", 1): 800, ("per-thread", 2): 400}
+    cases = [case([ns] * 6, algorithm="ed25519", key_use=use, threads=n, **SIGN) for (use, n), ns in times.items()]
+    found = answer_to(instance, cases)
+    assert found["reference"] == "key_use=per-thread"
+    assert [(one["subject"], one["standings"][1]["speedup"]) for one in found["contests"]] == [
+        ("2 threads", 0.5),
+        ("1 thread", 1),
+    ]
+
+
+def test_instructions_stand_beside_the_times_if_one_counter_counted_them(instance):
+    counts = {"a": {"valgrind_instructions": 2000}, "b": {"valgrind_instructions": 2100}}
+    cases = [case([1000, 1010] * 3, implementation=name, sample=sample) for name, sample in counts.items()]
+    [contest] = answer_to(instance, cases)["contests"]
+    assert contest["instructions"] == "b executes 1.05 times as many instructions as a."
+    assert [one["instructions"] for one in contest["standings"]] == [None, 1.05]
+    assert answer_to(instance, cases[:1])["notes"][0].endswith("and executes 2,000 instructions.")
+    cases[1] = case([1000] * 6, implementation="b", sample={"hardware_instructions": 2100})
+    assert answer_to(instance, cases)["contests"][0]["instructions"] is None
+
+
+def test_encapsulating_stands_against_both_of_ecdhs_operations(instance):
+    cases = [one for one in tls_timings.cases() if one["axes"].get("parameter_set") == 512]
+    cases += [one for one in tls_timings.cases() if one["axes"]["algorithm"] == "ecdh"]
+    for sample in (sample for one in cases for sample in one["samples"]):
+        sample["operations"] = 100
+    made = store(instance, cases)
+    [contest] = instance.get(f"/experiments/{made['id']}/answer", phase="encapsulate")["contests"]
+    assert contest["standings"][0]["speedup"] == pytest.approx((30 + 40) / 15)
+    assert contest["compared"].startswith("encapsulate against keypair + derive, time per operation")
+    [row] = instance.results(made, reference="algorithm=ecdh", phase="encapsulate")
+    assert (row["speedup"], row["baseline"][-16:]) == (contest["standings"][0]["speedup"], "keypair + derive")
+    assert "keypair + derive" in instance.api.get(f"/experiments/{made['id']}/report.html").text
+
+
+def test_a_length_has_its_unit_and_a_note_on_signing_stays_with_signing(instance):
+    facts = {"work": "signs in constant time; converts to DER"}
+    fields = {"algorithm": "ed25519", "phases": ["sign", "verify"], "facts": facts}
+    cases = [case([9] * 6, implementation=name, message_length=n, **fields) for name in "ab" for n in (1, 128)]
+    contests = answer_to(instance, cases)["contests"]
+    assert [(one["subject"], one["standings"][0]["work"]) for one in contests[1:3]] == [
+        ("1 operation", "converts to DER"),
+        ("128 operations", facts["work"]),
+    ]
+
+
 def test_too_few_rounds_rank_nobody(instance):
     [contest] = answer_to(instance, [case([9], crt=False), case([3], crt=True)])["contests"]
     assert [one["rank"] for one in contest["standings"]] == [None, None]
     assert contest["sentence"].endswith("but there are too few rounds to tell them apart.")
+    [contest] = answer_to(instance, [case([3], implementation="a"), case([4], implementation="b")])["contests"]
+    assert contest["sentence"].startswith("b runs 0.750 times as fast as a, but")
 
 
 def test_implementations_and_workers_are_both_answered(instance):
@@ -105,6 +162,7 @@ def drifting_rivals(rng):
     for number in range(1, rng.randint(2, 6) + 1):
         axes = Parameters(algorithm="made-up", implementation=f"i{number}")
         facts = {"number": number, "baseline_number": number, "work_key": "", "work_scale": 1, "warnings": []}
+        facts["phases"] = ["run"]
         ns, sigma = rng.uniform(1000, 1100), rng.choice([0.002, 0.02, 0.1])
         times = [ns * slow * rng.lognormvariate(0, sigma) * rng.choice([1] * 9 + [1.5]) for slow in drift]
         series.append(Series(Case(**axes.model_dump(), **facts), "run", axes, True, dict(enumerate(times))))

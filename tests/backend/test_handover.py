@@ -177,3 +177,11 @@ def test_the_methods_say_what_was_really_done(instance, method, reached, said, u
     text = Page(fetch(instance, store(instance, [case(noisy(1e6, 7))], **fields), "report.html").text).text
     assert [words for words in said if words not in text] == []
     assert unsaid not in text
+
+
+def test_the_report_draws_amdahls_fit_where_the_page_does(instance):
+    made = store(instance, [case([1e6 * (0.1 + 0.9 / threads)] * 6, threads=threads) for threads in (1, 2, 4, 8)])
+    files = files_of(instance, made, "y=speedup&x=workers")
+    for part in ("view-chart-1", "run-figure-1"):
+        assert "Amdahlfit,threads:10.0" in unspaced(files[f"parts/{part}.tex"])
+    assert "Amdahl" not in files_of(instance, made, "y=speedup&x=workers&reference=threads=2")["report.tex"]

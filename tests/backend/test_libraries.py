@@ -1,5 +1,7 @@
 """What the Libraries page says, on made-up timings."""
 
+import random
+
 import pytest
 
 from tests import tls_timings
@@ -52,9 +54,9 @@ def test_the_same_code_is_ranked_once_and_a_near_tie_is_no_win(instance):
     ]
     [ranking, _] = rankings(instance, cases, reference="tuned")
     first, second = ranking["places"]
-    assert (first["speed"]["value"], first["speed"]["decided"]) == (pytest.approx(35 / 33.5), False)
-    assert (second["same_code"], second["speed"]) == (["portable"], None)
-    assert names(ranking) == ["openssl", "tuned"]
+    assert (first["same_code"], first["speed"]) == (["portable"], None)
+    assert (second["speed"]["value"], second["speed"]["decided"]) == (second["row"]["speedup"], False)
+    assert (names(ranking), first["rank"], second["rank"], second["tied"]) == (["tuned", "openssl"], 1, 1, True)
     assert "portable" not in [one["name"] for one in ranking["missing"]]
 
 
@@ -77,7 +79,8 @@ def test_each_algorithm_stands_in_its_best_library_and_our_kernels_apart(tls):
 
     assert best("Signing") == [("ECDSA P-256", "other"), ("ML-DSA-44", "openssl")]
     assert best("Verifying") == [("ML-DSA-44", "openssl"), ("ECDSA P-256", "openssl")]
-    assert [name for name, _ in best("Key exchange at the server")] == ["ML-KEM-512", "ML-KEM-768", "X25519"]
+    assert [name for name, _ in best("Key exchange at the server")] == ["ML-KEM-768", "X25519", "ML-KEM-512"]
+    assert [one["rank"] for one in standings(tls, "Key exchange at the server")] == [1, 2, None]
 
     ecdsa, ml_dsa = standings(tls, "Signing")
     [ours], (other, openssl) = ecdsa["kernels"], ecdsa["libraries"]
@@ -117,9 +120,13 @@ def test_a_handshake_adds_up_what_each_party_does_and_sends(tls):
 
 
 def test_the_answers_name_winners_only_where_the_intervals_do(instance, tls):
-    fastest, post_quantum, scaling, latency = (" ".join(one["sentences"]) for one in tls["answers"])
+    fastest, libraries, post_quantum, scaling, latency = (" ".join(one["sentences"]) for one in tls["answers"])
     assert "Signing: ECDSA P-256 in other, 100,000 a second on one core. Next is ML-DSA-44" in fastest
-    assert "costs the server 450 µs (5.62 times as long)" in post_quantum.replace("5.63", "5.62")
+    assert "Key exchange at the server: ML-KEM-768 in openssl, 50,000 a second" in fastest
+    assert libraries.startswith(
+        "other: the fastest in 1 of 2 comparisons, 2.00 times as fast as openssl (2.00 to 2.00) at signing"
+    )
+    assert "costs the server 450 µs (5.62 times as long, 5.62 to 5.62)" in post_quantum.replace("5.63", "5.62")
     assert "200,000 a second on 2 threads, 2.00 times" in scaling
     assert "10.0 µs at the median and 20.0 µs at the 99th" in latency
 
@@ -130,6 +137,29 @@ def test_the_answers_name_winners_only_where_the_intervals_do(instance, tls):
     verifying = guide(instance, tied)["answers"][0]["sentences"][1]
     assert verifying.startswith("Verifying: ML-DSA-44")
     assert verifying.endswith("cannot be told from ECDSA P-256 in openssl.")
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_libraries_and_the_experiments_answer_give_the_same_ratio(instance, seed):
+    """On a drifting machine, where a ratio of medians is another number and often has another winner."""
+    rng = random.Random(seed)
+    drift = [rng.lognormvariate(0, 0.3) for _ in range(6)]
+    fields = {"algorithm": "ed25519", "phases": ["sign", "verify"]}
+    cases = [
+        case([1e6 * one * rng.uniform(1, 1.2) for one in drift], implementation=name, facts={"library": name}, **fields)
+        for name in ("other", "openssl")
+    ]
+    path = f"/experiments/{(made := store(instance, cases))['id']}"
+    bars = instance.get(f"{path}/answer", phase="sign")["contests"][0]["standings"]
+    [speedup] = (bar["speedup"] for bar in bars if bar["name"] == "other")
+
+    [contender] = standings(instance.get("/libraries", experiment=made["id"]), "Signing")
+    assert [one["implementation"] for one in contender["libraries"]] == [bar["name"] for bar in bars]
+    assert contender["libraries"][1]["speed"]["value"] == pytest.approx(min(speedup, 1 / speedup), rel=1e-12)
+    places = instance.get(f"{path}/rankings", reference="openssl")[0]["places"]
+    assert [((one["speed"] or {"value": 1})["value"], one["rank"], one["tied"]) for one in places] == [
+        (bar["speedup"], bar["rank"], bar["tied"]) for bar in bars
+    ]
 
 
 def test_what_failed_or_lacks_the_level_is_said(instance):

@@ -104,11 +104,10 @@ def test_ciphers_are_compared_on_the_same_message_whatever_their_items(instance)
     assert against(instance, cases, "algorithm=rsa") == [1, 2, "there is no case of rsa with the same message"]
 
 
-def test_deriving_is_compared_with_decapsulating_alone(instance):
+def test_deriving_is_compared_with_decapsulating_and_both_steps_with_encapsulating(instance):
     ecdh = timed(900, 10, 128, algorithm="ecdh", phases=["keypair", "derive"], **P256)
     kem = timed(300, 10, 128, algorithm="ml-kem", phases=["keypair", "encapsulate", "decapsulate"], parameter_set=512)
-    no_role = "ecdh has no one operation in the role of encapsulate"
-    assert against(instance, [ecdh, kem], "algorithm=ecdh") == [1, 1, 3, no_role, 3]
+    assert against(instance, [ecdh, kem], "algorithm=ecdh") == [1, 1, 3, 6, 3]
     assert against(instance, [ecdh, kem], "algorithm=ecdh", "decapsulate") == [3]
 
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests import synthetic
+from tests import synthetic, tls_timings
 from tests.browser.actions import chart_csv, main_chart, open_tab, select, table_rows
 
 
@@ -27,6 +27,35 @@ def test_eight_bars_and_their_sentence_fit_a_laptop_and_follow_the_controls(page
     select(page, "Implementation").select_option("other-2")
     page.reload()
     expect(sentence).to_have_text("other-1 signs 2.00 times as fast as other-2 (2.00 to 2.00).")
+
+
+@pytest.mark.parametrize(("implementations", "most_workers"), [(2, 2), (8, 128)])
+def test_bars_and_speedups_share_a_laptops_first_screen(page, instance, implementations, most_workers):
+    cases = [
+        synthetic.case(
+            synthetic.noisy(1e6 * number * (0.01 + 1 / threads)),
+            implementation=f"library-{number}",
+            threads=threads,
+            sample={"other_load": 1},
+            facts={"work": f"constant time; converts each signature from or to DER in {number} steps"},
+        )
+        for number in range(1, implementations + 1)
+        for threads in (2**power for power in range(most_workers.bit_length()))
+    ]
+    made = synthetic.store(instance, cases, cores=128)
+    for width, height in ((1366, 768), (1440, 900)):
+        page.set_viewport_size({"width": width, "height": height})
+        page.goto(f"/experiments/{made['id']}")
+        expect(page.locator(".chart-point")).to_have_count(len(cases))
+        for name in ("Speed against", "Speedup"):
+            expect(page.get_by_role("figure", name=name)).to_be_in_viewport(ratio=1)
+
+
+def test_among_many_algorithms_the_speedup_chart_is_about_the_bars(page, instance):
+    made = synthetic.store(instance, tls_timings.cases())
+    page.goto(f"/experiments/{made['id']}")
+    expect(page.get_by_role("figure", name="Speed against openssl: sign, ecdsa")).to_be_visible()
+    expect(page.get_by_role("figure", name="Speedup: ECDSA, P-256")).to_be_visible()
 
 
 def test_an_unknown_baseline_can_be_changed_and_the_table_takes_the_answers(page, eight):

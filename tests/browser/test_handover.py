@@ -2,7 +2,10 @@
 
 import csv
 import io
+import itertools
 import re
+import zipfile
+from collections import defaultdict
 
 from playwright.sync_api import expect
 
@@ -24,6 +27,33 @@ def test_the_chart_on_the_screen_becomes_a_pdf_and_pgfplots(page, scaling):
     page.goto(f"/experiments/{scaling['id']}?chart=size&only.implementation=ours")
     main_chart(page).get_by_role("button", name="Table of").click()
     expect(table_rows(page, "Preview").first).to_contain_text("10001.00")
+
+
+def test_the_report_joins_the_points_that_the_page_joins(page, instance):
+    axes = itertools.product(("ours", "theirs"), (("P-256", 256), ("P-384", 384)), (1, 2), (1, 2))
+    cases = [
+        synthetic.case(
+            [1e6 * number] * 5 + [1.01e6 * number],
+            implementation=name,
+            curve=curve,
+            key_bits=bits,
+            processes=p,
+            threads=t,
+        )
+        for number, (name, (curve, bits), p, t) in enumerate(axes, start=1)
+    ]
+    path = f"/experiments/{synthetic.store(instance, cases)['id']}"
+    unfiltered = "&".join(f"only.{axis}=*" for axis in ("implementation", "curve", "processes", "threads"))
+    for layout in ("x=workers&facet=curve", "x=workers&colour=threads&facet=none", "x=key_bits&facet=threads"):
+        query = f"{layout}&y=time&logy=0&{unfiltered}"
+        page.goto(f"{path}?{query}")
+        on_page = defaultdict(list)
+        for point in chart_csv(page, main_chart(page)):
+            on_page[point.get("Panel"), point["Series"]].append(float(point["Time (ns)"]) / 1e6)
+        with zipfile.ZipFile(io.BytesIO(instance.api.get(f"{path}/report.zip?{query}").content)) as files:
+            source = "".join(files.read(name).decode() for name in files.namelist() if "view-chart" in name)
+        in_report = [[*map(float, re.findall(r",(\S+)\) -=", line))] for line in source.split(r"\addplot")]
+        assert sorted(filter(None, in_report)) == sorted(on_page.values()), layout
 
 
 def test_the_results_pivot_into_markdown(page, scaling):

@@ -51,11 +51,13 @@ def test_libraries_are_ranked_with_their_versions_and_work(page, instance):
     synthetic.store(instance, cases, preset="libraries")
     page.goto("/libraries")
     places = main_chart(page).get_by_role("listitem")
-    expect(places).to_have_text([re.compile("1. openssl.*OpenSSL 9.9 · constant time"), re.compile("2. tuned0.500×")])
+    expect(places).to_have_text(
+        [re.compile("1. openssl.*OpenSSL 9.9 · constant time"), re.compile("2. tuned.*takes 2.00× as long.*0.500×")]
+    )
     page.get_by_text("Missing:").click()
     expect(page.locator("dl > div").filter(has_text="portable")).to_contain_text("not in this experiment")
     select(page, "Baseline").select_option("tuned")
-    expect(places.first).to_contain_text("2.00× as fast")
+    expect(places.first).to_contain_text("2.00×")
 
 
 def test_the_tls_preset_from_the_first_page_leaves_whole_results_until_it_has_its_own(page, instance):
@@ -82,5 +84,6 @@ def test_the_tls_preset_from_the_first_page_leaves_whole_results_until_it_has_it
     hybrid = page.get_by_role("list", name="Handshakes").get_by_role("listitem").filter(has_text="hybrid")
     expect(hybrid).to_contain_text(re.compile("Server 130 µs.*Client 190 µs.*2,465 B"))
     page.get_by_text("192 bits", exact=True).click()
-    expect(hybrid).to_contain_text("Unknown, since this experiment has no ECDSA")
+    expect(page.get_by_role("note")).to_contain_text(re.compile("too little at 192 bits.*lacks ECDSA.*full form"))
+    expect(hybrid).to_have_count(0)
     instance.api.delete(f"/experiments/{whole['id']}")

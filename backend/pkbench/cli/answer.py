@@ -23,8 +23,9 @@ def answer_lines(answer: ExperimentAnswer) -> Iterator[str]:
 def _statements(statements: Sequence[Statement]) -> Iterator[str]:
     for statement in statements[:_MOST_OF_A_KIND]:
         yield f"{statement.subject}: {statement.sentence}" if statement.subject else statement.sentence
-        if isinstance(statement, Contest) and len(statement.standings) > 2:
-            yield from _ranking(statement)
+        if isinstance(statement, Contest):
+            yield from _ranking(statement) if len(statement.standings) > 2 else ()
+            yield from filter(None, [statement.instructions])
     if rest := statements[_MOST_OF_A_KIND:]:
         yield f"The dashboard has {len(rest)} more of these."
 

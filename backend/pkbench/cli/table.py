@@ -55,7 +55,7 @@ def print_results(client: Client, experiment: dict[str, Any], reference: str | N
         console.print()
     console.print(printable(experiment["name"]), style="bold")
     given = ["algorithm", *COMMON_AXES, *experiment["spec"].get("options", {})]
-    if shared := label(rows[0], [name for name in given if len({row.get(name) for row in rows}) == 1]):
+    if shared := label(rows[0], [name for name in given if len({row.get(name) for row in rows}) == 1], units):
         console.print(shared)
     if machine := experiment["machine"]:
         cores = counted(machine["usable_cores"], "usable core")
@@ -75,9 +75,11 @@ def print_results(client: Client, experiment: dict[str, Any], reference: str | N
     notes += [row["warning"] for row in rows if row["warning"]]
     notes += work_notes(rows)
     notes += [
-        f"No speedup: {label(row, columns or names)}: {why}" for row in rows if (why := _not_compared(row, options))
+        f"No speedup: {label(row, columns or names, units)}: {why}"
+        for row in rows
+        if (why := _not_compared(row, options))
     ]
-    notes += [f"Failed: {label(row, columns or names)}: {row['error']}" for row in rows if row["error"]]
+    notes += [f"Failed: {label(row, columns or names, units)}: {row['error']}" for row in rows if row["error"]]
     console.print()
     for note in dict.fromkeys(notes):
         console.print(printable(note), soft_wrap=True)
@@ -111,7 +113,7 @@ def _tables(rows: list[Row], naming: list[str], options: list[str], units: Mappi
     metrics = metric_columns(rows, options)
     others = [metric for metric in metrics if metric.unit is not MetricUnit.OPERATIONS_PER_S]
     apart = others if len(others) > 1 else []
-    names = _names(rows, naming)
+    names = _names(rows, naming, units)
     columns = [
         _Column("median", [format_ns(row["median_ns"]) if row["median_ns"] else "" for row in rows]),
         _Column("throughput", [_throughput(row, units.get(row["algorithm"]), metrics) for row in rows]),
@@ -136,13 +138,17 @@ def _table(columns: list[_Column]) -> Table:
     return table
 
 
-def _names(rows: list[Row], naming: list[str]) -> list[_Column]:
+def _names(rows: list[Row], naming: list[str], units: Mapping[str, str]) -> list[_Column]:
     """Among several algorithms, each has its size in the same cell."""
     joined = ["algorithm", *SIZE_AXES] if "algorithm" in naming else []
+
+    def cell(row: Row, name: str) -> str:
+        if name == "message_length" and row["algorithm"] in units:
+            return label(row, [name], units)
+        return "" if row[name] is None else as_text(row[name])
+
     return [_Column("algorithm", [label(row, joined) for row in rows], "left")] + [
-        _Column(
-            _SHORT_TITLES.get(name, name), ["" if row[name] is None else as_text(row[name]) for row in rows], "left"
-        )
+        _Column(_SHORT_TITLES.get(name, name), [cell(row, name) for row in rows], "left")
         for name in naming
         if name not in joined
     ]

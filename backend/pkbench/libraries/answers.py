@@ -1,8 +1,9 @@
 """Plain sentences from the standings and handshakes. They claim a difference only where its interval shows one."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from pkbench.libraries.costs import in_order
 from pkbench.libraries.schemas import (
     Answer,
     Contender,
@@ -14,25 +15,29 @@ from pkbench.libraries.schemas import (
     Standings,
 )
 from pkbench.libraries.variants import SIGNATURE
-from pkbench.results.flags import Flag
+from pkbench.results.flags import Flag, in_order
+from pkbench.results.sentences import listed, ratio_texts
 from pkbench.results.statistics import Estimate
-from pkbench.units import format_ns, three_digits
+from pkbench.units import counted, format_ns, three_digits
 
 # A sentence, and the flags of the timings behind it.
 type _Said = tuple[str, list[Flag]]
 
 
 def answers_from(standings: Sequence[Standings], handshakes: Sequence[Handshake]) -> list[Answer]:
-    ranked = [(one, timed) for one in standings if (timed := [each for each in one.contenders if each.libraries])]
+    ranked = [(one, timed) for one in standings if (timed := _in_the_running(one))]
     if not ranked:
         return []
     # The client's side of a key exchange is much like the server's, and is left to the charts.
     brief = [(one, timed) for one, timed in ranked if one.family == SIGNATURE or one.party is Party.SERVER]
     questions = {
         "Which gives the most operations a second?": [_fastest(one.title, timed) for one, timed in brief],
+        "Which library is fastest?": list(_libraries(ranked)),
         "What does post-quantum cost?": list(_post_quantum(handshakes)),
         "How does it scale?": [said for one, timed in brief if (said := _scaling(one.title, timed[0]))],
-        "How long does one take?": [said for one, timed in brief if (said := _latency(one.title, timed[0]))],
+        "How long does one take, timed alone?": [
+            said for one, timed in brief if (said := _latency(one.title, timed[0]))
+        ],
     }
     return [
         Answer(
@@ -44,6 +49,10 @@ def answers_from(standings: Sequence[Standings], handshakes: Sequence[Handshake]
     ]
 
 
+def _in_the_running(standings: Standings) -> list[Contender]:
+    return [one for one in standings.contenders if one.libraries and not one.unranked]
+
+
 def _in_best(contender: Contender) -> str:
     return f"{contender.name} in {contender.libraries[0].implementation}"
 
@@ -53,8 +62,8 @@ def _count(per_s: float) -> str:
 
 
 def _times(ratio: Estimate, how: str) -> str:
-    interval = f" ({three_digits(ratio.low)} to {three_digits(ratio.high)})" if ratio.low and ratio.high else ""
-    return f"{three_digits(ratio.value)} times {how}{interval}"
+    value, *bounds = ratio_texts(ratio)
+    return f"{value} times {how}" + f" ({' to '.join(bounds)})" * bool(bounds)
 
 
 def _estimate(ratio: Ratio) -> Estimate:
@@ -63,20 +72,59 @@ def _estimate(ratio: Ratio) -> Estimate:
 
 def _fastest(title: str, timed: Sequence[Contender]) -> _Said:
     leader, *others = timed
-    best, *slower = leader.libraries
+    best = leader.libraries[0]
     sentence = f"{title}: {_in_best(leader)}, {_count(best.per_s.value)} a second on one core"
-    rivals = {_in_best(one): one.speed for one in others}
-    rivals |= {f"{leader.name} in {one.implementation}": one.speed for one in slower}
-    tied = [name for name, speed in rivals.items() if not (speed and speed.decided)]
+    tied = [_in_best(one) for one in others if not _is_beaten(one.speed)]
     flags = [*best.flags, *(flag for one in others[:1] for flag in one.libraries[0].flags)]
-    if rivals and best.per_s.low is None:
+    if others and best.per_s.low is None:
         return f"{sentence}, but there are too few rounds to tell it from the others.", flags
     if tied:
-        return f"{sentence}, but it cannot be told from {' or '.join(tied)}.", flags
+        return f"{sentence}, but it cannot be told from {listed(tied)}.", flags
     if others and others[0].speed:
         longer = _times(_estimate(others[0].speed).inverse(), "as long")
         return f"{sentence}. Next is {_in_best(others[0])}, which takes {longer}.", flags
     return f"{sentence}.", flags
+
+
+def _is_beaten(speed: Ratio | None) -> bool:
+    return speed is not None and speed.decided and speed.value < 1
+
+
+class _Win(NamedTuple):
+    lead: Estimate
+    words: str
+    flags: list[Flag]
+
+
+def _libraries(ranked: Sequence[tuple[Standings, list[Contender]]]) -> Iterator[_Said]:
+    """Each algorithm that several libraries have is one comparison for the server, and one for the client."""
+    raced = [(standings, one) for standings, timed in ranked for one in timed if len(one.libraries) > 1]
+    if not raced:
+        yield "No algorithm was measured in more than one library.", []
+    wins: dict[str, list[_Win]] = defaultdict(list)
+    ties: dict[str, list[Flag]] = {}
+    for standings, contender in raced:
+        best, second, *_ = contender.libraries
+        task, flags = _task(standings, contender), [*best.flags, *second.flags]
+        if second.speed and all(_is_beaten(one.speed) for one in contender.libraries[1:]):
+            lead = _estimate(second.speed).inverse()
+            words = f"{_times(lead, f'as fast as {second.implementation}')} at {task}"
+            wins[best.implementation].append(_Win(lead, words, flags))
+        else:
+            ties[task] = flags
+    for name, own in sorted(wins.items(), key=lambda pair: -len(pair[1])):
+        least, most = (pick(own, key=lambda win: win.lead.value) for pick in (min, max))
+        extent = most.words if least is most else f"from {least.words} to {most.words}"
+        count = f"the fastest in {len(own)} of {counted(len(raced), 'comparison')}"
+        yield f"{name}: {count}, {extent}.", [flag for win in own for flag in win.flags]
+    if ties:
+        yield f"No clear winner: {listed(list(ties))}.", [flag for flags in ties.values() for flag in flags]
+
+
+def _task(standings: Standings, contender: Contender) -> str:
+    if standings.family == SIGNATURE:
+        return f"{standings.title.lower()} with {contender.name}"
+    return f"the {standings.party}'s side of {contender.name}"
 
 
 def _scaling(title: str, leader: Contender) -> _Said | None:
@@ -130,5 +178,6 @@ def _cost(work: HandshakeWork) -> str:
         return format_ns(work.time_ns.value)
     if work.cost.low is None:
         return f"{format_ns(work.time_ns.value)} (too few rounds to compare)"
-    against = f"{three_digits(work.cost.value)} times as long" if work.cost.decided else "no clear difference"
+    value, *bounds = ratio_texts(_estimate(work.cost))
+    against = f"{value} times as long, {' to '.join(bounds)}" if work.cost.decided else "no clear difference"
     return f"{format_ns(work.time_ns.value)} ({against})"

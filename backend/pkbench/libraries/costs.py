@@ -1,13 +1,13 @@
-"""What a few operations cost together, and how two such costs compare."""
+"""What a few operations cost together, and how such costs compare."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from pkbench.libraries.schemas import Ratio
 from pkbench.papers.reproduction import Interval
-from pkbench.results.flags import Flag, flags_of
-from pkbench.results.ranking import is_decided
+from pkbench.results.answer import USUAL_BASELINE
+from pkbench.results.flags import Flag, flags_among
 from pkbench.results.series import Measured, Series
 from pkbench.results.statistics import Estimate, median_of, ratio
 
@@ -43,21 +43,34 @@ class Cost:
 
     @property
     def flags(self) -> list[Flag]:
-        own_speedups = {step: self.measured.speedup(step, self.measured.baseline(step)) for step in self.steps}
-        return in_order(flag for step, own in own_speedups.items() for flag in flags_of(step, self.measured, own))
+        return flags_among(self.steps, self.measured)
 
-    def over(self, other: "Cost", baseline: str) -> Ratio | None:
-        """Its time over the other's, which is also the other's speed over its own."""
-        paired = ratio(self.by_round, other.by_round, paired=self.measured.experiment.paired)
-        if paired is None:
-            return None
-        # The median of the rounds' ratios could contradict the order of the medians that stand beside it.
-        found = Estimate(self.time.value / other.time.value)
-        if paired.low is not None and paired.high is not None:
-            found = Estimate(found.value, min(paired.low, found.value), max(paired.high, found.value))
-        return Ratio(**found._asdict(), baseline=baseline, decided=is_decided(paired, self.time, other.time))
+    def speedup_over(self, other: "Cost") -> Estimate | None:
+        """The results' statistic: the median over the rounds of the other's time over its own."""
+        # Over an even number of rounds, the median of the inverses is not quite the inverse of the median. So a pair
+        # is always divided the same way round, which is that of an experiment's answer.
+        baseline, rival = sorted((other, self), key=_precedence)
+        found = ratio(baseline.by_round, rival.by_round, paired=self.measured.experiment.paired)
+        return found if found is None or baseline is other else found.inverse()
 
 
-def in_order(flags: Iterable[Flag]) -> list[Flag]:
-    raised = set(flags)
-    return [flag for flag in Flag if flag in raised]
+def _precedence(cost: Cost) -> tuple[bool, int]:
+    case = cost.steps[0].case
+    return case.implementation != USUAL_BASELINE, case.number
+
+
+def as_ratio(estimate: Estimate | None, baseline: str) -> Ratio | None:
+    return Ratio(**estimate._asdict(), baseline=baseline, decided=estimate.excludes(1)) if estimate else None
+
+
+def fastest_first(costs: Sequence[Cost]) -> list[Cost]:
+    """The one that fares best against its strongest rival, and then the others by their speedups over that one."""
+
+    def speedup(cost: Cost, other: Cost) -> float:
+        return found.value if (found := cost.speedup_over(other)) else 0
+
+    def worst(cost: Cost) -> float:
+        return min((speedup(cost, other) for other in costs if other is not cost), default=1)
+
+    leader = max(costs, key=worst, default=None)
+    return sorted(costs, key=lambda cost: (cost is not leader, -speedup(cost, leader or cost)))

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from pkbench.catalogue.schema import Algorithm
 from pkbench.experiments.schemas import ExperimentSummary
 from pkbench.libraries.answers import answers_from
-from pkbench.libraries.handshakes import HYBRID_KEM, LEFT_OUT, handshakes_of
+from pkbench.libraries.handshakes import LEFT_OUT, handshakes_of
 from pkbench.libraries.schemas import LibraryGuide, Party
 from pkbench.libraries.standings import standings_of
-from pkbench.libraries.variants import FAMILIES, reaching, variants_of
+from pkbench.libraries.variants import FAMILIES, HYBRID_KEM, reaching, variants_of
 from pkbench.results.series import Measured
 
 PRESET = "tls"

@@ -3,16 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from pkbench.libraries.costs import Cost
+from pkbench.libraries.costs import Cost, as_ratio, fastest_first
 from pkbench.libraries.schemas import Handshake, HandshakeKind, HandshakeStep, HandshakeWork, Party
-from pkbench.libraries.variants import SIGNATURE, Variant, first
+from pkbench.libraries.variants import HYBRID_KEM, SIGNATURE, Variant, first
 from pkbench.results.series import Series
 
 LEFT_OUT = (
     "It leaves out the certificate chain, whose further keys and signatures are sent and verified too; encodings and "
     "record headers; hashing the transcript, deriving keys and encrypting; and the network."
 )
-HYBRID_KEM = "ML-KEM-768"
 
 _PURPOSES = {
     "keypair": "makes its key share",
@@ -25,8 +24,12 @@ _PURPOSES = {
 # Their key has just arrived from the peer, so parsing it is part of the work.
 _WITH_THE_PEERS_KEY = {"encapsulate", "verify"}
 _PARSED_EACH_TIME = {"key_use": "per-operation"}
-# By whether the key is the peer's, where the case did the opposite of what a handshake does.
-_NOTES = {True: "timed with the key parsed beforehand", False: "timed with its own key parsed each time"}
+# By whether the key is the peer's, and whether the case parsed it each time.
+_NOTES = {
+    (True, True): "with parsing the peer's key, which the bars above leave out",
+    (True, False): "timed with the key parsed beforehand",
+    (False, True): "timed with its own key parsed each time",
+}
 
 
 class _NotMeasuredError(Exception):
@@ -60,7 +63,7 @@ def handshakes_of(measured: Sequence[Variant], shown: Sequence[Variant], level: 
             handshake.missing = str(missing)
             continue
         for party, (work, cost) in works.items():
-            work.cost = cost.over(baseline[1][party], baseline[0]) if baseline else None
+            work.cost = as_ratio(baseline[1][party].speedup_over(cost), baseline[0]) if baseline else None
         baseline = baseline or (suite.name, {party: cost for party, (_, cost) in works.items()})
         handshake.server, handshake.client = server, client = works[Party.SERVER][0], works[Party.CLIENT][0]
         if server.sent and client.sent:
@@ -91,7 +94,8 @@ def _suites(measured: Sequence[Variant], shown: Sequence[Variant], level: int) -
 
 def _present(part: Variant | str, level: int) -> Variant:
     if isinstance(part, str):
-        raise _NotMeasuredError(f"this experiment has no {part} that reaches {level} bits of security")
+        strong = f" that reaches {level} bits of security" * (part != "X25519")
+        raise _NotMeasuredError(f"this experiment has no {part}{strong}")
     return part
 
 
@@ -119,8 +123,8 @@ def _best_steps(variant: Variant, party: Party) -> tuple[Series, ...]:
         settings.insert(0, variant.plainest | _PARSED_EACH_TIME)
     for setting in settings:
         costs = (variant.cost(run, phases) for run in variant.serial_runs(setting) if first(run).case.library)
-        if best := min((cost for cost in costs if cost.by_round), key=lambda cost: cost.time.value, default=None):
-            return best.steps
+        if in_order := fastest_first([cost for cost in costs if cost.by_round]):
+            return in_order[0].steps
     errors = (case.error for run in variant.runs if (case := first(run).case).error)
     raise _NotMeasuredError(f"no library has a time for {variant.name}" + next((f": {error}" for error in errors), ""))
 
@@ -135,7 +139,7 @@ def _step(variant: Variant, series: Series) -> HandshakeStep:
         implementation=str(series.case.implementation),
         case=series.case.number,
         time_ns=Cost(variant.measured, (series,)).time_ns,
-        note=None if parsed == peers_key or series.phase == "keypair" else _NOTES[peers_key],
+        note=None if series.phase == "keypair" else _NOTES.get((peers_key, parsed)),
     )
 
 

@@ -5,12 +5,14 @@ from collections.abc import Mapping
 
 from pkbench.catalogue.phases import ADDED_PHASES
 from pkbench.catalogue.schema import Algorithm
-from pkbench.libraries.costs import Cost
+from pkbench.libraries.costs import as_ratio
 from pkbench.libraries.implementations import distinct, missing_from
 from pkbench.libraries.schemas import Place, Ranking
 from pkbench.results.baselines import Baseline
+from pkbench.results.ranking import fastest_first, placings
 from pkbench.results.references import choose_baselines
 from pkbench.results.rows import result_rows
+from pkbench.results.sentences import work_in
 from pkbench.results.series import Measured, Series
 from pkbench.specs.parameters import fingerprint, label, varying
 
@@ -18,14 +20,30 @@ from pkbench.specs.parameters import fingerprint, label, varying
 def rankings(measured: Measured, algorithms: Mapping[str, Algorithm], reference: str) -> list[Ranking]:
     rows = {(row.case, row.phase): row for row in result_rows(measured, reference)}
     chosen = choose_baselines(measured, reference)
-    references = {series: found.series for series, found in chosen.items() if isinstance(found, Baseline)}
-    baselines = set(references.values())
+    references = {one: found for one, found in chosen.items() if isinstance(found, Baseline) and found.series.wall_ns}
+    baselines = {found.series for found in references.values()}
 
-    def place(series: Series, same_code: list[str]) -> Place:
-        row, against, speed = rows[series.case.number, series.phase], references.get(series), None
-        if against and against is not series:
-            speed = Cost(measured, (against,)).over(Cost(measured, (series,)), str(row.baseline))
-        return Place(row=row, same_code=same_code, speed=speed)
+    def places(timed: dict[Series, list[str]]) -> tuple[str, list[Place]]:
+        """With the name of their baseline, which is the same for all."""
+        shared = {references[one].series if one in references else None for one in timed}
+        if len(shared) == 1 and (against := shared.pop()):
+            members = [(one, references[one]) for one in timed]
+            name = against.case.implementation if against in timed else rows[_key(members[0][0])].baseline
+        else:
+            against = min(timed, key=lambda one: one.time.value)
+            members, name = [(one, Baseline(against)) for one in timed], against.case.implementation
+        in_order = fastest_first(members, measured)
+        baseline = next((rival for rival in in_order if rival.series is against), None)
+        return str(name), [
+            Place(
+                row=rows[_key(rival.series)],
+                same_code=timed[rival.series],
+                work=work_in(rival.series.case, [rival.series.phase]),
+                speed=None if rival is baseline else as_ratio(rival.speedup, str(name)),
+                **placing._asdict(),
+            )
+            for rival, placing in zip(in_order, placings(in_order, baseline), strict=True)
+        ]
 
     operations: dict[tuple[str, str], list[Series]] = defaultdict(list)
     by_algorithm: dict[str, list[Series]] = defaultdict(list)
@@ -40,15 +58,21 @@ def rankings(measured: Measured, algorithms: Mapping[str, Algorithm], reference:
         first, algorithm = rivals[0], algorithms.get(rivals[0].case.algorithm)
         # Of two names for the same code, the baseline's is shown.
         if timed := distinct(sorted(rivals, key=lambda one: one not in baselines), algorithm):
+            baseline, in_order = places(timed)
             ranked.append(
                 Ranking(
                     title=_title(first, algorithm, naming[first.case.algorithm]),
                     length_unit=algorithm.length_unit if algorithm else None,
-                    places=[place(one, timed[one]) for one in sorted(timed, key=lambda one: one.time.value)],
+                    baseline=baseline,
+                    places=in_order,
                     missing=missing_from(rivals, algorithm),
                 )
             )
     return ranked
+
+
+def _key(series: Series) -> tuple[int, str]:
+    return series.case.number, series.phase
 
 
 def _naming(siblings: list[Series]) -> set[str]:

@@ -1,4 +1,4 @@
-"""What the Libraries page draws. Orders, bars, ratios and sentences all go by the median time."""
+"""What the Libraries page draws. Orders, bars, ratios and sentences all go by the results' `speedup`."""
 
 import enum
 
@@ -11,6 +11,7 @@ from pkbench.results.schemas import ResultRow
 from pkbench.schema import Schema
 
 _SAME_CODE = "Other implementations that are this very code on this machine"
+_RANK = "Shared by those that cannot be told apart; null without intervals"
 
 
 class Missing(Schema):
@@ -20,7 +21,7 @@ class Missing(Schema):
 
 
 class Ratio(Interval):
-    """The ratio of two medians. Its 95% interval comes from the ratios within each round, which drift spares."""
+    """The median of the ratios within each round, which drift spares, with its 95% interval."""
 
     baseline: str
     decided: bool = Field(description="Whether the interval excludes 1. If not, the two cannot be told apart")
@@ -29,7 +30,10 @@ class Ratio(Interval):
 class Place(Schema):
     row: ResultRow
     same_code: list[str] = Field(description=_SAME_CODE)
-    speed: Ratio | None = Field(description="Against the row's baseline; null for that one")
+    work: str | None = Field(description="What the row's `work` says of this phase")
+    speed: Ratio | None = Field(description="Against the ranking's baseline; null for that one")
+    rank: int | None = Field(description=_RANK)
+    tied: bool
 
 
 class Ranking(Schema):
@@ -37,7 +41,8 @@ class Ranking(Schema):
 
     title: str
     length_unit: str | None = Field(description="What the rows' throughput counts")
-    places: list[Place] = Field(description="By median time, the fastest first")
+    baseline: str = Field(description="The rows' baseline, or the fastest of them if that lacks the operation")
+    places: list[Place] = Field(description="By `speed`, the fastest first")
     missing: list[Missing] = Field(description="Implementations without a time")
 
 
@@ -96,6 +101,9 @@ class Contender(Schema):
     kernels: list[Entry] = Field(description="Ours, which show what batching could give")
     missing: list[Missing]
     speed: Ratio | None = Field(description="Of its best library, against the leading algorithm's; null for that one")
+    rank: int | None = Field(None, description=_RANK)
+    tied: bool = False
+    unranked: str | None = Field(None, description="Why it has no rank, and comes after those that have")
 
 
 class Standings(Schema):
@@ -113,7 +121,7 @@ class HandshakeStep(Schema):
     implementation: str
     case: int
     time_ns: Interval
-    note: str | None = Field(description="Where the measured operation differs from that of a handshake")
+    note: str | None = Field(description="Where its operation differs from a handshake's, or from the standings'")
 
 
 class HandshakeWork(Schema):

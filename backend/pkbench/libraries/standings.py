@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from pkbench.catalogue.schema import Algorithm
-from pkbench.libraries.costs import Cost
+from pkbench.libraries.costs import Cost, as_ratio, fastest_first
 from pkbench.libraries.implementations import distinct, missing_from
 from pkbench.libraries.schemas import Contender, Entry, Missing, Operation, Party, Scaled, Standings
-from pkbench.libraries.variants import KEY_EXCHANGE, SIGNATURE, Run, Variant, first
+from pkbench.libraries.variants import HYBRID_KEM, KEY_EXCHANGE, SIGNATURE, Run, Variant, first
+from pkbench.results.ranking import Placing, Rival, placings
+from pkbench.results.sentences import work_in
 from pkbench.results.series import Series
 from pkbench.results.statistics import median_of
 from pkbench.specs.parameters import label
@@ -23,22 +25,41 @@ def standings_of(
     family: str, party: Party, variants: Sequence[Variant], algorithms: Iterable[Algorithm], level: int
 ) -> Standings:
     found = [_contender(variant, party) for variant in variants if variant.algorithm.family == family]
-    ranked = sorted(((one, best) for one, best in found if best), key=lambda pair: pair[1].time.value)
-    for contender, best in ranked[1:]:
-        leader, leading = ranked[0]
-        contender.speed = leading.over(best, f"{leader.name} in {leader.libraries[0].implementation}")
+    timed = {best: one for one, best in found if best}
+    if any(one.name == HYBRID_KEM for one in timed.values()):
+        for one in timed.values():
+            if one.algorithm == "ml-kem" and one.name != HYBRID_KEM:
+                one.unranked = f"TLS deploys {HYBRID_KEM}"
+    ranked = fastest_first([best for best, one in timed.items() if not one.unranked])
+    unranked = [best for best, one in timed.items() if one.unranked]
+    for best in (*ranked[1:], *unranked):
+        leader = timed[ranked[0]]
+        name = f"{leader.name} in {leader.libraries[0].implementation}"
+        timed[best].speed = as_ratio(best.speedup_over(ranked[0]), name)
+    for best, placing in _placings(ranked).items():
+        timed[best].rank, timed[best].tied = placing
     present = {contender.algorithm for contender, _ in found}
     return Standings(
         family=family,
         party=party,
         title=_TITLES[family, party],
-        contenders=[*(one for one, _ in ranked), *(one for one, best in found if best is None)],
+        contenders=[*(timed[best] for best in (*ranked, *unranked)), *(one for one, best in found if best is None)],
         missing=[
-            Missing(name=algorithm.title, reason=f"this experiment has no size of it that reaches {level} bits")
+            Missing(name=algorithm.title, reason=f"not measured at {level} bits of security or more")
             for algorithm in algorithms
             if algorithm.family == family and algorithm.name not in present
         ],
     )
+
+
+def _placings(in_order: list[Cost]) -> dict[Cost, Placing]:
+    """Against the first, by the rule of an experiment's answer."""
+    rivals = {
+        cost: Rival(cost.steps[0], speedup, cost.by_round, cost.measured.experiment.paired)
+        for cost in in_order
+        if (speedup := cost.speedup_over(in_order[0]))
+    }
+    return dict(zip(rivals, placings(list(rivals.values()), next(iter(rivals.values()), None)), strict=True))
 
 
 def _contender(variant: Variant, party: Party) -> tuple[Contender, Cost | None]:
@@ -46,21 +67,23 @@ def _contender(variant: Variant, party: Party) -> tuple[Contender, Cost | None]:
     phases = variant.duties(party)
     runs = {first(run): run for run in variant.serial_runs(variant.plainest)}
     same_code = distinct(list(runs), variant.algorithm)
-    costs = {series: cost for series in same_code if (cost := variant.cost(runs[series], phases)).by_round}
-    fastest_first = sorted(costs, key=lambda series: costs[series].time.value)
-    best = next((series for series in fastest_first if series.case.library), None)
+    costs = {cost: series for series in same_code if (cost := variant.cost(runs[series], phases)).by_round}
+    libraries = fastest_first([cost for cost, series in costs.items() if series.case.library])
+    best = libraries[0] if libraries else None
 
     entries = []
-    for series in fastest_first:
-        case, cost = series.case, costs[series]
-        against_best = costs[best].over(cost, str(best.case.implementation)) if best and best is not series else None
+    for cost in (*libraries, *fastest_first([cost for cost in costs if cost not in libraries])):
+        series = costs[cost]
+        case, against_best = series.case, None
+        if best and best is not cost:
+            against_best = as_ratio(cost.speedup_over(best), str(costs[best].case.implementation))
         entries.append(
             Entry(
                 implementation=str(case.implementation),
                 same_code=same_code[series],
                 library=case.library,
                 kernel=case.kernel,
-                work=case.work,
+                work=work_in(case, phases),
                 rounds=len(cost.by_round),
                 per_s=cost.per_s,
                 speed=against_best,
@@ -82,7 +105,7 @@ def _contender(variant: Variant, party: Party) -> tuple[Contender, Cost | None]:
         + list(_failed_in_parallel(variant, runs)),
         speed=None,
     )
-    return contender, costs[best] if best else None
+    return contender, best
 
 
 def _operation(series: Series, variant: Variant) -> Operation:
@@ -122,7 +145,7 @@ def _scaling(variant: Variant, serial: Run, phases: Sequence[str]) -> Iterator[S
                 threads=case.threads,
                 options=options,
                 per_s=cost.per_s,
-                speed=alone.over(cost, "1 thread"),
+                speed=as_ratio(cost.speedup_over(alone), "1 thread"),
                 ideal_speedup=variant.measured.usable(first(run)),
                 flags=cost.flags,
             )

@@ -14,6 +14,7 @@ from pkbench.specs.parameters import SIZE_AXES
 
 SIGNATURE, KEY_EXCHANGE = "signature", "key-exchange"
 FAMILIES = (SIGNATURE, KEY_EXCHANGE)
+HYBRID_KEM = "ML-KEM-768"
 
 # Who does what in TLS 1.3, by an algorithm's phases. With a KEM it is the client that makes the pair of keys.
 _DUTIES: dict[tuple[str, ...], dict[Party, tuple[str, ...]]] = {

@@ -7,7 +7,7 @@ from pkbench.figures.model import Bar, Bars, Cell, Chart, Figure, Grid, HeatMap,
 from pkbench.figures.pieces import in_even_batches
 from pkbench.report.measures import SPEEDUP, TIME, Quantity
 from pkbench.report.plots import PlotLayout, grouped, plots
-from pkbench.report.shown import PHASE, WORKERS, Shown, is_number, title_of, values_of, words
+from pkbench.report.shown import PHASE, WORKERS, Shown, is_number, title_of, values_of
 from pkbench.report.view import NONE, ChartLayout
 from pkbench.results.display import Cells
 from pkbench.results.schemas import Contest
@@ -68,7 +68,7 @@ def dots_figures(shown: Shown, rows: Sequence[Cells], quantity: Quantity) -> lis
     """One value for each case, one case under another."""
     naming = shown.naming(shown.rows)
     bars = [
-        Bar(name=words(row, naming) or row["algorithm"], **value.model_dump())
+        Bar(name=shown.words(row, naming) or row["algorithm"], **value.model_dump())
         for row in rows
         if (value := quantity.of(row))
     ]
@@ -136,7 +136,7 @@ def _heat_maps(shown: Shown, rows: Sequence[Cells], quantity: Quantity, down: st
             ],
         )
         for title, members in grouped(
-            rows, lambda row: ", ".join(filter(None, [words(row, rest), quantity.remark(row)]))
+            rows, lambda row: ", ".join(filter(None, [shown.words(row, rest), quantity.remark(row)]))
         ).items()
     ]
     side = Side(title=title_of(down), values=[as_text(value) for value in values_of(down, rows)])

@@ -20,7 +20,7 @@ from pkbench.report.view import ChartLayout
 from pkbench.results.answer import answer
 from pkbench.results.display import Cells, metric_columns, work_notes
 from pkbench.results.flags import ADVICE
-from pkbench.results.schemas import Statement
+from pkbench.results.schemas import Contest, Statement
 from pkbench.results.series import Measured
 from pkbench.units import counted
 
@@ -93,7 +93,9 @@ def _answer(shown: Shown) -> Section:
 
 
 def _sentence(statement: Statement) -> str:
-    return f"{statement.subject}: {statement.sentence}" if statement.subject else statement.sentence
+    sentence = f"{statement.subject}: {statement.sentence}" if statement.subject else statement.sentence
+    instructions = statement.instructions if isinstance(statement, Contest) else None
+    return " ".join(filter(None, [sentence, instructions]))
 
 
 def _view(shown: Shown, layout: ChartLayout) -> Section:
@@ -137,7 +139,7 @@ def _notes(shown: Shown) -> Section:
     notes += [row["warning"] for row in rows if row["warning"]]
     notes += [f"Work done by {note}." for note in work_notes(rows)]
     for error, failed in grouped((row for row in rows if row["error"]), lambda row: row["error"]).items():
-        first, *others = dict.fromkeys(words(row, naming) or row["algorithm"] for row in failed)
+        first, *others = dict.fromkeys(shown.words(row, naming) or row["algorithm"] for row in failed)
         notes.append(f"Failed ({first}{f', and {len(others)} more' * bool(others)}): {error}")
     return Section("Notes", list(dict.fromkeys(notes)))
 

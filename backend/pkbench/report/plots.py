@@ -9,8 +9,10 @@ from pkbench.catalogue.schema import as_text
 from pkbench.figures.model import Look, Panel, Plot, Point, Series, XAxis
 from pkbench.figures.pieces import in_even_batches
 from pkbench.report.measures import SPEEDUP, Quantity
-from pkbench.report.shown import PHASE, WORKERS, Shown, is_number, title_of, values_of, words
+from pkbench.report.shown import PHASE, WORKERS, Shown, is_number, title_of, values_of
+from pkbench.results import amdahl
 from pkbench.results.display import Cells
+from pkbench.results.schemas import AmdahlFit
 from pkbench.specs.parameters import SIZE_AXES
 
 _PANELS_IN_FIGURE = 24
@@ -64,9 +66,9 @@ def _place_axes(layout: PlotLayout) -> list[str]:
 def _lines(shown: Shown, rows: Sequence[Cells], quantity: Quantity, layout: PlotLayout) -> list[_Line]:
     """Rows share a line only if they differ in nothing that the x axis does not account for."""
     x, colour, facet = layout.x, layout.colour, layout.facet
-    panels = grouped(rows, lambda row: words(row, [facet]) or "Others" if facet else "")
+    panels = grouped(rows, lambda row: shown.words(row, [facet]) or "Others" if facet else "")
     by_workers = x == WORKERS and not {colour, facet} & {"processes", "threads"}
-    implied = {*_place_axes(layout), *(("processes", "threads") if by_workers else ())}
+    implied = {*_place_axes(layout), *({"processes", "threads"} - {colour, facet} if x == WORKERS else ())}
     if x in ("algorithm", *SIZE_AXES):
         followers = ("message_length",) if x == "algorithm" else ("curve", "key_bits")
         implied |= {name for name in followers if all(_follows(name, x, own) for own in panels.values())}
@@ -77,11 +79,11 @@ def _lines(shown: Shown, rows: Sequence[Cells], quantity: Quantity, layout: Plot
 
     lines = []
     for title, members in panels.items():
-        alike = grouped(members, lambda row: words(row, splitting)).values()
+        alike = grouped(members, lambda row: shown.words(row, splitting)).values()
         for kind, own in _scaling_lines(shown, alike, quantity) if by_workers else (("", one) for one in alike):
             # By the last row, since the first may be a baseline that several lines share.
             name, variant = (
-                ", ".join(filter(None, [words(own[-1], axes), kind * with_ranks]))
+                ", ".join(filter(None, [shown.words(own[-1], axes), kind * with_ranks]))
                 for axes in (splitting, splitting - {colour})
             )
             batched = " (whole batches)" * any(map(quantity.remark, own))
@@ -112,7 +114,7 @@ def _plot(shown: Shown, lines: list[_Line], quantity: Quantity, layout: PlotLayo
     named = _place_axes(layout)
 
     def name_of(row: Cells) -> str:
-        return words(row, named) if len(named) > 1 else as_text(row[layout.x])
+        return shown.words(row, named) if len(named) > 1 else as_text(row[layout.x])
 
     def colour_of(line: _Line) -> object:
         return line.rows[-1][layout.colour] if layout.colour else line.name
@@ -121,15 +123,17 @@ def _plot(shown: Shown, lines: list[_Line], quantity: Quantity, layout: PlotLayo
         list(dict.fromkeys(map(key, lines))) for key in (lambda one: one.name, colour_of, lambda one: one.variant)
     )
 
-    def series_of(line: _Line) -> Series:
+    def look_of(line: _Line) -> Look:
         dash = variants.index(line.variant) if layout.colour else 0
+        return Look(colour=colours.index(colour_of(line)), marker=names.index(line.name), dash=dash)
+
+    def series_of(line: _Line) -> Series:
         points = [
             Point(x=row[layout.x] if numeric else name_of(row), **value.model_dump())
             for row in (sorted(line.rows, key=lambda row: row[layout.x]) if numeric else line.rows)
             if (value := quantity.of(row))
         ]
-        look = Look(colour=colours.index(colour_of(line)), marker=names.index(line.name), dash=dash)
-        return Series(name=line.name, look=look, points=points)
+        return Series(name=line.name, look=look_of(line), points=points)
 
     scaling = quantity is SPEEDUP and shown.against_one_worker and all(row[layout.x] == row[WORKERS] for row in rows)
     panels = []
@@ -137,11 +141,17 @@ def _plot(shown: Shown, lines: list[_Line], quantity: Quantity, layout: PlotLayo
         members = [row for line in own for row in line.rows]
         # Few algorithms have any one phase, so a panel has places only for its own.
         categories = list(dict.fromkeys(map(name_of, members))) if layout.x == "algorithm" else None
-        guides = [_ideal(members)] if scaling else []
+        fits = (_fitted(fit, look_of(line)) for line in own for fit in shown.fits_of(line.rows))
+        guides = [*fits, _ideal(members)] if scaling else []
         panels.append(Panel(title=title, series=[*map(series_of, own), *guides], categories=categories))
     everywhere = None if numeric else list(dict.fromkeys(map(name_of, rows)))
     x = XAxis(title=title_of(layout.x), log=layout.log_x, categories=everywhere)
     return Plot(x=x, measure=quantity.measure.model_copy(update={"log": layout.log_y}), panels=panels)
+
+
+def _fitted(fit: AmdahlFit, look: Look) -> Series:
+    points = [Point(x=workers, value=speedup) for workers, speedup in fit.curve]
+    return Series(name=amdahl.describe(fit), look=look, guide="fit", points=points)
 
 
 def _ideal(rows: Sequence[Cells]) -> Series:

@@ -1,6 +1,6 @@
 """The results that a selection leaves, and the words that go with a picture or a table of them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 
 from sqlalchemy.orm import Session
@@ -8,13 +8,14 @@ from sqlalchemy.orm import Session
 from pkbench.catalogue.schema import COMMON_AXES, Value, as_text
 from pkbench.errors import BadInputError
 from pkbench.experiments.models import Experiment
-from pkbench.machines.service import known_catalogues
 from pkbench.report.measures import Quantity, quantities
 from pkbench.report.methods import describe_reference, lacks_serial_runs
 from pkbench.report.view import Selection
+from pkbench.results.amdahl import fit_all
 from pkbench.results.display import Cells
-from pkbench.results.references import is_about_workers, read_reference
+from pkbench.results.references import OWN, is_about_workers, read_reference
 from pkbench.results.rows import result_rows
+from pkbench.results.schemas import AmdahlFit
 from pkbench.results.series import Measured
 from pkbench.specs.parameters import label, naming_axes
 from pkbench.specs.schema import unknown
@@ -36,7 +37,7 @@ class Shown:
         self.by_case = {(row.case, row.phase): row.model_dump() for row in self.every_row}
         self.rows = self._selected(list(self.by_case.values()))
         self.baseline = describe_reference(selection.reference, self.every_row)
-        units = {one.name: one.length_unit for _, catalogue in known_catalogues(db) for one in catalogue.algorithms}
+        units = self.measured.length_units
         self._quantities = quantities(
             self.axes, {name: units.get(name) for name in experiment.algorithms}, experiment.own_metrics
         )
@@ -73,6 +74,18 @@ class Shown:
         named = read_reference(self.selection.reference, self.measured.case_axes)
         return is_about_workers(named) and (named.value == 1 if named else not lacks_serial_runs(self.every_row))
 
+    def fits_of(self, line: Sequence[Cells]) -> list[AmdahlFit]:
+        """Those whose cases are all on this line. They are speedups over the own serial run, and wait for the end."""
+        if self.selection.reference != OWN or not self.experiment.status.ended:
+            return []
+        cases = {row["case"] for row in line}
+        return [fit for phase, fit in self._fits if phase == line[0][PHASE] and cases.issuperset(fit.cases)]
+
+    @cached_property
+    def _fits(self) -> list[tuple[str, AmdahlFit]]:
+        groups = self.measured.groups.items()
+        return [(phase, fit) for (_, phase), group in groups for fit in fit_all(group, self.measured)]
+
     def naming(self, rows: Sequence[Cells]) -> list[str]:
         """The axes that tell these rows' cases apart."""
         return naming_axes([{name: row[name] for name in self.axes} for row in rows])
@@ -85,7 +98,11 @@ class Shown:
         named = [
             name for name in named if not (name == "processes" or (name == "threads" and alone)) or rows[0][name] > 1
         ]
-        return words(rows[0], [name for name in [*named, PHASE] if len({row.get(name) for row in rows}) == 1])
+        shared = [name for name in [*named, PHASE] if len({row.get(name) for row in rows}) == 1]
+        return self.words(rows[0], shared)
+
+    def words(self, row: Cells, axes: Collection[str]) -> str:
+        return words(row, axes, self.measured.length_units)
 
     def caption(self, rows: Sequence[Cells], quantity: Quantity, *, intervals: bool = True) -> str:
         """How these values came about, with the warnings that must travel with them."""
@@ -112,9 +129,9 @@ def is_number(value: Value) -> bool:
     return isinstance(value, int) and not isinstance(value, bool)
 
 
-def words(row: Cells, axes: Collection[str]) -> str:
+def words(row: Cells, axes: Collection[str], units: Mapping[str, str] | None = None) -> str:
     """A row's values on these axes, of which `workers` and `phase` may be two."""
-    rest = label(row, [name for name in axes if name not in (WORKERS, PHASE)])
+    rest = label(row, [name for name in axes if name not in (WORKERS, PHASE)], units)
     workers = counted(row[WORKERS], "worker") if WORKERS in axes else ""
     return ", ".join(filter(None, [rest, workers, row[PHASE] if PHASE in axes else ""]))
 

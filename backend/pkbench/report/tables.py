@@ -17,7 +17,7 @@ _USUALLY_ACROSS = ("implementation", "algorithm", "threads", "processes", PHASE)
 def results_table(shown: Shown, rows: Sequence[Cells]) -> Table:
     naming = shown.naming(shown.rows)
     header = ["Case", "Median", "Speedup", "95% interval", "Efficiency", "Flags"]
-    lines = [[words(row, naming) or row["algorithm"], *_results(row)] for row in rows]
+    lines = [[shown.words(row, naming) or row["algorithm"], *_results(row)] for row in rows]
     compared = any(row["baseline_case"] != row["case"] and SPEEDUP.of(row) for row in rows)
     useful = header if compared else ["Case", "Median", "Flags"]
     used = [place for place, title in enumerate(header) if title in useful and any(line[place] for line in lines)]
@@ -48,7 +48,9 @@ def metrics_table(shown: Shown, rows: Sequence[Cells]) -> Table | None:
     return Table(
         caption=f"Medians over the rounds in the phase {rows[0][PHASE]}. results.csv has their 95% intervals.",
         header=["Case", *(metric.title for metric in metrics)],
-        rows=[[words(row, naming) or row["algorithm"], *(metric_text(row, one) for one in metrics)] for row in rows],
+        rows=[
+            [shown.words(row, naming) or row["algorithm"], *(metric_text(row, one) for one in metrics)] for row in rows
+        ],
         numeric=[False, *[True] * len(metrics)],
     )
 

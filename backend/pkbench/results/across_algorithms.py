@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from pkbench.results.baselines import PER_OPERATION, WHOLE_RUN, Baseline, Baselines, NoBaseline
 from pkbench.results.counterparts import ambiguous
-from pkbench.results.series import Measured, Series, role_of
+from pkbench.results.series import Measured, Series, joint_series, role_of
 from pkbench.specs.levels import level_of
 from pkbench.specs.parameters import SIZE_AXES, varying
 from pkbench.specs.schema import Spec
@@ -22,10 +22,11 @@ def across_algorithms(measured: Measured, algorithm: str) -> Baselines:
 class _Matcher:
     def __init__(self, measured: Measured, algorithm: str) -> None:
         self._algorithm = algorithm
-        self._level = {one: _level_of(one, measured) for one in measured.with_same_roles}
+        all_series = [*measured.with_same_roles, *joint_series(measured.with_same_roles)]
+        self._level = {one: _level_of(one, measured) for one in all_series}
         self._by_role: dict[str, dict[tuple[int, int], list[Series]]] = defaultdict(dict)
         by_algorithm: dict[str, list[Series]] = defaultdict(list)
-        for one in measured.with_same_roles:
+        for one in all_series:
             by_algorithm[one.case.algorithm].append(one)
             if one.case.algorithm == algorithm:
                 self._by_role[role_of(one.phase)].setdefault(_workers(one), []).append(one)
@@ -66,7 +67,7 @@ class _Matcher:
 
         [other] = found
         work = _work(series, other)
-        roles = f"{series.phase} against {other.phase}, " if series.phase != other.phase else ""
+        roles = f"{series.phase} against {other.timed_phases}, " if series.phase != other.timed_phases else ""
         return Baseline(other, f"{roles}{work}, {self._security(series, other)}", per_operation=work == PER_OPERATION)
 
     def _security(self, series: Series, other: Series) -> str | None:

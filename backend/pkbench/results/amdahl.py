@@ -30,6 +30,12 @@ def fit_all(group: list[Series], measured: Measured) -> list[AmdahlFit]:
     return [fit for fit in fits if fit]
 
 
+def describe(fit: AmdahlFit) -> str:
+    """For a legend."""
+    bounds = [f"{bound:.1%}" for bound in (fit.serial_fraction_low, fit.serial_fraction_high) if bound is not None]
+    return f"Amdahl fit, {fit.label}: {fit.serial_fraction:.1%} serial" + f" ({' to '.join(bounds)})" * bool(bounds)
+
+
 def _fit(line: list[Series], measured: Measured, name: str) -> AmdahlFit | None:
     baseline = measured.baseline(line[0])
     speedups = {one.parameters.workers: found.value for one in line if (found := measured.speedup(one, baseline))}

@@ -7,20 +7,24 @@ from pkbench.catalogue.phases import ADDED_PHASES
 from pkbench.catalogue.schema import REVISION, SIDE, Value, as_text
 from pkbench.experiments.models import Experiment
 from pkbench.results.baselines import Baseline, Baselines, NoBaseline
-from pkbench.results.contests import contest_of, fields_of
+from pkbench.results.contests import at_fewest_workers, at_most_and_fewest_workers, contest_of, fields_of
 from pkbench.results.counterparts import WORKER_AXES
 from pkbench.results.gains import gains
+from pkbench.results.instructions import counts_of
 from pkbench.results.references import OWN, AxisValue, choose_baselines, is_about_workers, read_reference
 from pkbench.results.rows import why_not_compared
 from pkbench.results.schemas import ExperimentAnswer
 from pkbench.results.sentences import listed, quoted
 from pkbench.results.series import Measured, Series
-from pkbench.specs.parameters import SIZE_AXES, label, naming_axes, varying
+from pkbench.results.statistics import median_of
+from pkbench.specs.parameters import SIZE_AXES, naming_axes, varying
 from pkbench.units import counted, format_ns
 
 _FIRST_ASKED = (REVISION, SIDE, "implementation", "algorithm")
 # What most readers know, so that a ratio to it says most.
-_USUAL_BASELINE = "openssl"
+USUAL_BASELINE = "openssl"
+# Every phase of a KEM has a counterpart in it, which does not hold the other way round.
+_USUAL_ALGORITHM = "ecdh"
 
 
 def answer(measured: Measured, reference: str | None = None, only: Mapping[str, str] | None = None) -> ExperimentAnswer:
@@ -41,6 +45,11 @@ def answer(measured: Measured, reference: str | None = None, only: Mapping[str, 
     elif reference != OWN and not (named and named.axis in WORKER_AXES):
         baselines = choose_baselines(measured, reference)
     fields = fields_of(shown, baselines) if baselines else []
+    # An option such as a shared key may cost nothing until there are several workers.
+    if fields and _names_an_option(read_reference(reference, measured.case_axes)):
+        fields = at_most_and_fewest_workers(fields, measured)
+    else:
+        fields = at_fewest_workers(fields)
     workers = {series.parameters.workers for field in fields for series, _ in field}
     entrants = [one for one in shown if one.parameters.workers in workers] if fields else shown
     naming = naming_axes(measured.case_axes)
@@ -50,9 +59,13 @@ def answer(measured: Measured, reference: str | None = None, only: Mapping[str, 
         contests=contests,
         gains_reference=for_gains if scales else None,
         gains=gains(shown, choose_baselines(measured, for_gains), measured) if scales else [],
-        notes=[*_left_out(entrants, baselines, naming), *_only_case(measured)],
+        notes=[*_left_out(entrants, baselines, naming, measured), *_only_case(measured)],
         precision=precision_sentence(experiment),
     )
+
+
+def _names_an_option(named: AxisValue | None) -> bool:
+    return named is not None and named.axis not in (*_FIRST_ASKED, *SIZE_AXES, "message_length")
 
 
 def _passes(series: Series, only: Mapping[str, str]) -> bool:
@@ -82,11 +95,15 @@ def _candidates(measured: Measured, *, scales: bool) -> Iterator[AxisValue]:
         for case, axes in asked:
             if (value := axes.get(axis)) is not None:
                 working[value] += case.error is None
-        value = max(working, key=lambda value: (working[value], value == _USUAL_BASELINE))
-        if axis == "implementation" and working[_USUAL_BASELINE] * 2 >= working[value] > 0:
-            value = _USUAL_BASELINE
+        value = max(working, key=lambda value: (working[value], value == USUAL_BASELINE))
+        if axis == "implementation" and working[USUAL_BASELINE] * 2 >= working[value] > 0:
+            value = USUAL_BASELINE
         elif axis == "algorithm":
             value = next((name for name, count in working.items() if count), value)
+            if value == "ml-kem" and working[_USUAL_ALGORITHM]:
+                value = _USUAL_ALGORITHM
+        elif defaults := _defaults(measured, axis).intersection(name for name, count in working.items() if count):
+            value = next(name for name in working if name in defaults)
         is_size = axis in SIZE_AXES or type(value) is int
         # Beside workers, sizes are there to show how scaling depends on them.
         if axis in _FIRST_ASKED:
@@ -96,14 +113,22 @@ def _candidates(measured: Measured, *, scales: bool) -> Iterator[AxisValue]:
     yield from sorted(found, key=found.__getitem__)
 
 
-def _left_out(shown: list[Series], baselines: Baselines, naming: list[str]) -> Iterator[str]:
+def _defaults(measured: Measured, axis: str) -> set[Value]:
+    """An option's default, in each algorithm of the experiment that has it. Others are read as departures from it."""
+    algorithms = (measured.algorithms.get(name) for name in {case.algorithm for case in measured.experiment.cases})
+    options = (one for algorithm in algorithms if algorithm for one in algorithm.options)
+    return {one.default for one in options if one.name == axis not in SIZE_AXES and one.default is not None}
+
+
+def _left_out(shown: list[Series], baselines: Baselines, naming: list[str], measured: Measured) -> Iterator[str]:
     """Measured cases that can have no bar, by their reason."""
     names: dict[str, dict[str, None]] = {}
     for series in shown if baselines else []:
         baseline = baselines[series]
         failed = isinstance(baseline, Baseline) and baseline.series.case.error
         if series.wall_ns and (failed or isinstance(baseline, NoBaseline)):
-            name = label(series.axes, [axis for axis in naming if axis not in WORKER_AXES or series.axes[axis] != 1])
+            named = [axis for axis in naming if axis not in WORKER_AXES or series.axes[axis] != 1]
+            name = measured.label(series.axes, named)
             names.setdefault(why_not_compared(baseline), {})[quoted(name)] = None
     for reason, own in names.items():
         yield f"No ratio for {listed(list(own))}: {reason}."
@@ -114,7 +139,9 @@ def _only_case(measured: Measured) -> Iterator[str]:
         if series.wall_ns:
             value, low, high = series.time
             interval = f" ({format_ns(low)} to {format_ns(high)})" if low and high else ""
-            yield f"The phase {series.phase} takes {format_ns(value)}{interval}."
+            counts = counts_of(series)
+            executed = f", and executes {median_of(counts[1].values()).value:,.0f} instructions" if counts else ""
+            yield f"The phase {series.phase} takes {format_ns(value)}{interval}{executed}."
 
 
 def precision_sentence(experiment: Experiment) -> str | None:

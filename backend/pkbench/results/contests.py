@@ -1,13 +1,14 @@
 """Cases that share a baseline, ranked against it."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection
 
 from pkbench.results.baselines import Baseline, Baselines
-from pkbench.results.flags import flags_of
-from pkbench.results.ranking import Rival, fastest_first, ranks
+from pkbench.results.flags import flags_among
+from pkbench.results.instructions import instruction_ratios, instructions_sentence
+from pkbench.results.ranking import Placing, Rival, fastest_first, placings
 from pkbench.results.schemas import Contest, Standing
-from pkbench.results.sentences import verdict
+from pkbench.results.sentences import verdict, work_in
 from pkbench.results.series import Measured, Series
 from pkbench.specs.parameters import SIZE_AXES, label, naming_axes, varying
 from pkbench.specs.schema import Interleave
@@ -19,7 +20,7 @@ type Field = list[tuple[Series, Baseline]]
 
 
 def fields_of(shown: Collection[Series], baselines: Baselines) -> list[Field]:
-    """Those with a rival, at the fewest workers that were asked for. More workers are the speedup chart's matter."""
+    """Those with a rival, at any number of workers."""
     found: dict[tuple[Series, int, int], Field] = defaultdict(list)
     for series in shown:
         baseline = baselines[series]
@@ -27,12 +28,25 @@ def fields_of(shown: Collection[Series], baselines: Baselines) -> list[Field]:
         if isinstance(baseline, Baseline) and baseline.series.case.number not in _itself(series):
             found[baseline.series, series.case.processes, series.case.threads].append((series, baseline))
     asked = {key: own for key, own in found.items() if not all(one.case.added for one, _ in own)} or found
-    fewest = min((processes * threads for _, processes, threads in asked), default=1)
-    return [
-        [(against, Baseline(against)), *own]
-        for (against, processes, threads), own in asked.items()
-        if processes * threads == fewest
-    ]
+    return [[(against, Baseline(against)), *own] for (against, _, _), own in asked.items()]
+
+
+def at_fewest_workers(fields: list[Field]) -> list[Field]:
+    fewest = min(map(_workers, fields), default=1)
+    return [field for field in fields if _workers(field) == fewest]
+
+
+def at_most_and_fewest_workers(fields: list[Field], measured: Measured) -> list[Field]:
+    """The most that have a core each, or else the most of all, come first."""
+    fewest = at_fewest_workers(fields)
+    wider = [field for field in fields if _workers(field) > _workers(fewest[0])]
+    wider = [field for field in wider if measured.usable(field[1][0]) == _workers(field)] or wider
+    most = max(map(_workers, wider), default=0)
+    return [*(field for field in wider if _workers(field) == most), *fewest]
+
+
+def _workers(field: Field) -> int:
+    return field[1][0].parameters.workers
 
 
 def _itself(series: Series) -> tuple[int, int | None]:
@@ -47,42 +61,43 @@ def contest_of(field: Field, measured: Measured, naming: Collection[str]) -> Con
         return None
     members = [series.axes for series, _ in field]
     apart = _telling_apart([series for series, _ in field])
-    names = {rival: label(rival.series.axes, apart) or f"case {rival.series.case.number}" for rival in in_order}
+    names = {
+        rival: measured.label(rival.series.axes, apart) or f"case {rival.series.case.number}" for rival in in_order
+    }
     shared = [name for name in naming if name not in apart and len({axes.get(name) for axes in members}) == 1]
-    places = ranks(in_order)
-    sharing, leader = Counter(places), in_order[0]
-    ranked = any(rival.speedup.low is not None for rival in in_order if rival is not baseline)
+    shared = measured.worth_naming(field[0][0], shared)
+    instructions = instruction_ratios(field, measured)
 
-    def standing(rival: Rival, rank: int) -> Standing:
+    def standing(rival: Rival, placing: Placing) -> Standing:
         series = rival.series
-        tied = sharing[rank] > 1 or (rival is not leader and not leader.beats(rival))
-        tied |= rival is not baseline and not rival.speedup.excludes(1)
         speedup = rival.speedup._replace(low=None, high=None) if rival is baseline else rival.speedup
         return Standing(
             name=names[rival],
             case=series.case.number,
-            phase=series.phase,
-            rank=rank if ranked else None,
-            tied=ranked and tied,
+            phase=series.parts[-1].phase if series.parts else series.phase,
+            rank=placing.rank,
+            tied=placing.tied,
             speedup=speedup.value,
             speedup_low=speedup.low,
             speedup_high=speedup.high,
             rounds=len(series.wall_ns),
             library=series.case.library,
-            work=series.case.work,
-            flags=flags_of(series, measured, measured.speedup(series, measured.baseline(series))),
+            work=work_in(series.case, [series.phase]),
+            flags=flags_among(series.parts or [series], measured),
+            instructions=instructions[series].value if series in instructions else None,
         )
 
     return Contest(
         phase=field[1][0].phase,
-        subject=label(members[0], shared),
+        subject=measured.label(members[0], shared),
         sentence=verdict(in_order, baseline, names)
         + _BY_CPU_TIME * (measured.experiment.interleave == Interleave.TOGETHER),
+        instructions=instructions_sentence(in_order, baseline, names, instructions),
         baseline=names[baseline],
         baseline_case=baseline.series.case.number,
         baseline_median_ns=baseline.series.time.value,
         compared="; ".join(dict.fromkeys(terms.compared for _, terms in field[1:])),
-        standings=list(map(standing, in_order, places)),
+        standings=list(map(standing, in_order, placings(in_order, baseline))),
     )
 
 

@@ -1,6 +1,7 @@
 """Reasons to read a number with care."""
 
 import enum
+from collections.abc import Iterable
 from statistics import median
 
 from pkbench.results.series import Measured, Series
@@ -55,6 +56,17 @@ def flags_of(series: Series, measured: Measured, own_speedup: Estimate | None) -
         Flag.CPU_TIME: measured.experiment.interleave == Interleave.TOGETHER,
     }
     return [flag for flag, applies in raised.items() if applies]
+
+
+def flags_among(all_series: Iterable[Series], measured: Measured) -> list[Flag]:
+    """Those that any of them has."""
+    own = (flags_of(one, measured, measured.speedup(one, measured.baseline(one))) for one in all_series)
+    return in_order(flag for flags in own for flag in flags)
+
+
+def in_order(flags: Iterable[Flag]) -> list[Flag]:
+    raised = set(flags)
+    return [flag for flag in Flag if flag in raised]
 
 
 def _surely_above(speedup: Estimate, limit: float) -> bool:

@@ -51,7 +51,7 @@ def _gain(line: list[tuple[Series, Baseline]], measured: Measured, methods: list
         sentences.append(flattening(best.series, members, measured, name))
     return Gain(
         phase=best.series.phase,
-        subject=label(best.series.axes, methods),
+        subject=measured.label(best.series.axes, measured.worth_naming(best.series, methods)),
         sentence=" ".join(filter(None, sentences)),
         case=best.series.case.number,
     )

@@ -5,15 +5,17 @@ baseline, gives both the bars and their order, and a direct comparison of two ri
 choice of baseline can then turn a win into a loss.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from pkbench.results.baselines import Baseline
 from pkbench.results.series import Measured, Series
 from pkbench.results.statistics import Estimate, ratio
 
 
-def is_decided(paired: Estimate, top: Estimate, bottom: Estimate) -> bool:
+def _is_decided(paired: Estimate, top: Estimate, bottom: Estimate) -> bool:
     """Whether a ratio of two things shows a difference, in the direction in which their own values rank them."""
     return paired.excludes(1) and top.value != bottom.value and (paired.value > 1) == (top.value > bottom.value)
 
@@ -32,7 +34,7 @@ class Rival:
         if other not in self._wins:
             ahead = self.speedup.value > other.speedup.value
             lead = ratio(other.wall_ns, self.wall_ns, paired=self.paired) if ahead else None
-            self._wins[other] = lead is not None and is_decided(lead, self.speedup, other.speedup)
+            self._wins[other] = lead is not None and _is_decided(lead, self.speedup, other.speedup)
         return self._wins[other]
 
 
@@ -55,3 +57,23 @@ def ranks(in_order: list[Rival]) -> list[int]:
             first = place
         found.append(first + 1)
     return found
+
+
+class Placing(NamedTuple):
+    # Without intervals there is none.
+    rank: int | None
+    tied: bool
+
+
+def placings(in_order: list[Rival], baseline: Rival | None) -> list[Placing]:
+    """A rival is tied if it shares its rank, or cannot be told from the fastest or from the baseline."""
+    if len(in_order) != 1 and all(rival.speedup.low is None for rival in in_order if rival is not baseline):
+        return [Placing(None, False)] * len(in_order)
+    places = ranks(in_order)
+    sharing, leader = Counter(places), in_order[0]
+
+    def tied(rival: Rival, rank: int) -> bool:
+        with_baseline = baseline not in (None, rival) and not rival.speedup.excludes(1)
+        return sharing[rank] > 1 or with_baseline or (rival is not leader and not leader.beats(rival))
+
+    return [Placing(rank, tied(rival, rank)) for rival, rank in zip(in_order, places, strict=True)]

@@ -60,7 +60,7 @@ def _baseline_names(measured: Measured, baselines: Baselines, axis: str | None) 
     used = {baseline.series for baseline in baselines.values() if isinstance(baseline, Baseline)}
     if axis:
         naming = {"implementation", axis, *naming_axes(measured.case_axes)}
-        return {one: label(one.axes, naming) for one in used}
+        return {one: label(one.axes, naming) + f", {one.timed_phases}" * bool(one.parts) for one in used}
     naming = {"implementation", *varying(one.axes for one in measured.series if one.is_baseline)}
 
     def name_of(one: Series) -> str:

@@ -192,6 +192,7 @@ class Standing(Schema):
     library: str | None
     work: str | None
     flags: list[Flag]
+    instructions: float | None = Field(description="Its count over the baseline's, if they were counted")
 
 
 class Statement(Schema):
@@ -203,6 +204,7 @@ class Statement(Schema):
 class Contest(Statement):
     """Cases that share a baseline."""
 
+    instructions: str | None = Field(description="A sentence on the counts of instructions, if there are any")
     baseline: str
     baseline_case: int
     baseline_median_ns: float
@@ -218,7 +220,7 @@ class Gain(Statement):
 
 class ExperimentAnswer(Schema):
     reference: str = Field(description="The one asked for, or else the one chosen")
-    contests: list[Contest] = Field(description="At the fewest workers that the spec asks for")
+    contests: list[Contest] = Field(description="At the fewest workers; those between options at the most too, first")
     gains_reference: str | None = Field(description="What `gains` are against; null if the workers do not vary")
     gains: list[Gain]
     notes: list[str] = Field(description="Which cases have no ratio and why, or the times of an only case")

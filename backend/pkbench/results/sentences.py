@@ -1,7 +1,9 @@
 """Rankings in words."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
+from pkbench.catalogue.phases import OVERALL
+from pkbench.experiments.models import Case
 from pkbench.results.ranking import Rival
 from pkbench.results.statistics import Estimate
 from pkbench.units import three_digits
@@ -33,6 +35,14 @@ def listed(names: Sequence[str]) -> str:
     return shown[0] if len(shown) == 1 else f"{', '.join(shown[:-1])} and {shown[-1]}"
 
 
+def work_in(case: Case, phases: Collection[str]) -> str | None:
+    """How its work differs, without the clauses that begin with the verb of another phase, such as "signs"."""
+    if OVERALL.name in phases:
+        return case.work
+    others = tuple(f"{_VERBS[phase]} " for phase in case.phases if phase in _VERBS and phase not in phases)
+    return "; ".join(clause for clause in (case.work or "").split("; ") if not clause.startswith(others)) or None
+
+
 def ratio_texts(estimate: Estimate) -> list[str]:
     """The value and any bounds in three digits, or in more if one of them would pass for 1."""
     numbers = [number for number in estimate if number is not None]
@@ -43,9 +53,14 @@ def ratio_texts(estimate: Estimate) -> list[str]:
     return texts
 
 
+def _verb_for(phase: str) -> tuple[str, str]:
+    """With the words that name the phase where the verb cannot."""
+    return (_VERBS[phase], "") if phase in _VERBS else ("is", f" in the phase {quoted(phase)}")
+
+
 def comparison(name: str, phase: str, other: str, speedup: Estimate) -> str:
     value, *bounds = ratio_texts(speedup)
-    verb, where = (_VERBS[phase], "") if phase in _VERBS else ("is", f" in the phase {quoted(phase)}")
+    verb, where = _verb_for(phase)
     claim = f"{name} {verb} {value} times as fast as {other}{where}"
     if not bounds:
         return f"{claim}, but there are too few rounds to tell them apart."
@@ -57,12 +72,28 @@ def comparison(name: str, phase: str, other: str, speedup: Estimate) -> str:
 def verdict(in_order: list[Rival], baseline: Rival, names: Mapping[Rival, str]) -> str:
     """The fastest against the baseline, or the baseline against the next, and whom else the fastest does not beat."""
     leader = in_order[0]
-    other, speedup = (in_order[1], in_order[1].speedup.inverse()) if leader is baseline else (baseline, leader.speedup)
-    sentence = comparison(quoted(names[leader]), leader.series.phase, quoted(names[other]), speedup)
+    other, speedup = (in_order[1], in_order[1].speedup) if leader is baseline else (baseline, leader.speedup)
+    name, other_name = quoted(names[leader]), quoted(names[other])
+    if leader is not baseline:
+        sentence = comparison(name, leader.series.phase, other_name, speedup)
+    elif speedup.excludes(1):
+        # The other's bar has this number beside it, as the time that it takes.
+        sentence = comparison(name, leader.series.phase, other_name, speedup.inverse())
+    else:
+        sentence = _without_a_win(name, other.series.phase, other_name, speedup)
     if speedup.low is None or len(in_order) == 2:
         return sentence
+    subject = name if leader is baseline and not speedup.excludes(1) else "It"
     if ties := [quoted(names[rival]) for rival in in_order[1:] if rival is not other and not leader.beats(rival)]:
-        return f"{sentence} It {'' if speedup.excludes(1) else 'also '}ties with {listed(ties)}."
+        return f"{sentence} {subject} {'' if speedup.excludes(1) else 'also '}ties with {listed(ties)}."
     if speedup.excludes(1):
         return f"{sentence} It is the fastest of the {len(in_order)}."
-    return f"{sentence} It is faster than the rest."
+    return f"{sentence} {subject} is faster than the rest."
+
+
+def _without_a_win(baseline: str, phase: str, other: str, speedup: Estimate) -> str:
+    """For a baseline that leads by too little. The numbers are those of the other's bar."""
+    if speedup.low is None:
+        return comparison(other, phase, baseline, speedup)
+    verb, where = _verb_for(phase)
+    return f"{baseline} ties with {other}{where}, which {verb} {' to '.join(ratio_texts(speedup)[1:])} times as fast."

@@ -1,7 +1,7 @@
 """An experiment's samples, gathered by case and phase: the input of every statistic."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -18,11 +18,14 @@ from pkbench.experiments.models import Case, Experiment, Sample
 from pkbench.machines.service import known_catalogues
 from pkbench.results.statistics import Estimate, median_of, ratio
 from pkbench.specs.estimate import cores_for
-from pkbench.specs.parameters import Parameters
+from pkbench.specs.parameters import SIZE_AXES, Axes, Parameters, label, varying
 
-# Both turn the peer's message into the secret with one's own key. Encapsulating is ECDH's keypair and derive together.
+# Both turn the peer's message into the secret with one's own key.
 _ROLES = {"derive": "decapsulate"}
+# Roles that an algorithm without such a phase fills by several phases together, as ECDH does.
+JOINT_ROLES = {"encapsulate": ("keypair", "derive")}
 _CIPHER_PHASES = {"encrypt", "decrypt"}
+_KIND = ("algorithm", *SIZE_AXES)
 
 
 def role_of(phase: str) -> str:
@@ -40,6 +43,8 @@ class Series:
     verified: bool = False
     wall_ns: dict[int, float] = field(default_factory=dict)
     metrics: dict[int, dict[str, float]] = field(default_factory=dict)
+    # Only for one that was never timed itself: the phases whose sum it is.
+    parts: tuple["Series", ...] = ()
 
     def metric(self, name: str) -> dict[int, float]:
         """Its value in each round that has one."""
@@ -81,10 +86,28 @@ class Series:
     def serial(self) -> bool:
         return self.is_baseline and self.parameters.workers == 1
 
+    @property
+    def timed_phases(self) -> str:
+        return " + ".join(one.phase for one in self.parts or (self,))
+
+
+def joint_series(all_series: Sequence[Series]) -> Iterator[Series]:
+    """For each case that fills a role by several phases, their sum in each round, under the role's name."""
+    by_phase = {(one.case.number, one.phase): one for one in all_series}
+    for role, phases in JOINT_ROLES.items():
+        for first in (one for one in all_series if one.phase == phases[0] and role not in one.case.phases):
+            parts = tuple(found for name in phases if (found := by_phase.get((first.case.number, name))))
+            if len(parts) == len(phases):
+                rounds = (round_ for round_ in first.wall_ns if all(round_ in one.wall_ns for one in parts))
+                wall_ns = {round_: sum(one.wall_ns[round_] for one in parts) for round_ in rounds}
+                verified = all(one.verified for one in parts)
+                yield Series(first.case, role, first.parameters, verified, wall_ns, first.metrics, parts)
+
 
 def load_series(db: Session, cases: Sequence[Case], phase: str | None = None) -> list[Series]:
     """In the order of the cases and their phases, measured yet or not. A phase brings those of the same role."""
     wanted = {name for case in cases for name in case.phases if phase is None or role_of(name) == role_of(phase)}
+    wanted.update(JOINT_ROLES.get(phase or "", ()))
     series: dict[tuple[int, str], Series] = {}
     for case in cases:
         parameters = Parameters.model_validate(case)
@@ -106,6 +129,10 @@ def load_series(db: Session, cases: Sequence[Case], phase: str | None = None) ->
         found.wall_ns = dict(zip(rounds, wall_ns, strict=True))
         found.metrics = dict(zip(rounds, from_json(metrics), strict=True))
     return list(series.values())
+
+
+def _kind_of(axes: Axes) -> tuple[Value | None, ...]:
+    return tuple(axes.get(name) for name in _KIND)
 
 
 class Measured:
@@ -137,6 +164,25 @@ class Measured:
         """Those that any machine's catalogue has."""
         db = object_session(self.experiment)
         return {one.name: one for one in merge_algorithms(own for _, own in known_catalogues(db))} if db else {}
+
+    @cached_property
+    def length_units(self) -> dict[str, str]:
+        return {name: algorithm.length_unit for name, algorithm in self.algorithms.items()}
+
+    def label(self, axes: Axes, names: Collection[str]) -> str:
+        """A case in a few words, and its length with a unit."""
+        return label(axes, names, self.length_units if "message_length" in names else None)
+
+    def worth_naming(self, series: Series, names: Collection[str]) -> list[str]:
+        """Without the axes on which its algorithm and size leave no doubt, such as the length that they got."""
+        return [name for name in names if name in _KIND or name in self._varying_by_kind[_kind_of(series.axes)]]
+
+    @cached_property
+    def _varying_by_kind(self) -> dict[tuple[Value | None, ...], list[str]]:
+        by_kind = defaultdict(list)
+        for axes in self.case_axes:
+            by_kind[_kind_of(axes)].append(axes)
+        return {kind: varying(cases) for kind, cases in by_kind.items()}
 
     @cached_property
     def cores(self) -> int | None:

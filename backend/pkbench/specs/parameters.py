@@ -63,8 +63,8 @@ def naming_axes(cases: Collection[Axes]) -> list[str]:
     return names + sizes if "algorithm" in names else names
 
 
-def label(axes: Axes, names: Collection[str]) -> str:
-    """A case in a few words, such as "portable, P-256, 2 threads"."""
+def label(axes: Axes, names: Collection[str], units: Mapping[str, str] | None = None) -> str:
+    """A case in a few words, such as "portable, P-256, 2 threads". `units` has what each algorithm's length counts."""
     given = {name: value for name, value in axes.items() if name in names and value is not None}
     if "curve" in given:
         given.pop("key_bits", None)
@@ -72,15 +72,18 @@ def label(axes: Axes, names: Collection[str]) -> str:
         # As the standards name them: ML-KEM-768.
         sized = f"{axes['algorithm']}-{given.pop('parameter_set')}"
         given = {"algorithm": sized} | {name: value for name, value in given.items() if name != "algorithm"}
-    return ", ".join(_words(name, value) for name, value in given.items())
+    unit = (units or {}).get(str(axes.get("algorithm")))
+    return ", ".join(_words(name, value, unit) for name, value in given.items())
 
 
-def _words(name: str, value: Value) -> str:
+def _words(name: str, value: Value, length_unit: str | None) -> str:
     match name:
         case "algorithm" | "implementation" | "curve":
             return str(value)
         case "key_bits":
             return f"{value} bits"
+        case "message_length" if length_unit:
+            return f"{value} {length_unit.removesuffix('s') if value == 1 else length_unit}"
         case "message_length":
             return f"length {value}"
         case "processes":

@@ -23,9 +23,8 @@ export default function LibrariesPage() {
         title="Libraries"
         actions={<RunButtons name={TLS} short="Run the TLS preset" full="Run TLS in full" />}
       >
-        Which signature, key exchange and library to deploy, measured on your machine through one harness, with the same
-        inputs and checks. To add a library such as AWS-LC, run <Code>./run plugins add aws-lc</Code> and then the
-        preset again.
+        Which signature, key exchange and library to deploy, measured here with the same inputs and checks. To add a
+        library, run <Code style={{ whiteSpace: "nowrap" }}>./run plugins add aws-lc</Code> and then the preset again.
       </PageTitle>
       <LatestRun preset={TLS}>
         {(experiment) =>

@@ -1,11 +1,13 @@
 import { Text } from "@mantine/core";
+import { clamp } from "@mantine/hooks";
 import type { UseQueryResult } from "@tanstack/react-query";
-import { type ReactNode, useMemo } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 import { type Experiment, type ExperimentAnswer, hasEnded, type Row } from "@/shared/api/types";
 import { Loaded } from "@/shared/ui/Loaded";
 import { Section } from "@/shared/ui/Section";
 import type { UrlChanges } from "@/shared/useUrlState";
 import { ALL, answerParams } from "./address";
+import { besideBars } from "./besideBars";
 import { Cautions } from "./Cautions";
 import { Contests } from "./Contests";
 import { FilterSelects, Showing } from "./Filters";
@@ -16,7 +18,9 @@ import { useView } from "./useView";
 import { filterName, type View } from "./view";
 import { ViewFigure } from "./ViewFigure";
 
-const CHART_HEIGHT = 260;
+// In pixels: what the page's heading, the sentence, the legend, the axis and the caption take of the first screen.
+const AROUND_THE_CHART = 560;
+const CHART_HEIGHTS = [170, 320] as const;
 
 interface Props {
   experiment: Experiment;
@@ -44,12 +48,9 @@ function Answered({ experiment, answer, view, params, change, open, children }: 
   const { contests } = answer;
   const context = useChartContext(experiment, view, open, contests.length === 0);
   const ended = hasEnded(experiment.status);
-  // Beside the bars there is room for one panel.
-  const phase = contests.length > 0 && view.facet ? answer.gains[0]?.phase : undefined;
-  const chart = useMemo(
-    () => (phase ? { ...view, facet: null, rows: view.rows.filter((row) => row.phase === phase) } : view),
-    [view, phase],
-  );
+  const [first] = contests;
+  const chart = useMemo(() => besideBars(view, first), [view, first]);
+  const [height] = useState(() => clamp(window.innerHeight - AROUND_THE_CHART, ...CHART_HEIGHTS));
   const charted = answer.gains_reference !== null || contests.length === 0;
   const gains = answer.gains.filter((gain) =>
     chart.rows.some((row) => row.case === gain.case && row.phase === gain.phase),
@@ -71,13 +72,20 @@ function Answered({ experiment, answer, view, params, change, open, children }: 
       )}
       <div className="columns answer">
         {contests.length > 0 && (
-          <Contests contests={contests} view={view} ended={ended} most={charted ? 2 : 4} open={open} />
+          <Contests
+            contests={contests}
+            view={view}
+            ended={ended}
+            most={charted ? 1 : 4}
+            wide={!charted && contests.length === 1}
+            open={open}
+          />
         )}
         {charted && (
           <Section>
             <Statements statements={gains} ended={ended} most={contests.length > 0 ? 1 : 2} />
             {view.phaseRows.some((row) => row.median_ns !== null) ? (
-              <ViewFigure view={chart} context={context} height={CHART_HEIGHT} />
+              <ViewFigure view={chart} context={context} height={height} />
             ) : (
               <NoTimings ended={ended} />
             )}

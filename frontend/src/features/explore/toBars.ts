@@ -4,30 +4,19 @@ import type { Bar, YAxis } from "@/shared/charts/plot";
 import { isPresent } from "@/shared/collections";
 import { statisticOf } from "@/shared/results/captions";
 import { labelOf } from "@/shared/results/dimensions";
-import { formatRatio, formatTime } from "@/shared/units";
+import { formatSpeed, lossOf, ranked } from "@/shared/results/speeds";
+import { formatTime } from "@/shared/units";
 import { ALWAYS_NAMED } from "./heading";
 import type { View } from "./view";
 
 type Standing = Contest["standings"][number];
-
-const MOST_DESCRIBED = 4;
-
-/** Three digits would show a sure difference of a tenth of a percent as 1.00. */
-const formatSpeed = (ratio: number) =>
-  ratio !== 1 && Number(ratio.toPrecision(3)) === 1 ? `${ratio.toFixed(3)}×` : formatRatio(ratio);
-
-/** The sentence gives a loss from the winner's side, and 200× as long is easier to read than 0.005× as fast. */
-const lossOf = ({ speedup, speedup_high }: Standing) =>
-  speedup_high !== null && speedup_high < 1 ? `takes ${formatSpeed(1 / speedup)} as long` : null;
-
-/** Whether each bar can say how its work differs, and the chart still fit one screen. */
-export const hasRoomForWork = ({ standings }: Contest) => standings.length <= MOST_DESCRIBED;
 
 /** A contest as a figure. */
 export function toBars(
   contest: Contest,
   view: View,
   open: (row: Row) => void,
+  withWork: boolean,
 ): Heading & { bars: Bar[]; measure: YAxis } {
   const { standings, baseline, subject, phase } = contest;
   const rowOf = (one: Standing) => view.phaseRows.find((row) => row.case === one.case && row.phase === one.phase);
@@ -35,14 +24,15 @@ export function toBars(
   const bars = standings.map((one): Bar => {
     const row = rowOf(one);
     return {
-      name: one.rank === null ? one.name : `${one.rank}. ${one.name}`,
+      name: ranked(one.rank, one.name),
       value: one.speedup,
       low: one.speedup_low,
       high: one.speedup_high,
       // The caption has the flags that all of them share.
       note: [
-        lossOf(one),
-        hasRoomForWork(contest) && one.work,
+        lossOf(one.speedup, one.speedup_high),
+        one.instructions !== null && `${formatSpeed(one.instructions)} the instructions`,
+        withWork && one.work,
         ...one.flags.filter((flag) => !standings.every(({ flags }) => flags.includes(flag))),
       ]
         .filter(Boolean)

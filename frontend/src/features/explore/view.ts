@@ -64,6 +64,8 @@ export interface View extends Layout {
   rows: Row[];
   /** Whether some algorithm counts its message in operations. */
   ofOperations: boolean;
+  /** The view that the same choices give of only these rows. */
+  narrowedTo: (rows: Row[]) => View;
 }
 
 export const filterName = (dimension: Dimension) => ONLY + dimension.name;
@@ -191,6 +193,7 @@ export function resolveView(
     ofOperations,
     phaseRows: all,
     rows,
+    narrowedTo: (some) => ({ ...resolveView(some, phases, params, catalogue, metrics), phaseRows: all }),
   };
 }
 

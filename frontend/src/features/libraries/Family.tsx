@@ -1,13 +1,14 @@
 import { Text } from "@mantine/core";
-import type { Contender, ExperimentSummary, Standings } from "@/shared/api/types";
+import type { ExperimentSummary, Standings } from "@/shared/api/types";
 import { BarsFigure } from "@/shared/charts/BarsFigure";
+import type { Bar } from "@/shared/charts/plot";
 import { PlotFigure } from "@/shared/charts/PlotFigure";
-import { type NonEmpty, unique } from "@/shared/collections";
+import { groupsOf, type NonEmpty, unique } from "@/shared/collections";
+import { formatSpeed, lossOf, ranked } from "@/shared/results/speeds";
 import { Section } from "@/shared/ui/Section";
-import { formatRatio } from "@/shared/units";
 import { Implementations } from "./Implementations";
 import { toScalingPlot, toSizePlot } from "./toPlots";
-import { BENCHMARK_CODE, formatPerSecond, latencyOf, speedInWords, statisticOf } from "./words";
+import { formatPerSecond, statisticOf } from "./words";
 
 const CHART_HEIGHT = 250;
 
@@ -43,12 +44,12 @@ export function Family({ parties, experiment }: Props) {
       </div>
       <div>
         {contenders.map(({ name }) => (
-          <Implementations key={name} name={name} parties={parties} experimentId={experiment.id} />
+          <Implementations key={name} name={name} output={output} parties={parties} experimentId={experiment.id} />
         ))}
       </div>
-      {missing.map(({ name, reason }) => (
-        <Text key={name} size="sm" c="dimmed">
-          {name} is missing: {reason}.
+      {groupsOf(missing, ({ reason }) => reason).map(([reason, same]) => (
+        <Text key={reason} size="sm" c="dimmed">
+          {same.map(({ name }) => name).join(", ")}: {reason}.
         </Text>
       ))}
       {plots.map((one) => one.plot.panels.length > 0 && <PlotFigure key={one.title} height={CHART_HEIGHT} {...one} />)}
@@ -57,35 +58,24 @@ export function Family({ parties, experiment }: Props) {
 }
 
 function Race({ standings: { title, contenders }, basis }: { standings: Standings; basis: string }) {
-  const bars = contenders.flatMap((contender, place) => {
-    const [best] = contender.libraries;
-    return best
-      ? { name: `${place + 1}. ${contender.name} in ${best.implementation}`, ...best.per_s, note: noteOn(contender) }
-      : [];
+  const timed = contenders.flatMap((contender) => contender.libraries.slice(0, 1).map((best) => ({ contender, best })));
+  const bars = timed.flatMap(({ contender: { name, rank, tied, speed, options, unranked }, best }, place): Bar[] => {
+    const { value, low, high } = speed ?? { value: 1, low: null, high: null };
+    const note = [formatPerSecond(best.per_s.value), lossOf(value, high), options, unranked]
+      .filter(Boolean)
+      .join(" · ");
+    const bar = { name: ranked(rank, `${name} in ${best.implementation}`), value, low, high, note, tied };
+    return speed || place === 0 ? [{ ...bar, baseline: place === 0 }] : [];
   });
-  if (bars.length === 0) return null;
-  const measure = { title: "Speed", unit: "per second", format: formatPerSecond };
+  const [first] = timed;
+  if (!first) return null;
+  const against = `Speed against ${first.contender.name} in ${first.best.implementation}`;
   return (
     <BarsFigure
       title={title}
-      caption={`Per second on one core, with the median and 99th percentile of single operations. ${basis}`}
-      measure={measure}
+      caption={`${against}, on one core. ${basis}`}
+      measure={{ title: against, format: formatSpeed, parity: 1 }}
       bars={bars}
     />
   );
-}
-
-function noteOn({ libraries: [best, ...others], kernels: [ours], speed, options }: Contender): string {
-  const tied = others.filter(({ speed }) => speed?.low && !speed.decided).map(({ implementation }) => implementation);
-  const batching = ours?.speed?.decided && ours.speed.value > 1 && formatRatio(ours.speed.value);
-  return [
-    speed && speedInWords(speed),
-    ...(best?.operations.map((one) => [one.phase, latencyOf(one)].filter(Boolean).join(" ")) ?? []),
-    options,
-    tied.length > 0 && `cannot be told from the same in ${tied.join(" or ")}`,
-    batching && `our batch kernel, which is ${BENCHMARK_CODE}, is ${batching} as fast`,
-    ...(best?.flags ?? []),
-  ]
-    .filter(Boolean)
-    .join(" · ");
 }

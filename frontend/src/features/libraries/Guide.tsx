@@ -1,6 +1,6 @@
 import { Alert, Group, Input, SegmentedControl, Text } from "@mantine/core";
 import { memo } from "react";
-import type { Experiment, LibraryGuide } from "@/shared/api/types";
+import { type Experiment, hasEnded, type LibraryGuide } from "@/shared/api/types";
 import { groupsOf, unique } from "@/shared/collections";
 import { Empty } from "@/shared/ui/Empty";
 import { FlagAdvice } from "@/shared/ui/Flags";
@@ -10,6 +10,7 @@ import { capitalised } from "@/shared/units";
 import { useUrlState } from "@/shared/useUrlState";
 import { Answers } from "./Answers";
 import { Family } from "./Family";
+import { Gaps } from "./Gaps";
 import { Handshakes } from "./Handshakes";
 import "./libraries.css";
 import { useGuide } from "./requests";
@@ -40,6 +41,7 @@ export function Guide({ experiment }: { experiment: Experiment }) {
                 Each algorithm in its smallest measured size that reaches it.
               </Text>
             </Group>
+            {hasEnded(experiment.status) && <Gaps guide={found} />}
             <Findings guide={found} />
             <LeftOutList leftOut={experiment.left_out} />
           </>
@@ -64,10 +66,15 @@ const Findings = memo(function Findings({ guide }: { guide: LibraryGuide }) {
     <>
       <Answers answers={answers} />
       <FlagAdvice flags={unique(timings.flatMap((timing) => timing?.flags ?? []))} />
-      {groupsOf(standings, ({ family }) => family).map(([family, parties]) => (
+      {groupsOf(
+        standings.filter(({ contenders }) => contenders.length > 0),
+        ({ family }) => family,
+      ).map(([family, parties]) => (
         <Family key={family} parties={parties} experiment={experiment} />
       ))}
-      <Handshakes handshakes={handshakes} leftOut={handshakes_leave_out} experimentId={experiment.id} />
+      {handshakes.some(({ missing }) => missing === null) && (
+        <Handshakes handshakes={handshakes} leftOut={handshakes_leave_out} experimentId={experiment.id} />
+      )}
     </>
   );
 });

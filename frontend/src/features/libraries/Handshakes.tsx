@@ -11,6 +11,14 @@ import { costInWords, formatPerSecond, formatSize } from "./words";
 
 const COLOURS: Record<Handshake["kind"], BadgeColour> = { classical: "gray", hybrid: "blue", "post-quantum": "teal" };
 
+// RSA costs a server some forty times as much, and to scale it would leave nothing of the other bars.
+const LONGEST_DRAWN = 5;
+// So that only a bar that is cut short fills its column.
+const ROOM = 1.15;
+
+const PARTIES = ["server", "client"] as const;
+type Party = (typeof PARTIES)[number];
+
 interface Props {
   handshakes: Handshake[];
   leftOut: string | null;
@@ -19,16 +27,22 @@ interface Props {
 
 export function Handshakes({ handshakes, leftOut, experimentId }: Props) {
   const baseline = handshakes.find(({ missing }) => missing === null);
-  const longest = Math.max(
-    ...handshakes.flatMap(({ server, client }) => [server, client].map((work) => work?.time_ns.value ?? 0)),
+  // The baseline's time by the ratio, so that a bar cannot contradict the ratio under it.
+  const lengthOf = (work: HandshakeWork, party: Party) =>
+    (baseline?.[party]?.time_ns.value ?? 0) * (work.cost?.value ?? 1);
+  const lengths = PARTIES.flatMap((party) =>
+    handshakes.flatMap(({ [party]: work }) =>
+      work && (work.cost?.value ?? 1) <= LONGEST_DRAWN ? lengthOf(work, party) : [],
+    ),
   );
+  const longest = ROOM * Math.max(...lengths);
   const largest = Math.max(...handshakes.map(({ total_bytes }) => total_bytes ?? 0));
   return (
     <Section title="A TLS 1.3 handshake">
       <Text size="sm" maw="60rem">
         <b>A sum of measured operations, not a measured handshake.</b> Each party does its public-key steps in the best
         library that can be deployed, on one core. {leftOut}{" "}
-        {baseline && `Ratios are against the first, ${baseline.name}.`}
+        {baseline && `Ratios are against the first, ${baseline.name}. A broken bar is cut short.`}
       </Text>
       <ol className="handshakes" aria-label="Handshakes">
         {handshakes.map(({ kind, name, server, client, total_bytes, missing }) => (
@@ -41,8 +55,8 @@ export function Handshakes({ handshakes, leftOut, experimentId }: Props) {
                 <div className="estimate">{name}</div>
               </div>
               {missing && <div className="aside unknown">Unknown, since {missing}.</div>}
-              {server && <Time party="Server" work={server} longest={longest} />}
-              {client && <Time party="Client" work={client} longest={longest} />}
+              {server && <Time party="Server" work={server} share={lengthOf(server, "server") / longest} />}
+              {client && <Time party="Client" work={client} share={lengthOf(client, "client") / longest} />}
               {total_bytes !== null && (
                 <div>
                   Sent <b>{formatSize(total_bytes)}</b>
@@ -74,24 +88,18 @@ export function Handshakes({ handshakes, leftOut, experimentId }: Props) {
 
 const sentBy = (work: HandshakeWork | null) => Object.values(work?.sent ?? {}).reduce((sum, bytes) => sum + bytes, 0);
 
-const Meter = ({ share }: { share: number }) => <div className="meter" style={{ width: `${100 * share}%` }} />;
+const Meter = ({ share }: { share: number }) => (
+  <div className={share > 1 ? "meter cut" : "meter"} style={{ width: `${100 * Math.min(share, 1)}%` }} />
+);
 
-function Time({
-  party,
-  work: { time_ns, per_s, cost },
-  longest,
-}: {
-  party: string;
-  work: HandshakeWork;
-  longest: number;
-}) {
+function Time({ party, work: { time_ns, per_s, cost }, share }: { party: string; work: HandshakeWork; share: number }) {
   return (
     <div>
       {party} <b>{formatTime(time_ns.value)}</b>{" "}
       <span className="aside">{formatInterval(time_ns.low, time_ns.high, formatTime)}</span>
-      <Meter share={time_ns.value / longest} />
+      <Meter share={share} />
       <div className="aside">{formatPerSecond(per_s.value)} on one core</div>
-      {cost && <div className="aside">{costInWords({ ...cost, baseline: "the first" })}</div>}
+      {cost && <div className="aside">{costInWords(cost)}</div>}
     </div>
   );
 }

@@ -12,12 +12,14 @@ import { BENCHMARK_CODE, formatPerSecond, formatSize, latencyOf, namesOf, speedI
 
 interface Props {
   name: string;
+  /** What goes with the public key: a signature, or the reply in a key exchange. */
+  output: string;
   parties: Standings[];
   experimentId: string;
 }
 
 /** One algorithm in every implementation, a click away. */
-export function Implementations({ name, parties, experimentId }: Props) {
+export function Implementations({ name, output, parties, experimentId }: Props) {
   const sides = parties.flatMap(({ title, contenders }) =>
     contenders.filter((one) => one.name === name).map((contender) => ({ title, contender })),
   );
@@ -27,7 +29,7 @@ export function Implementations({ name, parties, experimentId }: Props) {
   return (
     <details className="unfolds">
       <summary>
-        {name} <span className="aside">{summaryOf(contender)}</span>{" "}
+        {name} <span className="aside">{summaryOf(contender, output)}</span>{" "}
         {missing.some(({ failed }) => failed) && <Badge color="red">a case failed</Badge>}
       </summary>
       {sides.map(
@@ -42,6 +44,10 @@ export function Implementations({ name, parties, experimentId }: Props) {
             />
           ),
       )}
+      <p className="aside">
+        The rate comes from calls made back to back. Latencies come from a pass of their own, in which each call is
+        timed alone, so their median need not be the inverse of the rate.
+      </p>
       {kernels.length > 0 && (
         <p className="aside">
           Our kernels are {BENCHMARK_CODE}, and cannot be deployed. They show what batching could give a server that has
@@ -53,14 +59,14 @@ export function Implementations({ name, parties, experimentId }: Props) {
   );
 }
 
-function summaryOf({ security_bits, public_key_bytes, output_bytes, libraries, kernels }: Contender): string {
+function summaryOf({ security_bits, public_key_bytes, output_bytes, libraries, kernels }: Contender, output: string) {
   return [
-    `${security_bits} bits`,
+    `${security_bits} bits of security`,
     public_key_bytes !== null &&
       output_bytes !== null &&
-      `${formatSize(public_key_bytes)} + ${formatSize(output_bytes)}`,
+      `public key ${formatSize(public_key_bytes)}, ${output} ${formatSize(output_bytes)}`,
     libraries.length > 0 ? counted(libraries.length, "library", "libraries") : "no library has a time",
-    kernels.length > 0 && "our kernel",
+    kernels.length > 0 && "our batch kernel",
   ]
     .filter(Boolean)
     .join(" · ");
@@ -85,14 +91,13 @@ const columns = (title: string, experimentId: string): Column<Entry>[] => [
     cell: ({ speed, library }) => (speed ? speedInWords(speed) : library && "the baseline"),
   },
   {
-    title: "Operations, and their latency",
+    title: "Latency of one call, timed alone",
     cell: ({ operations }) =>
       operations.map((one) => (
         <div key={one.phase}>
           <Anchor component={Link} inherit underline="always" to={experimentLink(experimentId, one.case, one.phase)}>
             {one.phase}
           </Anchor>{" "}
-          {operations.length > 1 && `${formatPerSecond(one.per_s.value)}; `}
           {latencyOf(one)}
         </div>
       )),

@@ -1,16 +1,17 @@
 import { Group, NativeSelect } from "@mantine/core";
 import { memo } from "react";
-import type { Experiment, Ranking, Ratio } from "@/shared/api/types";
+import type { Experiment, Ranking } from "@/shared/api/types";
 import { BarsFigure } from "@/shared/charts/BarsFigure";
 import { isPresent, unique } from "@/shared/collections";
 import { statisticOf } from "@/shared/results/captions";
+import { formatSpeed, lossOf, ranked } from "@/shared/results/speeds";
 import { Empty } from "@/shared/ui/Empty";
 import { Facts } from "@/shared/ui/Facts";
 import { FlagAdvice } from "@/shared/ui/Flags";
 import { LeftOutList } from "@/shared/ui/LeftOutList";
 import { Loaded } from "@/shared/ui/Loaded";
 import { Section } from "@/shared/ui/Section";
-import { formatCount, formatInterval, formatRate, formatRatio } from "@/shared/units";
+import { counted, formatRate } from "@/shared/units";
 import { useUrlState } from "@/shared/useUrlState";
 import { useRankings } from "./requests";
 import { BENCHMARK_CODE, namesOf } from "./words";
@@ -61,37 +62,31 @@ const Operations = memo(function Operations({ rankings }: { rankings: Ranking[] 
   );
 });
 
-function Operation({ ranking: { title, length_unit, places, missing } }: { ranking: Ranking }) {
+function Operation({ ranking: { title, length_unit, baseline, places, missing } }: { ranking: Ranking }) {
   const rows = places.map(({ row }) => row);
   const [first] = rows;
   if (!first) return null;
   const unit = length_unit ?? "items";
-  const bars = places.map(({ row, same_code, speed }, place) => ({
-    name: `${place + 1}. ${namesOf(row.implementation, same_code)}`,
-    baseline: row.case === row.baseline_case,
-    tied: intervalOf(speed) !== null && !speed?.decided,
-    value: row.throughput_per_s ?? 0,
-    low: row.throughput_low_per_s,
-    high: row.throughput_high_per_s,
-    note: [
-      row.case !== row.baseline_case && standing(speed),
+  const bars = places.map(({ row, same_code, work, speed, rank, tied }) => {
+    const { value, low, high } = speed ?? { value: 1, low: null, high: null };
+    const note = [
+      formatRate(row.throughput_per_s ?? 0, unit),
+      lossOf(value, high),
       row.library ?? [BENCHMARK_CODE, row.kernel].filter(Boolean).join(": "),
-      row.work,
-      ...row.flags,
-    ]
-      .filter(Boolean)
-      .join(" · "),
-  }));
-  const baseline =
-    first.baseline_case === null
-      ? "The baseline does not offer this operation."
-      : `Baseline: ${rows.find((row) => row.case === first.baseline_case)?.implementation ?? first.baseline}.`;
+      work,
+      ...row.flags.filter((flag) => !rows.every(({ flags }) => flags.includes(flag))),
+    ];
+    const name = ranked(rank, namesOf(row.implementation, same_code));
+    return { name, value, low, high, tied, baseline: speed === null, note: note.filter(Boolean).join(" · ") };
+  });
+  const against = `Speed against ${baseline}`;
+  const length = counted(first.message_length ?? 1, unit.replace(/s$/, ""), unit);
   return (
     <Section>
       <BarsFigure
         title={title}
-        caption={`Throughput over ${formatCount(first.message_length ?? 1)} ${unit}. ${baseline} ${statisticOf(rows)}`}
-        measure={{ title: "Throughput", unit: `${unit} per second`, format: (rate) => formatRate(rate, unit) }}
+        caption={`${against}, over ${length}. ${statisticOf(rows)}`}
+        measure={{ title: against, format: formatSpeed, parity: 1 }}
         bars={bars}
       />
       {missing.length > 0 && (
@@ -102,12 +97,4 @@ function Operation({ ranking: { title, length_unit, places, missing } }: { ranki
       )}
     </Section>
   );
-}
-
-const intervalOf = (speed: Ratio | null) => formatInterval(speed?.low, speed?.high, formatRatio);
-
-function standing(speed: Ratio | null): string {
-  const interval = intervalOf(speed);
-  if (!speed || !interval) return "";
-  return `${speed.decided ? `${formatRatio(speed.value)} as fast` : "Cannot be told from the baseline"} (${interval})`;
 }

@@ -17,13 +17,18 @@ function compared({ value, low, high, decided, baseline }: Ratio, how: string): 
   return `${decided ? `${formatRatio(value)} ${how}` : "cannot be told from"} ${baseline} (${interval})`;
 }
 
-export const costInWords = (cost: Ratio) => compared(cost, "as long as");
+/** Against a baseline that is named once for all. */
+export function costInWords({ value, low, high, decided }: Ratio): string {
+  const interval = formatInterval(low, high, formatRatio);
+  if (!interval) return "too few rounds to compare";
+  return `${decided ? `${formatRatio(value)} as long` : "no clear difference"} (${interval})`;
+}
 
 /** A loss is given as a time, since 200× as long is easier to read than 0.005× as fast. */
 export function speedInWords(speed: Ratio): string {
   const { value, low, high, decided } = speed;
   if (value >= 1 || !decided) return compared(speed, "as fast as");
-  return `takes ${costInWords({ ...speed, value: 1 / value, low: high && 1 / high, high: low && 1 / low })}`;
+  return `takes ${compared({ ...speed, value: 1 / value, low: high && 1 / high, high: low && 1 / low }, "as long as")}`;
 }
 
 export function latencyOf({ latency_p50_ns, latency_p99_ns, latency_batch }: Entry["operations"][number]) {

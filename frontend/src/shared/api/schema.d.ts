@@ -1466,6 +1466,21 @@ export interface components {
             missing: components["schemas"]["Missing"][];
             /** @description Of its best library, against the leading algorithm's; null for that one */
             speed: components["schemas"]["Ratio"] | null;
+            /**
+             * Rank
+             * @description Shared by those that cannot be told apart; null without intervals
+             */
+            rank: number | null;
+            /**
+             * Tied
+             * @default false
+             */
+            tied: boolean;
+            /**
+             * Unranked
+             * @description Why it has no rank, and comes after those that have
+             */
+            unranked: string | null;
         };
         /**
          * Contest
@@ -1481,6 +1496,11 @@ export interface components {
             subject: string;
             /** Sentence */
             sentence: string;
+            /**
+             * Instructions
+             * @description A sentence on the counts of instructions, if there are any
+             */
+            instructions: string | null;
             /** Baseline */
             baseline: string;
             /** Baseline Case */
@@ -1569,7 +1589,7 @@ export interface components {
             reference: string;
             /**
              * Contests
-             * @description At the fewest workers that the spec asks for
+             * @description At the fewest workers; those between options at the most too, first
              */
             contests: components["schemas"]["Contest"][];
             /**
@@ -2243,7 +2263,7 @@ export interface components {
             time_ns: components["schemas"]["Interval"];
             /**
              * Note
-             * @description Where the measured operation differs from that of a handshake
+             * @description Where its operation differs from a handshake's, or from the standings'
              */
             note: string | null;
         };
@@ -2875,8 +2895,20 @@ export interface components {
              * @description Other implementations that are this very code on this machine
              */
             same_code: string[];
-            /** @description Against the row's baseline; null for that one */
+            /**
+             * Work
+             * @description What the row's `work` says of this phase
+             */
+            work: string | null;
+            /** @description Against the ranking's baseline; null for that one */
             speed: components["schemas"]["Ratio"] | null;
+            /**
+             * Rank
+             * @description Shared by those that cannot be told apart; null without intervals
+             */
+            rank: number | null;
+            /** Tied */
+            tied: boolean;
         };
         /**
          * Plot
@@ -3002,8 +3034,13 @@ export interface components {
              */
             length_unit: string | null;
             /**
+             * Baseline
+             * @description The rows' baseline, or the fastest of them if that lacks the operation
+             */
+            baseline: string;
+            /**
              * Places
-             * @description By median time, the fastest first
+             * @description By `speed`, the fastest first
              */
             places: components["schemas"]["Place"][];
             /**
@@ -3014,7 +3051,7 @@ export interface components {
         };
         /**
          * Ratio
-         * @description The ratio of two medians. Its 95% interval comes from the ratios within each round, which drift spares.
+         * @description The median of the ratios within each round, which drift spares, with its 95% interval.
          */
         Ratio: {
             /** Value */
@@ -3702,6 +3739,11 @@ export interface components {
             work: string | null;
             /** Flags */
             flags: components["schemas"]["Flag"][];
+            /**
+             * Instructions
+             * @description Its count over the baseline's, if they were counted
+             */
+            instructions: number | null;
         };
         /** Standings */
         Standings: {

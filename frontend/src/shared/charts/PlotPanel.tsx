@@ -29,14 +29,14 @@ interface Props {
 }
 
 // In pixels: between points that share a number or a name, across all that share a number, and at the axis's ends.
-const DODGE = { number: 7, name: 28, across: 32, room: 24 };
+const DODGE = { number: 7, name: 28, across: 20, room: 24 };
 const TITLE = { fill: INK, fontSize: 14, textAnchor: "middle" } as const;
 
 export function PlotPanel({ plot, panel, y, width, height, highlighted }: Props) {
   const { categories } = plot.x;
   const left = 38 + textWidth(y.ticks.map(tickText(plot.y)));
   const slanted = categories && (textWidth(categories) + 8) * categories.length > width - left;
-  const bottom = slanted ? 46 + Math.min(0.6 * textWidth(categories), 130) : 48;
+  const bottom = slanted ? 46 + Math.min(0.6 * textWidth(categories), 130) : 44;
   const x = xScale(plot, DODGE.room / (width - left));
   const lines = dodged(plot, panel, x, width - left);
   const spots = lines.flatMap(({ series, spots }) => (series.guide ? [] : spots));

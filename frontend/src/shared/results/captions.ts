@@ -12,7 +12,7 @@ export function statisticOf(rows: Omit<Row, "experiment_id" | "options">[]): str
   return [
     `Medians of ${fewest < most ? `${fewest} to ` : ""}${counted(most, "round")}${intervals}.`,
     machines.length > 0 && `Measured on ${machines.join(" and ")}.`,
-    rows.every((row) => row.verified) ? "Every output was checked." : "Includes unverified timings.",
+    rows.every((row) => row.verified) ? "Outputs were checked." : "Includes unverified timings.",
     flags.length > 0 && `Flags: ${flags.join(", ")}.`,
     ...unique(rows.map((row) => row.warning)),
   ]
