@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pkbench.results import statistics as stats
+from pkbench.results.all_ratios import AllRatios
 
 times = st.lists(st.floats(1, 1e12), min_size=1, max_size=30)
 NOISES = {
@@ -76,3 +77,14 @@ def test_many_unpaired_rounds_give_the_ratios_that_sorting_would(n, m, levels):
     ratios, k = sorted(a / b for a in top for b in bottom), stats.rank_sum_rank(n, m)
     middle = (ratios[(n * m - 1) // 2] + ratios[n * m // 2]) / 2
     assert stats.unpaired_ratio(top, bottom) == (middle, ratios[k - 1], ratios[-k])
+
+
+# Tenths give many ratios that are equal but for their rounding, and neighbouring floats many that round to one.
+close_times = st.integers(1, 30).map(lambda tenths: tenths / 10) | st.integers(0, 9).map(lambda k: 1.7 + k * 2**-52)
+
+
+@given(*[st.lists(close_times | st.floats(1e-3, 1e20), min_size=1, max_size=12)] * 2)
+def test_selecting_and_counting_agree_with_sorting_to_the_last_bit(top, bottom):
+    ratios, selected = sorted(a / b for a in top for b in bottom), AllRatios(top, bottom)
+    assert [selected[place] for place in range(len(ratios))] == ratios
+    assert stats.is_surely_longer(sorted(top), sorted(bottom)) == ((stats.unpaired_ratio(top, bottom).low or 0) > 1)

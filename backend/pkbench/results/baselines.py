@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from pkbench.results.series import Measured, Series
-from pkbench.results.statistics import Estimate, ratio
+from pkbench.results.statistics import Estimate
 
 SAME_WORK = "the same work"
 WHOLE_RUN = "the time of a whole run"
@@ -24,7 +24,7 @@ class Baseline(NamedTuple):
         return own / others if own and others else None
 
     def speedup_of(self, series: Series, measured: Measured) -> Estimate | None:
-        found = ratio(self.series.wall_ns, series.wall_ns, paired=measured.experiment.paired)
+        found = measured.time_ratio(self.series, series)
         return found.times(work) if found and (work := self.work_of(series)) else None
 
 

@@ -5,19 +5,16 @@ baseline, gives both the bars and their order, and a direct comparison of two ri
 choice of baseline can then turn a win into a loss.
 """
 
+from array import array
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from pkbench.results.baselines import Baseline
 from pkbench.results.series import Measured, Series
-from pkbench.results.statistics import Estimate, ratio
-
-
-def _is_decided(paired: Estimate, top: Estimate, bottom: Estimate) -> bool:
-    """Whether a ratio of two things shows a difference, in the direction in which their own values rank them."""
-    return paired.excludes(1) and top.value != bottom.value and (paired.value > 1) == (top.value > bottom.value)
+from pkbench.results.statistics import Estimate, is_surely_longer, ratio
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,10 +29,18 @@ class Rival:
     def beats(self, other: "Rival") -> bool:
         """Whether it is ahead of the other, and their direct ratio surely agrees."""
         if other not in self._wins:
-            ahead = self.speedup.value > other.speedup.value
-            lead = ratio(other.wall_ns, self.wall_ns, paired=self.paired) if ahead else None
-            self._wins[other] = lead is not None and _is_decided(lead, self.speedup, other.speedup)
+            self._wins[other] = self.speedup.value > other.speedup.value and self._surely_quicker(other)
         return self._wins[other]
+
+    def _surely_quicker(self, other: "Rival") -> bool:
+        if not self.paired:
+            return is_surely_longer(other._ordered_ns, self._ordered_ns)
+        lead = ratio(other.wall_ns, self.wall_ns, paired=True)
+        return lead is not None and lead.low is not None and lead.low > 1
+
+    @cached_property
+    def _ordered_ns(self) -> "array[float]":
+        return array("d", sorted(self.wall_ns.values()))
 
 
 def fastest_first(members: Iterable[tuple[Series, Baseline]], measured: Measured) -> list[Rival]:

@@ -48,7 +48,13 @@ class Series:
 
     def metric(self, name: str) -> dict[int, float]:
         """Its value in each round that has one."""
+        if name not in self._metric_names:
+            return {}
         return {round_: values[name] for round_, values in self.metrics.items() if name in values}
+
+    @cached_property
+    def _metric_names(self) -> set[str]:
+        return set().union(*self.metrics.values())
 
     def constant(self, name: str) -> float | None:
         """A metric that is the same in every round."""
@@ -143,6 +149,7 @@ class Measured:
         self.series = [one for one in series if phase in (None, one.phase)]
         self.with_same_roles = series
         self._by_number = {(one.case.number, one.phase): one for one in series}
+        self._ratios: dict[tuple[Series, Series], Estimate | None] = {}
         # Those with samples, by work and phase: the ones that may be compared.
         self.groups: dict[tuple[str, str], list[Series]] = defaultdict(list)
         for one in self.series:
@@ -202,8 +209,14 @@ class Measured:
     def baseline(self, series: Series) -> Series | None:
         return self._by_number.get((series.case.baseline_number or 0, series.phase))
 
+    def time_ratio(self, top: Series, bottom: Series) -> Estimate | None:
+        """Rows, flags, sentences and fits all ask for the same ones, so each is worked out once."""
+        if (top, bottom) not in self._ratios:
+            self._ratios[top, bottom] = ratio(top.wall_ns, bottom.wall_ns, paired=self.experiment.paired)
+        return self._ratios[top, bottom]
+
     def speedup(self, series: Series, reference: Series | None) -> Estimate | None:
         """In weak scaling it is the scaled speedup: that of the time for the same amount of work."""
-        if reference is None or not (found := ratio(reference.wall_ns, series.wall_ns, paired=self.experiment.paired)):
+        if reference is None or not (found := self.time_ratio(reference, series)):
             return None
         return found.times(series.case.work_scale / reference.case.work_scale)

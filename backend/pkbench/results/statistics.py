@@ -4,15 +4,15 @@ import bisect
 import functools
 import itertools
 import math
-from collections.abc import Collection, Iterable, Mapping
-from statistics import NormalDist, median, median_low
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from statistics import NormalDist, median
 from typing import NamedTuple
 
 # Each side of a 95% interval may miss once in 40.
 _ONE_IN = 40
 _EXACT_PAIRS = 2500
 # Above this, selecting a few ratios is quicker than sorting them all.
-_SORTED_PAIRS = 20_000
+_SORTED_PAIRS = 2000
 # Scales the median absolute deviation to a normal distribution's standard deviation.
 _MAD_TO_SIGMA = 1.4826
 
@@ -99,24 +99,18 @@ def unpaired_ratio(top: Collection[float], bottom: Collection[float]) -> Estimat
     pairs, k = len(top) * len(bottom), rank_sum_rank(len(top), len(bottom))
     if pairs <= _SORTED_PAIRS:
         return _from_ranks((a / b for a in top for b in bottom), k)
-    at = functools.partial(_ratio_at, sorted(map(float, top)), list(map(float, bottom)))
-    middle = median(map(at, {(pairs - 1) // 2, pairs // 2}))
-    return Estimate(middle, at(k - 1), at(pairs - k)) if k else Estimate(middle)
+    from pkbench.results.all_ratios import AllRatios
+
+    ratios = AllRatios(top, bottom)
+    middle = median(ratios[place] for place in {(pairs - 1) // 2, pairs // 2})
+    return Estimate(middle, ratios[k - 1], ratios[pairs - k]) if k else Estimate(middle)
 
 
-def _ratio_at(ordered_top: list[float], bottom: list[float], place: int) -> float:
-    """The ratio that would stand at this place if all were sorted. Each divisor keeps the range that may hold it."""
-    ranges = [(divisor.__rtruediv__, 0, len(ordered_top)) for divisor in bottom]
-    while True:
-        pivot = median_low(over(ordered_top[(start + end) // 2]) for over, start, end in ranges)
-        below = [bisect.bisect_left(ordered_top, pivot, start, end, key=over) for over, start, end in ranges]
-        if place < sum(below) - (passed := sum(start for _, start, _ in ranges)):
-            ranges = [(over, start, end) for (over, start, _), end in zip(ranges, below, strict=True) if start < end]
-            continue
-        up_to = [bisect.bisect_right(ordered_top, pivot, start, end, key=over) for over, start, end in ranges]
-        if (place := place - (sum(up_to) - passed)) < 0:
-            return pivot
-        ranges = [(over, start, end) for (over, _, end), start in zip(ranges, up_to, strict=True) if start < end]
+def is_surely_longer(ordered_top: Sequence[float], ordered_bottom: Sequence[float]) -> bool:
+    """Whether the interval of their `unpaired_ratio` lies above 1. This takes one count, and no selection."""
+    from pkbench.results.all_ratios import count_up_to_one
+
+    return count_up_to_one(ordered_top, ordered_bottom) < rank_sum_rank(len(ordered_top), len(ordered_bottom))
 
 
 def ratio(top: Mapping[int, float], bottom: Mapping[int, float], *, paired: bool) -> Estimate | None:
