@@ -2,6 +2,9 @@
 
 BODY_BYTES = 256 * 1024
 IMPORT_BYTES = 128 * 1024 * 1024
+# An export is read as it arrives and may hold a whole database, so the limit that matters is that on one of its cases.
+EXPORT_BYTES = 2**40
+EXPORT_CASE_VALUES = 8_000_000
 IMPORT_CSV_BYTES = 32 * 1024 * 1024
 IMPORT_ROWS = 200_000
 IMPORT_COLUMNS = 200

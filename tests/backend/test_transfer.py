@@ -1,33 +1,25 @@
-import codecs
+"""Export, and import through a real server. test_tables.py has the reading of tables."""
+
 import copy
+import csv
+import io
 import json
 import uuid
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from pkbench.documents import decode_text
-from pkbench.errors import BadInputError
-from pkbench.results.tables import as_text_cell
-from pkbench.transfer.timings import read_timings
 from tests import synthetic
 
-CLEAN = "size,threads,time_ms\n1024,1,1200.5\n1024,1,1300\n1024,2,650.25\n"
-TIMINGS = [(1024, 1, [1200.5e6, 1300e6]), (1024, 2, [650.25e6])]
+TABLE = "size,threads,time_ms,GFLOP/s,peak_memory_bytes\n" + "".join(
+    f"100,{threads},{8 / threads + run},{threads * 1.25 + run / 100},{1000 * threads + 37 * run}\n"
+    for threads in (1, 2)
+    for run in range(7)
+)
 
 
-def read(saved, unit=None, decimal=None):
-    text = decode_text(saved if isinstance(saved, bytes) else saved.encode())
-    return read_timings(text, [], None, unit, decimal)[0]
-
-
-def timings(saved, **hints):
-    [experiment] = read(saved, **hints)
-    return [
-        (case.options.get("size"), case.threads, pytest.approx([sample.wall_ns for sample in case.samples]))
-        for case in experiment.cases
-    ]
+def store(instance, table, **params):
+    [imported] = instance.api.post("/import", content=table, params=params).raise_for_status().json()["imported"]
+    return instance.get(f"/experiments/{imported['id']}")
 
 
 def test_an_export_comes_back_whole_and_only_once(instance):
@@ -76,12 +68,15 @@ def test_a_failed_import_stores_nothing(instance, damage, cause):
     ("content", "cause"),
     [
         (json.dumps(synthetic.export_file() | {"version": 99}), "version 99"),
-        (json.dumps(synthetic.export_file())[:-3], "line 1"),
-        ('{"a":' * 10_000, "recursion limit"),
-        ("PK\3\4\0\0", "neither"),
+        (json.dumps(synthetic.export_file())[:-3], "premature EOF"),
+        (json.dumps(synthetic.export_file()) + "]", "trailing garbage"),
+        ('{"format": "pkbench-export", "version": 1}', "experiments"),
+        ('{"a":' * 10_000, "nested"),
+        ("PK\3\4\0\0", "workbook"),
+        ("\x7fELF\2\1\1\0", "neither"),
         ("", "no header"),
     ],
-    ids=range(5),
+    ids=range(8),
 )
 def test_another_kind_of_file_is_refused(instance, content, cause):
     response = instance.api.post("/import", content=content)
@@ -103,63 +98,82 @@ def test_our_own_tables_come_back_as_unverified_and_unpaired(instance, measured,
         assert {"unverified", "unpaired"} <= set(row["flags"])
 
 
-@pytest.mark.parametrize(
-    "saved",
-    [
-        CLEAN,
-        CLEAN.replace(",", ";").replace(".", ","),
-        "sep=;\r\n" + CLEAN.replace(",", ";").replace("1200.5", "1.200,5").replace("650.25", "650,25"),
-        CLEAN.replace(",", "\t").encode("utf-16"),
-        codecs.BOM_UTF8 + CLEAN.replace("\n", "\r\n").encode(),
-        CLEAN.replace("\n", "\r"),
-        CLEAN.upper(),
-        "program,size,threads,time_ms\nHeat,1024,1,1200.5\nHEAT,1024,1,1300\nheat,1024,2,650.25\n",
-        "Time of my runs, May\n\n" + CLEAN.replace("\n", "\n,,\n\n"),
-        '"Size", "Threads", "Time (ms)"\n"1,024","1","1,200.5"\n"1,024","1","1,300"\n"1,024","2.0","650.25"',
-        "size,threads,seconds,speedup,date\n1024,1,1.2005,1,May 1\n1024,1,1.3,1,May 2\n1024,2,6.5025e-1,1.9,May 3",
-        "size,threads,time\n1024,1,1200.5 ms\n1024,1,1.3s\n1024,2,650250 µs\n".encode("cp1252"),
-        "size,threads,run,time_ms\n1024,1,2,1300\n1024,1,1,1200.5\nsize,threads,run,time_ms\n1024,2,1,650.25\n",
-    ],
-)
-def test_a_table_reads_the_same_however_it_was_saved(saved):
-    assert timings(saved) == TIMINGS
+def test_a_large_export_is_stored_in_batches_whatever_the_order_of_its_keys(instance):
+    cases = [synthetic.case(synthetic.noisy(1e6 / count, 1000), threads=count) for count in range(1, 8)]
+    large, small = synthetic.experiment(cases), synthetic.experiment([synthetic.case([1])])
+    content = json.dumps(synthetic.export_file(large, small), sort_keys=True).encode("utf-16")
+    broken = instance.api.post("/import", content=content[:-20])
+    assert (broken.status_code, instance.api.get(f"/experiments/{large['id']}").status_code) == (422, 404)
+    assert [
+        one["case_count"] for one in instance.api.post("/import/preview", content=content).json()["experiments"]
+    ] == [7, 1]
+    for kind in ("imported", "already_present"):
+        assert len(instance.api.post("/import", content=content).json()[kind]) == 2
+    [exported] = instance.get("/export", experiment=large["id"])["experiments"]
+    for case, original in zip(exported["cases"], large["cases"], strict=True):
+        assert [one["wall_ns"] for one in case["samples"]] == [one["wall_ns"] for one in original["samples"]]
+    assert instance.get(f"/experiments/{small['id']}")["case_count"] == len(instance.results(small)) == 1
+    assert all(one["name"] for one in instance.get("/experiments", status="failed")["items"])
 
 
-@pytest.mark.parametrize(
-    ("saved", "cause"),
-    [
-        ("threads;time_ms\n1;900\n2;1.234\n", r"line 3.*'1.234' could be 1.234 or 1234"),
-        ("threads;time_ms\n1;1,5\n2;2.5\n3;3,5\n", "line 3.*decimal comma"),
-        ("threads,time_ms\n1,1,5\n", "line 2 has 3 cells"),
-        ("threads,time\n1,5\n", "line 2.*no unit"),
-        ("threads,time_ms\n1,5\n2,n/a\n", "line 3.*'n/a' is not a positive number"),
-        ("threads,time_ms\n1,-5\n", "line 2.*not a positive number"),
-        ("threads,time_ms\n1,0\n", "line 2.*not a time"),
-        ("threads,time_ms\n1,5\nTotal,5\n", "line 3, column 'threads'"),
-        ("threads,time_ms\n2,5\n,6\n", "line 3, column 'threads'"),
-        ("threads,time_ms,time_s\n1,5,6\n", "line 1.*both be the time"),
-        ("program,threads,time_ms\na,1,5\na,2,3\nTotal,3,8\n", "line 4.*row of totals"),
-        ("threads,time_ms\n", "no timings"),
-        ("time_ms\n" + "1\n" * 1001, "limit is 1000"),
-    ],
-    ids=range(13),
-)
-def test_an_ambiguous_or_broken_table_names_line_and_cause(saved, cause):
-    with pytest.raises(BadInputError, match=cause):
-        read(saved)
+def test_a_preview_stores_nothing_and_shows_what_the_import_then_gives(instance):
+    table = TABLE.replace("threads", "P").replace("100,", "101,")
+    unclear = instance.api.post("/import/preview", content=table).json()
+    [question] = unclear["questions"]
+    assert (question["column"], unclear["experiments"], unclear["rows"][0][:3]) == ("P", [], ["101", "1", "8.0"])
+    refused = instance.api.post("/import", content=table)
+    assert (refused.status_code, "--processes P" in refused.json()["detail"]) == (422, True)
+
+    [previewed] = instance.api.post("/import/preview", content=table, params={"processes": "p"}).json()["experiments"]
+    assert instance.api.get(f"/experiments/{previewed['id']}").status_code == 404
+    assert instance.results(store(instance, table, processes="p")) == previewed["results"]
 
 
-def test_hints_settle_what_a_table_leaves_open():
-    assert timings("threads;time\n2;1.234\n", unit="us", decimal="comma") == [(None, 2, [1234e3])]
-    assert timings("threads;time\n2;1.234\n", unit="us", decimal="point") == [(None, 2, [1234])]
+def test_measurements_become_metrics_and_the_mapping_survives_an_export(instance):
+    experiment = store(instance, TABLE, filename="C:\\runs\\heat.csv")
+    path = f"/experiments/{experiment['id']}"
+    roles = [column["role"] for column in experiment["mapping"]["columns"]]
+    assert (experiment["name"], roles) == ("heat", ["setting", "threads", "time", "measurement", "measurement"])
+
+    exported = instance.api.get("/export", params={"experiment": experiment["id"]}).content
+    instance.api.delete(path)
+    assert store(instance, exported)["mapping"] == experiment["mapping"]
+    last = list(csv.DictReader(io.StringIO(instance.api.get(f"{path}/results.csv").text)))[-1]
+    assert [last[f"gflop_s{bound}"] for bound in ("", "_low", "_high")] == ["2.53", "2.5", "2.56"]
+    # The table's column does not pass for the one that pkbench measures.
+    assert (last["peak_memory_bytes"], last["peak_memory_bytes_"]) == ("", "2111")
+    assert instance.api.get(f"{path}/samples.csv").text.endswith(",2.56,2222\r\n")
+    assert instance.get(f"{path}/cases/1")["samples"][0]["gflop_s"] == 1.25
+    assert "2.53" in instance.api.get(f"{path}/table.md", params={"y": "gflop_s"}).text
 
 
-def test_timings_of_two_machines_are_never_pooled():
-    assert [len(found.cases[0].samples) for found in read("host,seconds\na,1\nb,2\na,3\n")] == [2, 1]
+def test_a_sweep_without_a_serial_run_names_its_baseline_everywhere(instance):
+    experiment = store(instance, "ranks,total_ms\n4,400\n8,210\n16,120\n32,80\n")
+    path, rows = f"/experiments/{experiment['id']}", instance.results(experiment)
+    assert experiment["name"] == "total_ms by ranks"
+    assert [(row["baseline"], row["karp_flatt"]) for row in rows] == [("4 processes", None)] * 4
+    assert (rows[2]["speedup"], rows[2]["efficiency"]) == pytest.approx((400 / 120, 400 / 120 / 4))
+    assert {row["speedup"] for row in instance.results(experiment, reference="fastest")} == {None}
+    [finding], [gain] = instance.get(f"{path}/findings"), instance.get(f"{path}/answer")["gains"]
+    for sentence in (finding["sentence"], gain["sentence"]):
+        assert "5.00 times as fast as “4 processes”" in sentence
+        assert "62% of the ideal" in sentence
+    report = instance.api.get(f"{path}/report.html").text
+    assert (finding["fits"], "fewest workers (4)" in report, "serial" in report) == ([], True, False)
 
 
-@given(st.text("=+-@'1a", min_size=1, max_size=5))
-def test_a_name_survives_the_guard_against_formulas(name):
-    cell = as_text_cell(name)
-    assert cell[0] not in "=+-@"
-    assert read(f"experiment,seconds\n{cell},1\n")[0].name == name
+def test_two_tables_share_no_history(instance):
+    first, _ = (store(instance, f"threads,seconds\n1,{seconds}\n") for seconds in (31, 32))
+    [segment] = instance.get(f"/experiments/{first['id']}/cases/1/history", phase="run")
+    assert [point["experiment_id"] for point in segment["points"]] == [first["id"]]
+
+
+def test_the_command_previews_asks_and_imports(instance, tmp_path):
+    (file := tmp_path / "wide.csv").write_text("threads,serial_s,openmp_s\n1,4.0,4.4\n4,4.0,1.1\n")
+    refused = instance.cli("import", file)
+    assert (refused.returncode, "--time serial_s --time openmp_s" in refused.stderr) == (2, True)
+    previewed = instance.cli("import", file, "--time", "serial_s,openmp_s", "--preview").stdout
+    assert ["openmp,", "4", "threads", "run", "1", "1.10", "s", "4.00"] in [
+        one.split()[:8] for one in previewed.split("\n")
+    ]
+    assert instance.cli("import", file, "--time", "serial_s", "--time", "openmp_s").stdout.endswith(" imported: wide\n")

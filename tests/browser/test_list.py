@@ -1,14 +1,21 @@
 """The list of experiments, and carrying them in and out."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests import synthetic
-from tests.browser.actions import button, download, main_chart, open_tab, select, table_rows
+from tests.browser.actions import button, chart_csv, download, main_chart, open_tab, select, table_rows
 
 
 def upload(page, name, content):
     dialog = page.get_by_role("dialog")
     dialog.locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
+    return dialog
+
+
+def imported(page, name, content):
+    dialog = upload(page, name, content)
     button(dialog, "Import").click()
     return dialog
 
@@ -37,19 +44,24 @@ def test_search_rename_tag_export_delete_and_import_again(page, instance, scalin
     expect(page.get_by_text("No experiment matches")).to_be_visible()
 
     button(page, "Import").click()
-    expect(upload(page, "aardvark.json", exported)).to_contain_text("1 experiment imported")
-    expect(upload(page, "again.json", exported)).to_contain_text("1 experiment already here")
+    expect(imported(page, "aardvark.json", exported)).to_contain_text("1 experiment imported")
+    expect(imported(page, "again.json", exported)).to_contain_text("1 experiment already here")
     dialog.get_by_role("link", name="Aardvark").click()
     open_tab(page, "Record")
     expect(page.get_by_text("Dug at night")).to_be_visible()
 
 
-def test_a_spreadsheet_is_imported_once_its_unit_is_known(page):
+def test_a_spreadsheet_is_imported_once_its_columns_have_their_roles(page):
     page.goto("/experiments")
     button(page, "Import").click()
-    dialog = upload(page, "mine.csv", "Threads;Time\r\n1;10,5\r\n2;5,25\r\n".encode("utf-16"))
-    expect(dialog.get_by_role("alert")).to_contain_text("unit")
-    select(dialog, "Unit of time").select_option("ms")
+    dialog = upload(page, "mine.csv", "P;Time;Heat\r\n1;10,5;40,5\r\n2;5,25;-3,5\r\n".encode("utf-16"))
+    expect(dialog.get_by_role("alert")).to_contain_text(["may count the workers", "has no unit"])
+    expect(button(dialog, "Import")).to_be_disabled()
+    button(dialog, "ms").click()
+    expect(select(dialog, "Unit of Time")).to_have_value("ms")
+    select(dialog, "Role of P").select_option("Processes")
+    expect(table_rows(dialog, "Cases").last).to_contain_text(re.compile("2 processes.*5.25 ms.*2.00×"))
+    expect(main_chart(dialog)).to_contain_text("Baseline: serial")
     dialog.get_by_role("textbox", name="Name").fill("My own")
     button(dialog, "Import").click()
     dialog.get_by_role("link", name="My own").click()
@@ -59,3 +71,9 @@ def test_a_spreadsheet_is_imported_once_its_unit_is_known(page):
     open_tab(page, "Table")
     for text in ("5.25 ms", "2.00×"):
         expect(table_rows(page, "Results").last).to_contain_text(text)
+    expect(table_rows(page, "Other metrics").last).to_contain_text("-3.50")
+    open_tab(page, "Charts")
+    select(page, "Measure").select_option("Heat")
+    assert "40.5" in str(chart_csv(page, main_chart(page)))
+    open_tab(page, "Record")
+    expect(page.get_by_text("Processes: P. Time: Time, in ms. Measurement: Heat.")).to_be_visible()

@@ -30,6 +30,7 @@ EXCEPTIONS = {
     "POST /figures/pgfplots": "read",
     "POST /figures/table": "read",
     "POST /import": "admin",
+    "POST /import/preview": "admin",
 }
 
 

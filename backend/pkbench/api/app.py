@@ -68,7 +68,8 @@ def create_app(server: Server, host: str) -> FastAPI:
     handle_errors(app)
     app.add_middleware(GZipMiddleware, compresslevel=1)
     posted_figures = {f"{PREFIX}/figures/{form}": limits.FIGURE_BYTES for form in ("pdf", "pgfplots", "table")}
-    app.add_middleware(BodyLimit, larger={f"{PREFIX}/import": limits.IMPORT_BYTES} | posted_figures)
+    imports = dict.fromkeys((f"{PREFIX}/import", f"{PREFIX}/import/preview"), limits.EXPORT_BYTES)
+    app.add_middleware(BodyLimit, larger=imports | posted_figures)
     app.add_middleware(OwnSiteOnly, hosts=[host, *server.settings.host_names])
     app.add_middleware(SecurityHeaders)
     app.add_middleware(monitoring.ObserveRequests)

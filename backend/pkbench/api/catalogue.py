@@ -17,7 +17,7 @@ router = APIRouter(tags=["installation"])
 
 class Limits(Schema):
     body_bytes: int = limits.BODY_BYTES
-    import_bytes: int = limits.IMPORT_BYTES
+    import_bytes: int = limits.EXPORT_BYTES
     cases: int = limits.CASES
     rounds: int = limits.ROUNDS
     message_length: int = limits.MESSAGE_LENGTH

@@ -63,8 +63,20 @@ class Client:
             response = self._http.request(method, path, **options)
         except httpx.TransportError as error:
             raise UnavailableError(f"cannot reach {self.address}: {error}") from None
+        return self._checked(response)
+
+    def download(self, path: str, **options: Any) -> Iterator[bytes]:
+        """A body of any size, as it arrives."""
+        try:
+            with self._http.stream("GET", path, **options) as response:
+                yield from self._checked(response).iter_bytes()
+        except httpx.TransportError as error:
+            raise UnavailableError(f"cannot reach {self.address}: {error}") from None
+
+    def _checked(self, response: httpx.Response) -> httpx.Response:
         if response.is_success:
             return response
+        response.read()
         try:
             detail = response.json()["detail"]
         except (ValueError, KeyError, TypeError):

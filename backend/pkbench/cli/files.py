@@ -3,19 +3,24 @@
 import re
 import sys
 from pathlib import Path
+from typing import BinaryIO
 
 from pkbench.errors import BadInputError, TooLargeError
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
-def read_file(name: str, limit_bytes: int) -> bytes:
+def open_file(name: str) -> BinaryIO:
     """The name - is standard input."""
     try:
-        with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
-            data = file.read(limit_bytes + 1)
+        return sys.stdin.buffer if name == "-" else Path(name).open("rb")
     except OSError as error:
         raise BadInputError(f"cannot read {name}: {error.strerror}") from None
+
+
+def read_file(name: str, limit_bytes: int) -> bytes:
+    with open_file(name) as file:
+        data = file.read(limit_bytes + 1)
     if len(data) > limit_bytes:
         raise TooLargeError(f"{name} is larger than the limit of {limit_bytes} bytes")
     return data

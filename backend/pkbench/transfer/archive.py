@@ -1,12 +1,13 @@
-"""Experiments to and from the export file."""
+"""Experiments from the database to the export file, and from any import into the database."""
 
+import itertools
 import json
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 from uuid import UUID
 
-from pydantic import ValidationError
-from sqlalchemy import func, select
+from pydantic_core import to_json
+from sqlalchemy import delete, func, select, text, update
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.exc import DataError
 from sqlalchemy.orm import Session, undefer
@@ -18,7 +19,14 @@ from pkbench.experiments import service
 from pkbench.experiments.models import Case, Experiment, Sample, Status
 from pkbench.machines.models import Build, Machine
 from pkbench.schema import Schema
-from pkbench.transfer.format import FORMAT, VERSION, CaseRecord, ExperimentRecord, ExportFile, Header, SampleRecord
+from pkbench.transfer.format import FORMAT, VERSION, CaseRecord, ExperimentRecord, Part, SampleRecord
+
+# Samples that are read or written at once.
+_BATCH = 5000
+# One parameter for all rows is several times as quick as one for each value.
+_INSERT_SAMPLES = text(
+    "INSERT INTO samples SELECT * FROM json_populate_recordset(NULL::samples, CAST(:samples AS json))"
+)
 
 
 class Named(Schema):
@@ -45,53 +53,68 @@ def choose(db: Session, ids: Sequence[UUID]) -> list[Named]:
 
 
 def write_export(db: Session, ids: Iterable[UUID]) -> Iterator[str]:
-    """One JSON document, an experiment to a line."""
+    """One JSON document, an experiment to a line. Only one case's samples are in memory at a time."""
+    # An experiment that is deleted meanwhile must still be written whole.
+    db.connection(execution_options={"isolation_level": "REPEATABLE READ"})
     yield json.dumps({"format": FORMAT, "version": VERSION, "written_by": __version__})[:-1] + ', "experiments": ['
     separator = "\n"
     for experiment_id in ids:
         if experiment := db.get(Experiment, experiment_id):
-            yield separator + _record(db, experiment).model_dump_json()
+            yield separator
+            yield from _write_experiment(db, experiment)
             separator = ",\n"
     yield "\n]}\n"
 
 
-def _record(db: Session, experiment: Experiment) -> ExperimentRecord:
+def _write_experiment(db: Session, experiment: Experiment) -> Iterator[str]:
     own = Case.experiment_id == experiment.id
-    samples: dict[int, list[SampleRecord]] = defaultdict(list)
-    for row in db.execute(select(Sample.__table__).join(Case).where(own).order_by(Sample.round, Sample.phase)):
-        samples[row.case_id].append(SampleRecord.from_columns(row._asdict()))
-    cases = db.scalars(select(Case).where(own).options(undefer(Case.launch)).order_by(Case.number))
-    records = [CaseRecord.model_validate(case).model_copy(update={"samples": samples[case.id]}) for case in cases]
+    stored = db.scalars(select(Case).where(own).options(undefer(Case.launch)).order_by(Case.number))
+    cases = {case.id: CaseRecord.model_validate(case) for case in stored}
     fields = {name: getattr(experiment, name) for name in ExperimentRecord.model_fields if name != "cases"}
-    return ExperimentRecord.model_validate(fields | {"cases": records})
+    record = ExperimentRecord.model_validate(fields | {"cases": list(cases.values())})
+    yield record.model_dump_json(exclude={"cases"})[:-1] + ',"cases":['
+    # The outer join gives a case without samples a row too.
+    query = select(Case.id, Sample.__table__).outerjoin(Sample).where(own)
+    rows = db.execute(query.order_by(Case.number, Sample.round, Sample.phase).execution_options(yield_per=_BATCH))
+    for place, (case_id, group) in enumerate(itertools.groupby(rows, lambda row: row.id)):
+        samples = [SampleRecord.from_columns(row._asdict()) for row in group if row.round]
+        yield "," * bool(place) + cases[case_id].model_copy(update={"samples": samples}).model_dump_json()
+    yield "]}"
 
 
-def read_export(text: str) -> list[ExperimentRecord]:
-    try:
-        version = Header.model_validate_json(text).version
-        if version > VERSION:
-            raise BadInputError(f"the file has format version {version}, and this pkbench reads up to {VERSION}")
-        return ExportFile.model_validate_json(text).experiments
-    except ValidationError as invalid:
-        error = invalid.errors(include_input=False)[0]
-        place = ".".join(str(part)[:40] for part in error["loc"])
-        raise BadInputError(f"not a whole pkbench export: {place}{': ' if place else ''}{error['msg']}") from None
-
-
-def store(db: Session, records: Iterable[ExperimentRecord]) -> Imported:
-    """All of them or none."""
+def store(db: Session, parts: Iterable[Part]) -> Imported:
+    """All of them or none. Cases come before their experiment, so those of a large one wait under a stand-in."""
     outcome = Imported()
+    stand_in = Experiment(name="", algorithms=[], option_names=[], case_count=0, rounds=0, status=Status.FAILED)
+    db.add(stand_in)
+    db.flush()
+    set_aside = Case.experiment_id == stand_in.id
+    waiting: list[CaseRecord] = []
+    size = 0
     try:
-        for record in records:
-            listed = outcome.imported if _insert(db, record) else outcome.already_present
-            listed.append(Named(id=record.id, name=record.name))
+        for part in parts:
+            if isinstance(part, CaseRecord):
+                waiting.append(part)
+                if (size := size + 1 + len(part.samples)) < _BATCH:
+                    continue
+                _insert_cases(db, waiting, {"experiment_id": stand_in.id})
+            elif _insert_experiment(db, part):
+                belonging = {"experiment_id": part.id, "created_at": part.created_at}
+                _insert_cases(db, waiting, belonging)
+                db.connection().execute(update(Case).where(set_aside).values(belonging))
+                outcome.imported.append(Named.model_validate(part))
+            else:
+                db.connection().execute(delete(Case).where(set_aside))
+                outcome.already_present.append(Named.model_validate(part))
+            waiting, size = [], 0
+        db.delete(stand_in)
         db.commit()
     except DataError as error:
         raise BadInputError(f"the file holds a value that cannot be stored: {cause_of(error)}") from None
     return outcome
 
 
-def _insert(db: Session, record: ExperimentRecord) -> bool:
+def _insert_experiment(db: Session, record: ExperimentRecord) -> bool:
     for table, part in ((Machine, record.machine), (Build, record.build)):
         if part:
             db.execute(insert(table).values(part.model_dump()).on_conflict_do_nothing())
@@ -102,18 +125,19 @@ def _insert(db: Session, record: ExperimentRecord) -> bool:
         "case_count": len(record.cases),
         "imported_at": func.now(),
     }
-    if db.scalar(insert(Experiment).values(fields).on_conflict_do_nothing().returning(Experiment.id)) is None:
-        return False
-    belonging = {"experiment_id": record.id, "created_at": record.created_at}
+    return db.scalar(insert(Experiment).values(fields).on_conflict_do_nothing().returning(Experiment.id)) is not None
+
+
+def _insert_cases(db: Session, cases: list[CaseRecord], belonging: dict[str, Any]) -> None:
+    if not cases:
+        return
     case_ids = db.scalars(
         insert(Case).returning(Case.id, sort_by_parameter_order=True),
-        [case.model_dump(exclude={"samples"}) | belonging for case in record.cases],
+        [case.model_dump(exclude={"samples"}) | belonging for case in cases],
     ).all()
     samples = [
         sample.to_columns() | {"case_id": case_id}
-        for case_id, case in zip(case_ids, record.cases, strict=True)
+        for case_id, case in zip(case_ids, cases, strict=True)
         for sample in case.samples
     ]
-    if samples:
-        db.connection().execute(insert(Sample), samples)
-    return True
+    db.execute(_INSERT_SAMPLES, {"samples": to_json(samples).decode()})

@@ -18,12 +18,13 @@ from pkbench.experiments.schemas import Launch
 from pkbench.gates.schemas import GateSettings
 from pkbench.machines.schemas import BuildOut, Hardware
 from pkbench.metrics import SAMPLED_METRICS, Amount
-from pkbench.results.schemas import RESERVED_COLUMNS
+from pkbench.results.schemas import LATER_RESULT_COLUMNS, LATER_SAMPLE_COLUMNS, RESERVED_COLUMNS
 from pkbench.specs.schema import Interleave, Link, Name, Notes, Spec, Tags
 from pkbench.specs.sweep import LeftOut
 
 FORMAT: Final = "pkbench-export"
 VERSION: Final = 1
+OUR_COLUMNS = frozenset({*RESERVED_COLUMNS, *LATER_RESULT_COLUMNS, *LATER_SAMPLE_COLUMNS})
 
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 Number = Annotated[int, Field(ge=1, lt=2**31)]
@@ -31,11 +32,19 @@ Workers = Annotated[int, Field(ge=1, le=2**24)]
 Moment = Annotated[AwareDatetime, Field(ge=datetime(1970, 1, 1, tzinfo=UTC), lt=datetime(2200, 1, 1, tzinfo=UTC))]
 
 
+def _is_null(value: object) -> bool:
+    return value is None
+
+
 class _Record(BaseModel):
     model_config = ConfigDict(from_attributes=True, allow_inf_nan=False)
 
 
-_METRIC_FIELDS: dict[str, Any] = {metric.name: (Amount | None, None) for metric in SAMPLED_METRICS}
+# The first release wrote all of its fields. Later ones are written only if they have a value, which halves a file.
+_METRIC_FIELDS: dict[str, Any] = {
+    metric.name: (Amount | None, Field(None, exclude_if=None if metric.name in RESERVED_COLUMNS else _is_null))
+    for metric in SAMPLED_METRICS
+}
 if TYPE_CHECKING:
     _WithMetrics = _Record
 else:
@@ -51,17 +60,19 @@ class SampleRecord(_WithMetrics):
     measured_at: Moment | None = None
     repetitions: Number | None = None
     digest: Name | None = None
-    other_metrics: dict[FieldName, Amount] = Field({}, description="Those that have no field of their own")
+    other_metrics: dict[FieldName, Annotated[float, Field(ge=-1e100, le=1e100)]] = Field(
+        {}, description="Those that have no field of their own"
+    )
 
     @classmethod
     def from_columns(cls, columns: Mapping[str, Any]) -> Self:
         """From a row of the table of samples."""
-        others = {name: value for name, value in columns["metrics"].items() if name not in _METRIC_FIELDS}
-        known = {name: columns["metrics"].get(name) for name in _METRIC_FIELDS}
-        return cls.model_validate({**columns, **known, "other_metrics": others})
+        metrics = columns["metrics"]
+        others = {name: value for name, value in metrics.items() if name not in _METRIC_FIELDS}
+        return cls.model_validate({**metrics, **columns, "other_metrics": others})
 
     def to_columns(self) -> dict[str, Any]:
-        columns = self.model_dump()
+        columns = dict(vars(self))
         known = {name: value for name in _METRIC_FIELDS if (value := columns.pop(name)) is not None}
         others = {name: value for name, value in columns.pop("other_metrics").items() if name not in _METRIC_FIELDS}
         return columns | {"metrics": known | others}
@@ -160,9 +171,16 @@ class ExperimentRecord(_Record):
         options = set(self.option_names)
         if options & RESERVED_COLUMNS or any(not case.options.keys() <= options for case in self.cases):
             raise ValueError("option_names must list the options of the cases, and no column of the results")
+        own = [name for one in (self.mapping.metrics if self.mapping else []) for name in one.described().columns]
+        if len(set(own)) < len(own) or not (options | OUR_COLUMNS).isdisjoint(own):
+            raise ValueError("a metric of the mapping has the name of another column")
         if self.spec is not None:
             Spec.parse(self.spec)
         return self
+
+
+# An import is a stream of these: an experiment's cases with their samples, then the experiment with its cases bare.
+type Part = CaseRecord | ExperimentRecord
 
 
 class Header(BaseModel):

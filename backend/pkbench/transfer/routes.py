@@ -2,20 +2,23 @@ from collections.abc import Iterator
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter, Depends, Query, Request
+from anyio import from_thread
+from fastapi import APIRouter, Query, Request
 from fastapi.responses import StreamingResponse
+from sqlalchemy.orm import Session
 
 from pkbench.access.dependencies import MAY_ADMINISTER
 from pkbench.catalogue.merge import merge_algorithms
+from pkbench.catalogue.schema import Algorithm
 from pkbench.dependencies import Db, ThisServer
-from pkbench.documents import decode_text
 from pkbench.downloads import attachment
 from pkbench.machines.service import known_catalogues
-from pkbench.specs.schema import Name
 from pkbench.transfer import archive
+from pkbench.transfer.files import read_file
 from pkbench.transfer.format import ExportFile
-from pkbench.transfer.sheets import DecimalMark
-from pkbench.transfer.timings import Unit, read_timings
+from pkbench.transfer.options import ImportOptions, UnclearError
+from pkbench.transfer.preview import ImportPreview, preview
+from pkbench.transfer.tables import TableReading
 
 router = APIRouter(tags=["export and import"])
 
@@ -23,8 +26,17 @@ _ANY_FILE = {"schema": {"type": "string", "format": "binary"}}
 _TAKES_FILE = {"requestBody": {"required": True, "content": {"application/octet-stream": _ANY_FILE}}}
 
 
-async def _body(request: Request) -> bytes:
-    return await request.body()
+def _upload(request: Request) -> Iterator[bytes]:
+    """The body as it arrives, for a route that runs in a thread."""
+    chunks = request.stream()
+
+    async def next_chunk() -> bytes:
+        return await anext(chunks, b"")
+
+    return iter(lambda: from_thread.run(next_chunk), b"")
+
+
+Options = Annotated[ImportOptions, Query()]
 
 
 @router.get("/export", response_model=ExportFile)
@@ -45,17 +57,25 @@ def export_experiments(
 
 
 @router.post("/import", dependencies=[MAY_ADMINISTER], openapi_extra=_TAKES_FILE)
-def import_experiments(
-    body: Annotated[bytes, Depends(_body)],
-    db: Db,
-    name: Annotated[Name | None, Query(description="For CSV: the experiment's name")] = None,
-    unit: Annotated[Unit | None, Query(description="For CSV whose time column names no unit")] = None,
-    decimal: Annotated[DecimalMark | None, Query(description="For CSV in which 1.234 could mean two things")] = None,
-) -> archive.Imported:
-    """Reads an export file, or timings as CSV. Stores all of it or nothing, and skips what is here already."""
-    text = decode_text(body)
-    if text.lstrip().startswith("{"):
-        return archive.store(db, archive.read_export(text))
-    algorithms = merge_algorithms(catalogue for _, catalogue in known_catalogues(db))
-    records, notes = read_timings(text, algorithms, name, unit, decimal)
-    return archive.store(db, records).model_copy(update={"notes": notes})
+def import_experiments(request: Request, db: Db, options: Options) -> archive.Imported:
+    """Reads an export file, or a table of timings. Stores all of it or nothing, and skips what is here already.
+
+    A table whose reading is not clear is refused, and `detail` names each column and the parameter that settles it.
+    """
+    file = read_file(_upload(request), options, _algorithms(db))
+    if not isinstance(file, TableReading):
+        return archive.store(db, file)
+    if file.questions:
+        raise UnclearError(*file.questions)
+    parts = (part for experiment in file.experiments for part in experiment.parts())
+    return archive.store(db, parts).model_copy(update={"notes": file.notes})
+
+
+@router.post("/import/preview", dependencies=[MAY_ADMINISTER], openapi_extra=_TAKES_FILE)
+def preview_import(request: Request, db: Db, options: Options) -> ImportPreview:
+    """How `POST /import` would read the same file with the same parameters, and what it would ask. Stores nothing."""
+    return preview(db, read_file(_upload(request), options, _algorithms(db)))
+
+
+def _algorithms(db: Session) -> list[Algorithm]:
+    return merge_algorithms(catalogue for _, catalogue in known_catalogues(db))

@@ -1,134 +1,204 @@
-"""A table from CSV as people and spreadsheets save it: any delimiter, titles above the header, local numbers."""
+"""A table from a file as people and spreadsheets save it, with titles above it and remarks among its rows."""
 
 import csv
+import datetime
 import io
 import itertools
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 from pkbench import limits
+from pkbench.documents import decode_text
 from pkbench.errors import BadInputError, TooLargeError
-from pkbench.specs.schema import shown
+from pkbench.specs.schema import unknown
+from pkbench.transfer import titles
+from pkbench.transfer.cells import Column, is_number
+from pkbench.transfer.options import ImportOptions
 
-type DecimalMark = Literal["point", "comma"]
+type Row = tuple[int, list[str]]
 
-_DELIMITERS = ",;\t|"
+# The title of the column that holds the heading above each row, if headings part the table.
+_SECTION = "section"
+
+# With one column there is no separator, and a comma is part of a number. So the comma does not come first.
+_SEPARATORS = ";\t,| "
 _LINES_ABOVE_HEADER = 50
-_SPACES = "[ '\u2019]"
-_MARKS: dict[DecimalMark, tuple[str, str]] = {"point": (".", ","), "comma": (",", ".")}
-_NUMBER = {
-    name: re.compile(
-        rf"\+?([0-9]*|[1-9][0-9]{{0,2}}((\{group}|{_SPACES})[0-9]{{3}})+)(\{mark}[0-9]*)?([eE][+-]?[0-9]+)?"
-    )
-    for name, (mark, group) in _MARKS.items()
-}
+_UNPACKED_BYTES = 8 * limits.IMPORT_CSV_BYTES
+_INVISIBLE = re.compile(r"[\0\ufeff\u200b]|\x1b\[[0-9;]*m")
 # The apostrophe that keeps a spreadsheet from running a cell, as our own tables write it.
 _FORMULA_GUARD = re.compile(r"^'(?=['\s]*[=+@-])")
+_RULE = re.compile(r"[-=+:|` ]*|```\w+")
+_TOO_MANY_ROWS = f"the table has more than {limits.IMPORT_ROWS} rows"
 
 
-class Cell(NamedTuple):
-    line: int
-    column: str
-    text: str
-
-    def error(self, cause: str) -> BadInputError:
-        return BadInputError(f"line {self.line}, column {shown(self.column)}: {shown(self.text)} {cause}")
-
-
-@dataclass
+@dataclass(frozen=True)
 class Sheet:
-    delimiter: str
-    header_line: int
-    header: list[str]
-    rows: list[list[Cell]]
+    columns: list[Column]
+    # Whether a point between digits is surely a decimal point.
+    points: bool
+    # A workbook's sheet, and all that it has.
+    name: str | None = None
+    names: list[str] = field(default_factory=list)
+
+    @property
+    def lines(self) -> list[int]:
+        return self.columns[0].lines
+
+    def in_rows(self, rows: Sequence[int]) -> Self:
+        lines = [self.lines[row] for row in rows]
+        return replace(self, columns=[column.in_rows(rows, lines) for column in self.columns])
 
 
-def read_sheet(text: str, header_score: Callable[[list[str]], int]) -> Sheet | None:
-    """The header is the row near the top that scores best, under any delimiter. None if no row scores at all."""
-    top = "".join(itertools.islice(io.StringIO(text[: 2**20], newline=""), _LINES_ABOVE_HEADER))
-    candidates = [
-        (header_score(cells), line, delimiter, cells)
-        for delimiter in _DELIMITERS
-        for line, cells in _rows(top, delimiter, strict=False)
-    ]
-    score, header_line, delimiter, header = max(candidates, key=lambda found: found[0], default=(0, 0, "", []))
-    if not score:
-        return None
-    if len(header) > limits.IMPORT_COLUMNS:
-        raise TooLargeError(f"line {header_line}: the table has more than {limits.IMPORT_COLUMNS} columns")
-    if len(header) == 1:
-        # With one column there is no delimiter, and a comma can only be part of a number.
-        delimiter = ";"
+def read_csv(data: bytes, options: ImportOptions) -> Sheet:
+    text = decode_text(data)
+    if re.search(r"[\0-\x08]{2}", text[:4096]):
+        raise BadInputError("the file is neither a pkbench export, nor CSV, nor an .xlsx workbook")
     if text.count("\n") > 2 * limits.IMPORT_ROWS:
-        raise TooLargeError(f"the table has more than {limits.IMPORT_ROWS} rows")
-
-    rows = []
-    for line, cells in _rows(text, delimiter, strict=True):
-        if line <= header_line or cells == header or (len(cells) == 1 < len(header) and cells[0].startswith("#")):
-            continue
-        if len(cells) > len(header):
-            hint = "; put numbers with decimal commas in quotes" if delimiter == "," else ""
-            raise BadInputError(f"line {line} has {len(cells)} cells, but the header has {len(header)}{hint}")
-        rows.append([Cell(line, name, cell) for name, cell in itertools.zip_longest(header, cells, fillvalue="")])
-        if len(rows) > limits.IMPORT_ROWS:
-            raise TooLargeError(f"the table has more than {limits.IMPORT_ROWS} rows")
-    return Sheet(delimiter, header_line, header, rows)
+        raise TooLargeError(_TOO_MANY_ROWS)
+    top = "".join(itertools.islice(io.StringIO(text[: 2**17], newline=""), _LINES_ABOVE_HEADER))
+    separator = max(_SEPARATORS, key=lambda one: _header(list(_split(top, one)), aligned=one == " ")[0])
+    return Sheet(_columns(_split(text, separator), aligned=separator == " "), points=separator in ", ")
 
 
-def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
-    """Those that are not empty, each with its last line's number and without empty cells at its end."""
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+def _split(text: str, separator: str) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     try:
-        for raw in reader:
-            cells = [_clean(cell) for cell in raw]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells:
-                yield reader.line_num, cells
+        yield from _cleaned((reader.line_num, cells) for cells in reader)
     except csv.Error as error:
-        if strict:
-            raise BadInputError(f"line {reader.line_num}: {error}; is a quotation mark left open?") from None
+        raise BadInputError(f"line {reader.line_num}: {error}; is a quotation mark left open?") from None
+
+
+def read_xlsx(data: bytes, options: ImportOptions) -> Sheet:
+    # Slow to load, and seldom needed.
+    import openpyxl
+
+    try:
+        if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()) > _UNPACKED_BYTES:
+            raise TooLargeError(f"the workbook unpacks to more than {_UNPACKED_BYTES} bytes")
+        sheets = {one.title: one for one in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)}
+        name = options.sheet or next(iter(sheets))
+        if name not in sheets:
+            raise BadInputError(unknown("sheet", name, sheets), "sheet")
+        # Some programs record the sheet's extent wrongly, so it is not relied on.
+        rows = sheets[name].iter_rows(1, 2**20, 1, limits.IMPORT_COLUMNS + 1, values_only=True)
+        texts = ((line, list(map(_as_text, row))) for line, row in enumerate(rows, start=1) if any(row))
+        return Sheet(_columns(_cleaned(texts), open_ended=True), points=True, name=name, names=list(sheets))
+    except BadInputError:
+        raise
+    except Exception as error:
+        # openpyxl has no error of its own for a damaged file.
+        raise BadInputError(f"the file cannot be read as an .xlsx workbook: {str(error)[:200]}") from None
+
+
+def _as_text(value: object) -> str:
+    match value:
+        case None:
+            return ""
+        case float():
+            return f"{value:.15g}"
+        case datetime.timedelta():
+            return f"{value.total_seconds():f} s"
+    return str(value)
+
+
+def _cleaned(rows: Iterable[Row]) -> Iterator[Row]:
+    """Without empty rows and ruled lines, and without empty cells at a row's end."""
+    for line, raw in rows:
+        cells = [cell and _clean(cell) for cell in raw]
+        while cells and not cells[-1]:
+            cells.pop()
+        if not all(map(_RULE.fullmatch, cells)):
+            yield line, cells
 
 
 def _clean(cell: str) -> str:
-    if not cell.isascii():
-        cell = re.sub("[\u00a0\u2009\u202f]", " ", re.sub("[\ufeff\u200b]", "", unicodedata.normalize("NFC", cell)))
+    if not (cell.isascii() and cell.isprintable()):
+        cell = re.sub("[\u00a0\u2009\u202f]", " ", _INVISIBLE.sub("", unicodedata.normalize("NFC", cell)))
     cell = cell.strip()
     # ="0012" is how some programs stop a spreadsheet from reformatting a value.
-    return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else _FORMULA_GUARD.sub("", cell)
+    if cell.startswith('="') and cell.endswith('"'):
+        return cell[2:-1]
+    return _FORMULA_GUARD.sub("", cell) if cell.startswith("'") else cell
 
 
-def read_number(text: str, decimal: DecimalMark) -> float | None:
-    if not _NUMBER[decimal].fullmatch(text):
-        return None
-    mark, group = _MARKS[decimal]
-    try:
-        return float(re.sub(_SPACES, "", text).replace(group, "").replace(mark, "."))
-    except ValueError:
-        return None
+def _header(rows: list[Row], *, aligned: bool) -> tuple[tuple[int, ...], int, list[str]]:
+    """The row that is most like a header, with its score and place. `aligned` cells are parted by spaces."""
+    found = []
+    for place, ((_, cells), (_, below)) in enumerate(itertools.pairwise([*rows, (0, [])])):
+        if aligned:
+            cells = re.split(r" (?![(\[])", " ".join(cells).lstrip("#% "))
+        words = [cell for cell in cells[: limits.IMPORT_COLUMNS] if not is_number(cell)]
+        names = list(filter(None, map(titles.plain_name, words)))
+        has_data = any(is_number(cell) or _is_unit(cell) for cell in below[: limits.IMPORT_COLUMNS])
+        has_data &= not aligned or (len(cells) == len(below) and not re.search("[,;|]", "".join(cells)))
+        times = len(words) == len(cells) and any(titles.time_rank(name) is not None for name in names)
+        workers = any(titles.THREADS.fullmatch(name) or titles.PROCESSES.fullmatch(name) for name in names)
+        found.append(((has_data, times + workers, len(names)), place, cells))
+    return max(found, key=lambda one: one[0], default=((), 0, []))
 
 
-def read_numbers(cells: Sequence[Cell], delimiter: str, decimal: DecimalMark | None) -> list[float]:
-    """One column. All of its cells together decide whether 1.234 is about one or about a thousand."""
-    readings = {mark: [read_number(cell.text, mark) for cell in cells] for mark in ([decimal] if decimal else _MARKS)}
-    whole = {mark: [n for n in numbers if n is not None] for mark, numbers in readings.items() if None not in numbers}
-    if not whole:
-        likeliest = min(readings, key=lambda mark: readings[mark].count(None))
-        cell = cells[readings[likeliest].index(None)]
-        numeric = any(read_number(cell.text, mark) is not None for mark in _MARKS)
-        raise cell.error(f"does not use a decimal {likeliest} like the rest" if numeric else "is not a positive number")
-    if len(whole) == 2:
-        for cell, by_point, by_comma in zip(cells, whole["point"], whole["comma"], strict=True):
-            # Where commas separate the cells, points are decimal.
-            if by_point != by_comma and (delimiter != "," or "," in cell.text):
-                raise cell.error(f"could be {by_point:g} or {by_comma:g}; set `decimal` to point or comma")
-    return next(iter(whole.values()))
+def _is_unit(cell: str) -> bool:
+    return cell.strip("()[]").replace("µ", "u") in titles.UNITS
 
 
-def read_whole_number(text: str) -> int | None:
-    """In a count, 1.024 and 1,024 can only be a thousand and twenty-four."""
-    numbers = [read_number(text, mark) for mark in _MARKS]
-    return max((int(number) for number in numbers if number is not None and number.is_integer()), default=None)
+def _columns(rows: Iterator[Row], *, aligned: bool = False, open_ended: bool = False) -> list[Column]:
+    """In a file that is not `open_ended`, a cell beyond the header means that the row was split wrongly."""
+    top = list(itertools.islice(rows, _LINES_ABOVE_HEADER))
+    if not top:
+        raise BadInputError("the file has no header and no rows")
+    score, place, header = _header(top, aligned=aligned)
+    repeated, start = top[place][1], place + 1
+    if len(header) > limits.IMPORT_COLUMNS:
+        raise TooLargeError(f"line {top[place][0]}: the table has more than {limits.IMPORT_COLUMNS} columns")
+    if not score[-1]:
+        header, repeated, start = [""] * len(header), [], place
+    elif start < len(top) and any(map(_is_unit, units := top[start][1])) and not any(map(is_number, units)):
+        header = [f"{title} {unit}".strip() for title, unit in itertools.zip_longest(header, units, fillvalue="")]
+        start += 1
+
+    body, lines, headings = [], [], []
+    heading = top[place - 1][1][0] if place else ""
+    for line, cells in itertools.chain(top[start:], rows):
+        if cells == repeated:
+            continue
+        if cells[0].startswith("# ") or (aligned and cells[0].startswith("#")):
+            cells = [" ".join(cells)]
+        if open_ended and len(cells) <= limits.IMPORT_COLUMNS:
+            header = header + [""] * (len(cells) - len(header))
+        if len(cells) > len(header):
+            hint = "does a column lack its title, or a number with a decimal comma its quotes?"
+            raise BadInputError(f"line {line} has {len(cells)} cells, but the header has {len(header)}; {hint}")
+        if len(cells) == 1 and (len(header) > 1 or cells[0].startswith("#")) and not is_number(cells[0]):
+            heading = cells[0]
+            if heading.startswith("#"):
+                continue
+        body.append(cells)
+        lines.append(line)
+        headings.append(heading)
+        if len(body) > limits.IMPORT_ROWS:
+            raise TooLargeError(_TOO_MANY_ROWS)
+    if not body:
+        raise BadInputError(f"there are no timings below the header on line {top[place][0]}")
+
+    listed = [(title, [row[at] if at < len(row) else "" for row in body]) for at, title in enumerate(header)]
+    columns: dict[str, Column] = {}
+    for number, (title, cells) in enumerate(listed + [(_SECTION, headings)] * (len(set(headings)) > 1), start=1):
+        if title or any(cells):
+            title = " ".join(title.split())[:100]
+            aside = number > len(header) or (not title and any(header))
+            while not title or title in columns:
+                title = f"{title} column {number}".strip()
+            columns[title] = Column(title, cells, lines, _above(cells, lines), aside)
+    return list(columns.values())
+
+
+def _above(cells: list[str], lines: list[int]) -> dict[int, str]:
+    found, last = {}, ""
+    for line, text in zip(lines, cells, strict=True):
+        if (last := text or last) and not text:
+            found[line] = last
+    return found

@@ -1,7 +1,7 @@
 import { Button } from "@mantine/core";
 import { Link } from "react-router";
 import { ExperimentList } from "@/features/experiments/ExperimentList";
-import { ImportButton } from "@/features/experiments/ImportButton";
+import { ImportButton } from "@/features/import/ImportButton";
 import { API } from "@/shared/api/client";
 import { useRights } from "@/shared/api/session";
 import { PageTitle } from "@/shared/ui/PageTitle";

@@ -5,6 +5,8 @@ import { Link, useNavigate } from "react-router";
 import { presetsQuery } from "@/shared/api/installation";
 import { useRights } from "@/shared/api/session";
 import type { Experiment } from "@/shared/api/types";
+import { groupsOf } from "@/shared/collections";
+import { ROLE_TITLES } from "@/shared/results/roles";
 import { Facts } from "@/shared/ui/Facts";
 import { LeftOutList } from "@/shared/ui/LeftOutList";
 import { Section } from "@/shared/ui/Section";
@@ -23,6 +25,15 @@ function precisionOf({ spec, precision_reached: reached }: Experiment) {
   return (
     spec?.precision && `${width(spec.precision)} asked for${reached === null ? "" : `, ${width(reached)} reached`}`
   );
+}
+
+function mappingOf({ mapping }: Experiment) {
+  return groupsOf(mapping?.columns ?? [], ({ role }) => role)
+    .map(([role, columns]) => {
+      const titles = columns.map(({ title, unit }) => (unit ? `${title}, in ${unit}` : title));
+      return `${ROLE_TITLES[role]}: ${titles.join("; ")}.`;
+    })
+    .join(" ");
 }
 
 /** Where and with what it was measured, and the user's own notes. */
@@ -66,6 +77,7 @@ export function ExperimentRecord({ experiment }: { experiment: Experiment }) {
           Build: build && formatBuild(build),
           Libraries: build && formatLibraries(build),
           Method: experiment.paired ? METHODS[experiment.interleave] : "Imported timings, which were not interleaved",
+          Columns: mappingOf(experiment),
           Precision: precisionOf(experiment),
           Seed: experiment.spec?.seed?.toString(),
           Created: formatDate(experiment.created_at),

@@ -53,20 +53,3 @@ export function useDelete(onDeleted: () => void) {
     onSettled: () => client.invalidateQueries({ queryKey: LISTS_KEY }),
   });
 }
-
-export function useImport() {
-  const client = useQueryClient();
-  return useMutation({
-    mutationFn: ({ file, hints }: { file: File; hints: Record<string, string> }) =>
-      // The file goes as it is: the server works out its encoding.
-      body(
-        api.POST("/api/v1/import", {
-          params: { query: hints },
-          body: "",
-          bodySerializer: () => file,
-          headers: { "Content-Type": "application/octet-stream" },
-        }),
-      ),
-    onSuccess: () => client.invalidateQueries({ queryKey: LISTS_KEY }),
-  });
-}

@@ -2,7 +2,7 @@
 import { keepPreviousData, queryOptions, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import type { NonEmpty } from "@/shared/collections";
 import { api, body } from "./client";
-import type { Experiment, Row, Spec } from "./types";
+import type { Experiment, ResultRow, Row, Spec } from "./types";
 
 export const LISTS_KEY = ["lists"];
 export const measuredKey = (id: string) => ["measured", id];
@@ -14,6 +14,19 @@ export const experimentQuery = (id: string) =>
     queryFn: () => body(api.GET("/api/v1/experiments/{experiment_id}", { params: { path: pathOf(id) } })),
   });
 
+export const rowsOf = (
+  rows: ResultRow[],
+  { id, name, option_names }: Pick<Experiment, "id" | "name" | "option_names">,
+) =>
+  rows.map((row): Row => ({
+    ...row,
+    // An option may have the name of a newer field, and must not pass for it.
+    ...Object.fromEntries(option_names.map((option) => [option, null])),
+    experiment_id: id,
+    experiment: name,
+    options: Object.fromEntries(option_names.map((option) => [option, row[option] ?? null])),
+  }));
+
 /** The rows of one experiment, or of several with a letter before each name, since names may repeat. */
 export const resultsQuery = (experiments: NonEmpty<Experiment>, query: { reference: string; phase?: string }) =>
   queryOptions({
@@ -24,14 +37,7 @@ export const resultsQuery = (experiments: NonEmpty<Experiment>, query: { referen
         const name = apart && machine ? `${own} on ${machine.name}` : own;
         const params = { path: pathOf(id), query };
         const rows = await body(api.GET("/api/v1/experiments/{experiment_id}/results", { params, signal }));
-        return rows.map((row): Row => ({
-          ...row,
-          // An option may have the name of a newer field, and must not pass for it.
-          ...Object.fromEntries(option_names.map((option) => [option, null])),
-          experiment_id: id,
-          experiment: experiments.length > 1 ? lettered(name, index) : name,
-          options: Object.fromEntries(option_names.map((option) => [option, row[option] ?? null])),
-        }));
+        return rowsOf(rows, { id, option_names, name: experiments.length > 1 ? lettered(name, index) : name });
       });
       return (await Promise.all(tables)).flat();
     },

@@ -630,9 +630,31 @@ export interface paths {
         put?: never;
         /**
          * Import Experiments
-         * @description Reads an export file, or timings as CSV. Stores all of it or nothing, and skips what is here already.
+         * @description Reads an export file, or a table of timings. Stores all of it or nothing, and skips what is here already.
+         *
+         *     A table whose reading is not clear is refused, and `detail` names each column and the parameter that settles it.
          */
         post: operations["import_experiments"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/import/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Import
+         * @description How `POST /import` would read the same file with the same parameters, and what it would ask. Stores nothing.
+         */
+        post: operations["preview_import"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1277,7 +1299,7 @@ export interface components {
             /**
              * @default {
              *       "body_bytes": 262144,
-             *       "import_bytes": 134217728,
+             *       "import_bytes": 1099511627776,
              *       "cases": 5000,
              *       "rounds": 1000,
              *       "message_length": 16777216,
@@ -2393,6 +2415,50 @@ export interface components {
             /** Points */
             points: components["schemas"]["HistoryPoint"][];
         };
+        /**
+         * ImportFormat
+         * @enum {string}
+         */
+        ImportFormat: "export" | "csv" | "xlsx";
+        /** ImportPreview */
+        ImportPreview: {
+            /** @description Null for an export file */
+            mapping: components["schemas"]["TableMapping"] | null;
+            /**
+             * Rows
+             * @description The table's first, with a cell for each column of the mapping
+             * @default []
+             */
+            rows: string[][];
+            /**
+             * Row Count
+             * @default 0
+             */
+            row_count: number;
+            /**
+             * Sheets
+             * @description All those of a workbook
+             * @default []
+             */
+            sheets: string[];
+            /**
+             * Questions
+             * @description While there is one, the import is refused
+             * @default []
+             */
+            questions: components["schemas"]["Question"][];
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+            /**
+             * Experiments
+             * @description Empty while there are questions
+             * @default []
+             */
+            experiments: components["schemas"]["PreviewedExperiment"][];
+        };
         /** Imported */
         Imported: {
             /**
@@ -2545,7 +2611,7 @@ export interface components {
             body_bytes: number;
             /**
              * Import Bytes
-             * @default 134217728
+             * @default 1099511627776
              */
             import_bytes: number;
             /**
@@ -2712,7 +2778,7 @@ export interface components {
              */
             name: string | null;
             /** @description Of a time, unless each row gives its own */
-            unit: components["schemas"]["Unit-Output"] | null;
+            unit: components["schemas"]["Unit"] | null;
         };
         /**
          * Measure
@@ -2996,6 +3062,27 @@ export interface components {
             /** Worker Online */
             worker_online: boolean;
         };
+        /** PreviewedExperiment */
+        PreviewedExperiment: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /** Already Present */
+            already_present: boolean;
+            /** Case Count */
+            case_count: number;
+            /** Option Names */
+            option_names: string[];
+            /**
+             * Results
+             * @description As `GET /experiments/{id}/results` would be; empty for an export
+             */
+            results: components["schemas"]["ResultRow"][];
+        };
         /**
          * Problem
          * @description Every error's body.
@@ -3012,6 +3099,22 @@ export interface components {
          * @enum {string}
          */
         Quantity: "wall time" | "CPU time" | "instructions";
+        /** Question */
+        Question: {
+            /** Problem */
+            problem: string;
+            /**
+             * Column
+             * @description Its title
+             */
+            column: string | null;
+            /**
+             * Ways
+             * @description Each would settle it. Without any, the file must change
+             * @default []
+             */
+            ways: components["schemas"]["Way"][];
+        };
         /** Rank */
         Rank: {
             /** Host */
@@ -3854,9 +3957,7 @@ export interface components {
          */
         Timer: "process" | "time" | "rate";
         /** @enum {string} */
-        "Unit-Input": "ns" | "us" | "ms" | "s";
-        /** @enum {string} */
-        "Unit-Output": "ns" | "us" | "ms" | "s" | "min" | "h";
+        Unit: "ns" | "us" | "ms" | "s" | "min" | "h";
         Value: boolean | number | string;
         /**
          * Verdict
@@ -3880,6 +3981,16 @@ export interface components {
          * @enum {string}
          */
         WaitingFor: "worker" | "turn" | "host" | "broker" | "start";
+        /**
+         * Way
+         * @description One answer to a question: a parameter of the import, and what to give it.
+         */
+        Way: {
+            /** Parameter */
+            parameter: string;
+            /** Values */
+            values: string[];
+        };
         /** XAxis */
         XAxis: {
             /** Title */
@@ -5429,12 +5540,38 @@ export interface operations {
     import_experiments: {
         parameters: {
             query?: {
-                /** @description For CSV: the experiment's name */
+                /** @description By default as the file's first bytes say */
+                format?: components["schemas"]["ImportFormat"] | null;
+                /** @description For a table: the experiment's name */
                 name?: string | null;
-                /** @description For CSV whose time column names no unit */
-                unit?: components["schemas"]["Unit-Input"] | null;
-                /** @description For CSV in which 1.234 could mean two things */
+                /** @description It names an experiment that has no other name */
+                filename?: string | null;
+                /** @description Of a workbook; by default the first */
+                sheet?: string | null;
+                /** @description The column of times, or several that differ as `across` says */
+                time?: string[];
+                /** @description For times whose column and cells name none */
+                unit?: components["schemas"]["Unit"] | null;
+                /** @description For a table in which 1.234 could mean two things */
                 decimal?: components["schemas"]["DecimalMark"] | null;
+                /** @description The column that counts threads */
+                threads?: string | null;
+                /** @description The column that counts processes */
+                processes?: string | null;
+                /** @description The column that numbers the repeats of a case */
+                round?: string | null;
+                /** @description Settings: rows that differ in one are different cases */
+                axes?: string[];
+                /** @description Measurements other than the time */
+                metrics?: string[];
+                /** @description Columns to leave out */
+                ignore?: string[];
+                /** @description `round`, `threads`, `processes`, or a name for a setting */
+                across?: string | null;
+                /** @description `weak` if the work grows in step with the workers */
+                scaling?: components["schemas"]["Scaling"] | null;
+                /** @description An empty setting has the value `above` it, or `none` */
+                blanks?: components["schemas"]["Blanks"] | null;
             };
             header?: never;
             path?: never;
@@ -5453,6 +5590,81 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Imported"];
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_import: {
+        parameters: {
+            query?: {
+                /** @description By default as the file's first bytes say */
+                format?: components["schemas"]["ImportFormat"] | null;
+                /** @description For a table: the experiment's name */
+                name?: string | null;
+                /** @description It names an experiment that has no other name */
+                filename?: string | null;
+                /** @description Of a workbook; by default the first */
+                sheet?: string | null;
+                /** @description The column of times, or several that differ as `across` says */
+                time?: string[];
+                /** @description For times whose column and cells name none */
+                unit?: components["schemas"]["Unit"] | null;
+                /** @description For a table in which 1.234 could mean two things */
+                decimal?: components["schemas"]["DecimalMark"] | null;
+                /** @description The column that counts threads */
+                threads?: string | null;
+                /** @description The column that counts processes */
+                processes?: string | null;
+                /** @description The column that numbers the repeats of a case */
+                round?: string | null;
+                /** @description Settings: rows that differ in one are different cases */
+                axes?: string[];
+                /** @description Measurements other than the time */
+                metrics?: string[];
+                /** @description Columns to leave out */
+                ignore?: string[];
+                /** @description `round`, `threads`, `processes`, or a name for a setting */
+                across?: string | null;
+                /** @description `weak` if the work grows in step with the workers */
+                scaling?: components["schemas"]["Scaling"] | null;
+                /** @description An empty setting has the value `above` it, or `none` */
+                blanks?: components["schemas"]["Blanks"] | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportPreview"];
                 };
             };
             /** @description The database or a worker is missing */

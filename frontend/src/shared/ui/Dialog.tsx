@@ -4,6 +4,8 @@ export interface DialogProps {
   title: string;
   /** At the window's edge and of its full height, for long content. */
   side?: boolean;
+  /** For tables and charts. */
+  wide?: boolean;
   onClose: () => void;
   children: ReactNode;
 }

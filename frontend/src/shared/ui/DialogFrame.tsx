@@ -8,10 +8,10 @@ const SHARED = {
   styles: { title: { fontWeight: 700, fontSize: "1.15rem" } },
 };
 
-export default function DialogFrame({ side, ...props }: DialogProps) {
+export default function DialogFrame({ side, wide, ...props }: DialogProps) {
   return side ? (
     <Drawer {...SHARED} position="right" size="46rem" {...props} />
   ) : (
-    <Modal {...SHARED} size="lg" {...props} />
+    <Modal {...SHARED} size={wide ? "68rem" : "lg"} {...props} />
   );
 }

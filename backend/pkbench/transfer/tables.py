@@ -1,0 +1,272 @@
+"""Experiments from a table of timings, with the mapping that it was read by and notes on all that was left out."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from pathlib import PureWindowsPath
+
+from pkbench import limits
+from pkbench.catalogue.schema import COMMON_AXES, SCALING, Algorithm
+from pkbench.errors import BadInputError, TooLargeError
+from pkbench.experiments.mapping import ColumnRole as Role
+from pkbench.experiments.mapping import MappedColumn, TableMapping, TableMetric, Unit
+from pkbench.results.schemas import RESERVED_COLUMNS
+from pkbench.results.sentences import listed
+from pkbench.specs.schema import shown
+from pkbench.transfer import doubts, suggestions, titles, weak
+from pkbench.transfer.cells import Column, has_value, is_number, read_count, read_times
+from pkbench.transfer.format import OUR_COLUMNS
+from pkbench.transfer.options import ImportOptions, Question, UnclearError
+from pkbench.transfer.records import TimedExperiment
+from pkbench.transfer.roles import WORKER_ROLES, Roles
+from pkbench.transfer.sheets import Sheet
+from pkbench.transfer.timings import MappedTable, Source, TimedCase, Times
+
+_TOTAL = re.compile(r"(grand )?totals?|sum|average|avg|mean|median")
+_SPREAD = re.compile(r"min(imum)?|max(imum)?|st(andar)?d\.? ?(dev(iation)?)?|stdev|variance")
+_LISTED_LINES = 10
+
+
+class TableReading:
+    """While it has `questions`, it has no `experiments`, and its mapping is only a suggestion."""
+
+    def __init__(self, sheet: Sheet, options: ImportOptions, algorithms: Iterable[Algorithm]) -> None:
+        self.sheet, self.options = sheet, options
+        self.roles = Roles(sheet, options)
+        self.experiments: list[TimedExperiment] = []
+        self.notes: list[str] = []
+        self._names: dict[str, str] = {}
+        self._metrics: list[TableMetric] = []
+        self._taken = {*OUR_COLUMNS}
+        self._outgrown: set[str] = set()
+        try:
+            self._read({algorithm.name: algorithm for algorithm in algorithms})
+        except UnclearError as unclear:
+            self.roles.questions += unclear.questions
+        except BadInputError as error:
+            if isinstance(error, TooLargeError):
+                raise
+            self.roles.questions.append(Question(problem=str(error)))
+
+    @property
+    def questions(self) -> list[Question]:
+        return self.roles.questions
+
+    def _read(self, algorithms: Mapping[str, Algorithm]) -> None:
+        roles = self.roles
+        suggestions.find_times(roles)
+        if not roles.having(Role.TIME):
+            # The other roles are still worth showing, but their questions may go once the time is known.
+            suggestions.find_others(roles)
+            del roles.questions[1:]
+            return None
+        sheet = self._without_untimed_rows()
+        doubts.settle_the_rest(roles, sheet)
+        self._name_columns()
+        table = self._mapped_table()
+        if self.questions:
+            return None
+        sources = table.cases(algorithms)
+        self._scale_weakly(sources)
+        remarks = list(self.notes)
+        self._describe()
+        options = [name for name in table.settings if name not in (*titles.SETTINGS, *COMMON_AXES, "plugin_digest")]
+        for source, cases in sources.items():
+            # A size that weak scaling took out is no option any more.
+            used = [name for name in options if name not in self._outgrown or any(name in one.axes for one in cases)]
+            name = self._experiment_name(source, table)
+            self.experiments.append(TimedExperiment(name, source, cases, used, self.mapping, algorithms, remarks))
+        return self._describe_baselines()
+
+    def _without_untimed_rows(self) -> Sheet:
+        sheet, times = self.sheet, self.roles.having(Role.TIME)
+        summing = _summing_rows([column for column in sheet.columns if column not in times])
+        rows = [row for row in range(len(sheet.lines)) if row not in summing]
+        self._note_lines(summing, "Rows that sum up others are left out")
+        lacking = [row for row in rows if not all(has_value(column.cells[row]) for column in times)]
+        self._note_lines(lacking, "Runs without a time are left out")
+        if not (rows := [row for row in rows if any(has_value(column.cells[row]) for column in times)]):
+            raise BadInputError(f"there are no timings in the column {shown(times[0].title)}")
+        return sheet.in_rows(rows)
+
+    def _note_lines(self, rows: Iterable[int], what: str) -> None:
+        if lines := [str(self.sheet.lines[row]) for row in sorted(rows)]:
+            more = f" and {len(lines) - _LISTED_LINES} more" * (len(lines) > _LISTED_LINES)
+            self.notes.append(f"{what}: {', '.join(f'line {line}' for line in lines[:_LISTED_LINES])}{more}.")
+
+    def _name_columns(self) -> None:
+        roles = self.roles
+        if roles.across not in (None, Role.ROUND):
+            # Nothing says which of a row's times its measurements belong to.
+            roles.give(Role.IGNORED, *roles.having(Role.MEASUREMENT))
+        names = {column.name for column in roles.columns}
+        for column in roles.having(Role.SETTING):
+            meaning = titles.SETTINGS.get(column.name) or ("plugin_digest" if column.name == "plugin_digest" else None)
+            # Our own tables have `operation` as an option beside `phase`.
+            free = meaning not in self._names.values() and (meaning == column.name or meaning not in names)
+            fits = meaning not in ("key_bits", "message_length") or all(map(read_count, column.values))
+            self._names[column.title] = meaning if meaning and free and fits else self._option_name(column.name)
+        for column in roles.having(Role.MEASUREMENT):
+            self._names[column.title] = self._metric_name(column.name, column.title)
+
+    def _option_name(self, wanted: str) -> str:
+        """An option may take the place of one of our later columns."""
+        name = titles.free_name(wanted, self._taken - (OUR_COLUMNS - RESERVED_COLUMNS - {*self._names.values()}))
+        self._taken.add(name)
+        return name
+
+    def _metric_name(self, wanted: str, title: str) -> str:
+        metric = TableMetric(name=titles.free_name(wanted, {SCALING}), title=title)
+        while not self._taken.isdisjoint(metric.described().columns):
+            metric.name += "_"
+        self._taken.update(metric.described().columns)
+        self._metrics.append(metric)
+        return metric.name
+
+    def _mapped_table(self) -> MappedTable:
+        roles, decimal = self.roles, self.options.decimal
+        named = {role: {self._names.get(one.title, role.value): one for one in roles.having(role)} for role in Role}
+        settings = named[Role.SETTING] | named[Role.PROCESSES] | named[Role.THREADS]
+        given = next((column.cells for column in roles.having(Role.UNIT)), [""] * len(roles.columns[0].cells))
+        times = []
+        for column, apart in zip(roles.having(Role.TIME), self._across(settings), strict=True):
+            unit = self._unit(column)
+            wall_ns, mark = read_times(
+                column, [own or unit for own in given], self.options.decimal, points=self.sheet.points
+            )
+            decimal = decimal or mark
+            times.append(Times(self._without_zeros(column, wall_ns, settings), apart))
+        if not any(one.wall_ns for one in times):
+            raise roles.having(Role.TIME)[0].error(0, "is not a time above 0, and nor is any other")
+        rounds, errors = (next(iter(named[role].values()), None) for role in (Role.ROUND, Role.ERROR))
+        return MappedTable(times, settings, named[Role.MEASUREMENT], rounds, errors, decimal, self.sheet.points)
+
+    def _unit(self, column: Column) -> Unit | None:
+        """Runs without a unit have that of the mean beside them."""
+        means = [
+            one for one in self.roles.columns if titles.SUMMARY.match(one.name) and self.roles.across == Role.ROUND
+        ]
+        own, *others = (titles.split_time_unit(one.name)[1] for one in (column, *means))
+        return own or self.options.unit or next(filter(None, others), None)
+
+    def _across(self, settings: Mapping[str, Column]) -> Iterator[dict[str, Column]]:
+        """For each column of times, the setting that its title gives."""
+        times, across = self.roles.having(Role.TIME), self.roles.across
+        if across in (None, Role.ROUND):
+            yield from ({} for _ in times)
+            return
+        name, labels = titles.plain_name(str(across)), titles.differences([column.name for column in times])
+        if name in WORKER_ROLES:
+            if name in settings:
+                raise BadInputError(f"the column {shown(settings[name].title)} counts the {name} already", "across")
+            labels = [titles.numbered(column.name)[1] or label for column, label in zip(times, labels, strict=True)]
+        elif name in settings or name not in ("algorithm", "implementation", "phase"):
+            name = self._option_name("variant" if name in settings else name)
+        for column, label in zip(times, labels, strict=True):
+            yield {name: replace(column, cells=[label] * len(column.cells))}
+
+    def _without_zeros(self, column: Column, times: dict[int, float], keys: Mapping[str, Column]) -> dict[int, float]:
+        """A case with nothing but zeros was not run. Leaving out only some of a case's times would raise its median."""
+        if not (zeros := [row for row, time in times.items() if not time]):
+            return times
+        cases = [tuple(key.cells[row] for key in keys.values()) for row in range(len(column.cells))]
+        timed = {cases[row] for row, time in times.items() if time}
+        for row in zeros:
+            if cases[row] in timed or self.roles.across == Role.ROUND:
+                raise column.error(row, "is not a time above 0; was the clock too coarse?")
+        rows = {line: row for row, line in enumerate(self.sheet.lines)}
+        self._note_lines((rows[column.lines[row]] for row in zeros), f"Runs whose {column.title} is 0 are left out")
+        return {row: time for row, time in times.items() if time}
+
+    def _scale_weakly(self, sources: Mapping[Source, list[TimedCase]]) -> None:
+        new_names: dict[str, str] = {}
+
+        def new_name(wanted: str) -> str:
+            if wanted not in new_names:
+                title = wanted.replace("_", " ").capitalize()
+                is_metric = not wanted.endswith("_per_worker")
+                new_names[wanted] = self._metric_name(wanted, title) if is_metric else self._option_name(wanted)
+            return new_names[wanted]
+
+        for source, cases in sources.items():
+            if self.options.scaling == "weak" and not source[0].lower().startswith("strong"):
+                weak.declare_weak(cases)
+            self._outgrown |= weak.to_work_per_worker(cases, new_name)
+        if any(case.axes.get(SCALING) == "weak" for cases in sources.values() for case in cases):
+            growing = f" What grows with them: {', '.join(sorted(self._outgrown))}." * bool(self._outgrown)
+            self.notes.append(f"Weak scaling: the work is taken to grow in proportion to the workers.{growing}")
+
+    def _describe(self) -> None:
+        roles = self.roles
+        words = {
+            Role.TIME: "The time is read from" + f", one for each {roles.across}," * bool(roles.across),
+            Role.THREADS: "Threads are counted by",
+            Role.PROCESSES: "Processes are counted by",
+            Role.ROUND: "Repeats are numbered by",
+            Role.SETTING: "These settings tell cases apart:",
+            Role.MEASUREMENT: "These measurements become metrics:",
+            Role.UNIT: "The time's unit is read from",
+            Role.ERROR: "Failures are read from",
+            Role.IGNORED: "These columns are ignored:",
+        }
+        columns = {role: ", ".join(column.title for column in roles.having(role)) for role in words}
+        described = [f"{words[role]} {own}." for role, own in columns.items() if own]
+        time, *_ = roles.having(Role.TIME)
+        if self.options.unit not in (None, self._unit(time)):
+            described.append(f"The title gives the unit {self._unit(time)}, so {self.options.unit} is not used.")
+        if "rounds" in (column.name for column in roles.having(Role.IGNORED)):
+            described.append("Each row is one timing, so medians get no intervals; samples.csv has all.")
+        if others := [name for name in self.sheet.names if name != self.sheet.name]:
+            described.append(f"Only the sheet {self.sheet.name} is read; --sheet can choose {listed(others)}.")
+        self.notes[:0] = described
+
+    def _describe_baselines(self) -> None:
+        pairs = [
+            (case, one.cases[number - 1] if number else None)
+            for one in self.experiments
+            for case, number in zip(one.cases, one.baselines, strict=True)
+        ]
+        if all(case.workers == 1 for case, _ in pairs):
+            self.notes.append("No case has several workers. If a column counts them, say --threads or --processes.")
+        if fewest := sorted({baseline.workers for _, baseline in pairs if baseline and baseline.workers > 1}):
+            counts = " or ".join(map(str, fewest))
+            self.notes.append(f"Where no run is serial, speedups are over that with the fewest workers: {counts}.")
+        if alone := sum(baseline is None for _, baseline in pairs):
+            self.notes.append(f"Cases without a speedup, as no other differs from them in its workers alone: {alone}.")
+
+    def _experiment_name(self, source: Source, table: MappedTable) -> str:
+        file = PureWindowsPath(self.options.filename or "").stem
+        varying = [column.title for column in table.settings.values() if len(column.values) > 1]
+        described = self.roles.having(Role.TIME)[0].title + f" by {', '.join(varying)}" * bool(varying)
+        on_machine = f" on {source[1]}" * bool(source[1])
+        return (self.options.name or source[0] or (file or described) + on_machine)[: limits.NAME_CHARACTERS]
+
+    @property
+    def mapping(self) -> TableMapping:
+        roles = self.roles
+        columns = [
+            MappedColumn(
+                title=column.title,
+                role=(role := roles.of.get(column.title, Role.SETTING)),
+                name=self._names.get(column.title),
+                unit=self._unit(column) if role is Role.TIME else None,
+            )
+            for column in self.sheet.columns
+        ]
+        said = self.options.model_dump(include={"scaling", "blanks", "decimal"})
+        return TableMapping(columns=columns, metrics=self._metrics, across=roles.across, sheet=self.sheet.name, **said)
+
+
+def _summing_rows(columns: list[Column]) -> set[int]:
+    """A word such as Average gives one away: among numbers, or in the last row where no other row has it."""
+    rows = set()
+    for column in columns:
+        words = {text: text.lower().rstrip(":.") for text in column.values if not is_number(text)}
+        totals = {text for text, word in words.items() if _TOTAL.fullmatch(word)}
+        marks = totals | {text for text, word in words.items() if _SPREAD.fullmatch(word)}
+        among_numbers = marks == words.keys() and (marks != column.values or "" in column.cells)
+        if totals and (among_numbers or titles.ROUND.fullmatch(column.name)):
+            rows |= {row for row, text in enumerate(column.cells) if text in marks}
+        elif column is columns[0] and column.cells[-1] in totals and column.cells.count(column.cells[-1]) == 1:
+            rows |= set() if titles.SETTINGS.get(column.name) == "phase" else {len(column.cells) - 1}
+    return rows
