@@ -32,8 +32,9 @@ def experiment_id(number: int) -> UUID:
     return UUID(hashlib.md5(str(number).encode()).hexdigest())
 
 
-def fill(instance: Instance, first: int, last: int, cases: int) -> None:
-    variables = [f"--set={name}={value}" for name, value in {"first": first, "last": last, "cases": cases}.items()]
+def fill(instance: Instance, first: int, last: int, cases: int, rounds: int = 10) -> None:
+    values = {"first": first, "last": last, "cases": cases, "rounds": rounds}
+    variables = [f"--set={name}={value}" for name, value in values.items()]
     script = Path(__file__).with_name("fill.sql")
     subprocess.run(
         ["psql", "--quiet", "--set=ON_ERROR_STOP=1", instance.database_url, *variables, f"--file={script}"], check=True

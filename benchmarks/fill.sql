@@ -1,4 +1,4 @@
--- Adds the synthetic experiments numbered :first to :last, each of :cases cases with two phases and ten rounds.
+-- Adds the synthetic experiments numbered :first to :last, each of :cases cases with two phases and :rounds rounds.
 -- Every fourth experiment has the same cases, so that histories are long.
 INSERT INTO builds VALUES ('synthetic', 'none', '', '{}') ON CONFLICT DO NOTHING;
 INSERT INTO machines (id, name, cpu_model, usable_cores, system, cpu_extensions)
@@ -8,8 +8,9 @@ INSERT INTO experiments (
   id, name, notes, tags, algorithms, option_names, left_out, case_count, rounds, paired, machine_id, build_id, status,
   rounds_done, runs_done, attempt, lost_attempts, cancel_requested, created_at)
 SELECT md5(n::text)::uuid, 'Synthetic ' || (ARRAY['scaling', 'nightly', 'lecture'])[1 + mod(n, 3)] || ' ' || md5(n::text),
-  'Made by the database benchmark', ARRAY['tag' || mod(n, 20)], '{rsa}', '{encoding}', '[]', :cases, 10, true,
-  'synthetic', 'synthetic', 'finished', 10, 10 * :cases, 1, 0, false, '2020-01-01'::timestamptz + n * interval '1 hour'
+  'Made by the database benchmark', ARRAY['tag' || mod(n, 20)], '{rsa}', '{encoding}', '[]', :cases, :rounds, true,
+  'synthetic', 'synthetic', 'finished', :rounds, :rounds * :cases, 1, 0, false,
+  '2020-01-01'::timestamptz + n * interval '1 hour'
 FROM generate_series(:first, :last) AS n;
 
 INSERT INTO cases (
@@ -30,7 +31,7 @@ SELECT cases.id, round, phase, number, created_at, wall,
     'latency_p99_ns', wall / 777, 'latency_batch', 1),
   1, md5(work_key) || md5(phase), true
 FROM generate_series(:first, :last) AS n
-JOIN cases ON experiment_id = md5(n::text)::uuid, generate_series(1, 10) AS round, unnest(phases) AS phase,
+JOIN cases ON experiment_id = md5(n::text)::uuid, generate_series(1, :rounds) AS round, unnest(phases) AS phase,
 LATERAL (SELECT 1e4 * message_length * (0.1 + 0.9 / least(8, processes * threads)) * (1 + 0.05 * random() + 0 * round)) AS t(wall);
 
 VACUUM ANALYZE;
