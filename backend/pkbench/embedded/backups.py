@@ -51,7 +51,7 @@ def _load(engine: Engine, archive: str) -> None:
     """Replaces our tables in one transaction, which is committed only if the whole archive was read and loaded."""
     tables = ", ".join([_VERSION_TABLE, *METADATA.tables])
     clear = f"DROP TABLE IF EXISTS {tables}; DROP FUNCTION IF EXISTS pkbench_words;"
-    read = [postgres_program("pg_restore"), "--file=-", "--no-owner", "--no-privileges", "--no-comments", archive]
+    read = [str(postgres_program("pg_restore")), "--file=-", "--no-owner", "--no-privileges", "--no-comments", archive]
     with (
         _start("psql", engine, "--no-psqlrc", "--set=ON_ERROR_STOP=1") as psql,
         subprocess.Popen(read, stdout=PIPE, stderr=PIPE) as script,
@@ -72,7 +72,7 @@ def _start(program: str, engine: Engine, *arguments: str) -> subprocess.Popen[by
     password = {"PGPASSWORD": str(engine.url.password)} if engine.url.password else {}
     # SQLAlchemy writes a space in the query as a plus, which libpq would take literally.
     address, mark, query = url.partition("?")
-    command = [postgres_program(program), "--no-password", f"--dbname={address}{mark}{query.replace('+', '%20')}"]
+    command = [str(postgres_program(program)), "--no-password", f"--dbname={address}{mark}{query.replace('+', '%20')}"]
     return subprocess.Popen([*command, *arguments], env=os.environ | password, stdin=PIPE, stdout=DEVNULL, stderr=PIPE)
 
 
