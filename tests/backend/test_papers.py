@@ -46,7 +46,7 @@ def test_each_ratio_gets_the_first_verdict_that_applies(instance):
     cases = [elgamal(1000), elgamal(1000 / 1.55, processes=2), elgamal(1000, threads=2)]
     found = instance.get("/presets/suwanda-munir/reproduction", experiment=store(instance, cases, cores=2)["id"])
     expected = {"misprinted": 2, "above-hardware": 17, "not-run": 199, "consistent": 1, "differs": 1}
-    assert found["verdict_counts"] == expected | {"needs-more-cores": 0}
+    assert found["verdict_counts"] == expected | {"needs-more-cores": 0, "inconclusive": 0}
     first = found["figures"][0]
     assert (first["printed"], first["verdict"], first["case"]) == ("1.6752", "consistent", 2)
     assert (first["ours"]["value"], first["ours_by_slowest_thread"]["value"]) == pytest.approx((1.55, 10))
@@ -75,3 +75,39 @@ def test_a_time_is_per_multiplication_and_efficiency_per_thread(instance):
     figures = instance.get("/presets/anagreh/reproduction", experiment=store(instance, [serial, pipeline])["id"])
     ours = {figure["printed"]: figure["ours"]["value"] for figure in figures["figures"] if figure["ours"]}
     assert ours == pytest.approx({"0.0135 ms": 320, "0.0082 ms": 200, "1.64": 1.6, "82%": 0.8})
+
+
+def pipeline_beside_the_published(instance, speedups, **serial_fields):
+    """The paper has a speedup of 1.90 for this case, and an efficiency of 95%."""
+    shared = all_presets()["anagreh"].paper.case | {"key_bits": 160, "scalars": "alternating", "phases": ["multiply"]}
+    serial = case([1000] * 6, split="message", **serial_fields, **shared)
+    pipeline = case([1000 / speedup for speedup in speedups], split="pipeline", threads=2, **shared)
+    made = store(instance, [one | {"work_key": "same"} for one in (serial, pipeline)])
+    found = instance.get("/presets/anagreh/reproduction", experiment=made["id"])
+    return found, [figure for figure in found["figures"] if figure["ours"]]
+
+
+@pytest.mark.parametrize(
+    ("low", "middle", "high", "verdict"),
+    [
+        (0.67, 0.94, 2.79, "inconclusive"),
+        (1.2, 1.9, 2.0, "inconclusive"),
+        (1.8, 1.9, 2.6, "inconclusive"),
+        (1.7, 1.8, 2.0, "consistent"),
+        (0.5, 0.94, 1.6, "differs"),
+    ],
+)
+def test_a_wide_interval_confirms_nothing_and_a_measurement_counts_once(instance, low, middle, high, verdict):
+    found, ours = pipeline_beside_the_published(instance, [low, *[middle] * 4, high])
+    assert [figure["verdict"] for figure in ours if figure["metric"] != "time"] == [verdict] * 2
+    assert {name: count for name, count in found["verdict_counts"].items() if count} == {verdict: 1, "not-run": 11}
+
+
+def test_a_ratio_has_the_flags_of_both_its_cases(instance):
+    _, ours = pipeline_beside_the_published(instance, [1, 1.3, 1.6, 1.9, 2, 2], sample={"other_load": 0.9})
+    assert {figure["printed"]: figure["flags"] for figure in ours} == {
+        "0.0240 ms": ["other-load"],
+        "0.0126 ms": ["noisy"],
+        "1.90": ["noisy", "other-load"],
+        "95%": ["noisy", "other-load"],
+    }

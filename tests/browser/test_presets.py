@@ -7,15 +7,25 @@ from playwright.sync_api import expect
 from tests import synthetic, tls_timings
 from tests.browser.actions import button, chart_csv, main_chart, select, table_rows
 
+# This keeps the worker busy, so that a rerun waits.
+BUSY = {"algorithm": "ec-multiply", "key_bits": 64, "message_length": 4, "rounds": 1000}
 
-def test_one_click_starts_a_paper(page, instance):
+
+def test_a_rerun_of_a_paper_leaves_whole_results_until_it_has_its_own(page, instance):
+    whole = synthetic.store(instance, [synthetic.case([1e6] * 6)], preset="anagreh", name="Whole")
+    busy = instance.submit(BUSY)
     page.goto("/papers")
     expect(page.get_by_text(re.compile(r"\d cases, about"))).to_have_count(10)
-    button(page, "Run the short form").first.click()
+    page.locator("a[href='/papers/anagreh']").locator("..").get_by_text("Run the short form").dblclick()
+    expect(page.get_by_text("in line")).to_be_visible()
+    expect(page.get_by_role("link", name="Whole")).to_be_visible()
     button(page, "Cancel").click()
-    expect(page.locator("[data-status=cancelled]")).to_be_visible()
-    [newest] = instance.get("/experiments", limit=1)["items"]
-    assert page.url.endswith(f"/papers/{newest['preset']}?experiment={newest['id']}")
+    expect(button(page, "Cancel")).to_have_count(0)
+    expect(page.get_by_role("link", name="Whole")).to_be_visible()
+    instance.api.post(f"/experiments/{busy['id']}/cancel")
+    runs = instance.get("/experiments", preset="anagreh")["items"]
+    assert [one["status"] for one in runs] == ["cancelled", "finished"]
+    instance.api.delete(f"/experiments/{whole['id']}")
 
 
 def test_ours_beside_the_published_by_either_timer(page, instance):
@@ -23,14 +33,16 @@ def test_ours_beside_the_published_by_either_timer(page, instance):
     axes = preset["paper"]["case"] | {"key_bits": 64, "message_length": 1024, "phases": ["encrypt"]}
     cases = [
         synthetic.case([1.7e6] * 6, **axes),
-        synthetic.case([1e6] * 6, processes=2, sample={"slowest_thread_ns": 1e5}, **axes),
+        synthetic.case([1e6] * 6, processes=2, sample={"slowest_thread_ns": 1e5, "other_load": 1}, **axes),
     ]
     made = synthetic.store(instance, cases, preset=preset["name"], cores=2)
     page.goto(f"/papers/suwanda-munir?experiment={made['id']}")
 
     expect(page.get_by_text(preset["paper"]["citation"])).to_be_visible()
     row = table_rows(page, "Published and measured").filter(has_text="1.6752")
-    expect(row).to_contain_text(re.compile("1.70×.*consistent"))
+    expect(row).to_contain_text(re.compile("1.70×.*consistent.*other-load"))
+    expect(main_chart(page)).to_contain_text("Flags: other-load")
+    expect(page.get_by_label("Flags", exact=True)).to_contain_text("Other programs")
     page.get_by_role("switch", name="Use the paper's timer").check()
     expect(row).to_contain_text(re.compile("17.0×.*consistent"))
     assert {"1.6752", "17"} <= {point["Speedup"] for point in chart_csv(page, main_chart(page))}
@@ -39,6 +51,10 @@ def test_ours_beside_the_published_by_either_timer(page, instance):
     page.goto(f"/papers/suwanda-munir?table={misprint['table']}&metric={misprint['metric']}")
     row = table_rows(page, "Published and measured").filter(has_text=misprint["note"]).first
     expect(row).to_contain_text(re.compile(re.escape(misprint["printed"]) + ".*misprinted"))
+    page.set_viewport_size({"width": 360, "height": 700})
+    expect(page.get_by_role("columnheader", name="Ours; verdict")).to_be_visible()
+    table = page.get_by_role("region", name="Published and measured")
+    assert table.evaluate("table => table.scrollWidth <= table.clientWidth")
 
 
 def test_libraries_are_ranked_with_their_versions_and_work(page, instance):
@@ -62,8 +78,7 @@ def test_libraries_are_ranked_with_their_versions_and_work(page, instance):
 
 def test_the_tls_preset_from_the_first_page_leaves_whole_results_until_it_has_its_own(page, instance):
     whole = synthetic.store(instance, tls_timings.cases(), preset="tls", name="Whole")
-    # This keeps the worker busy, so that the rerun waits.
-    busy = instance.submit({"algorithm": "ec-multiply", "key_bits": 64, "message_length": 4, "rounds": 1000})
+    busy = instance.submit(BUSY)
     page.goto("/")
     button(page, "Run the TLS preset").dblclick()
     expect(button(page, "Cancel")).to_be_visible()

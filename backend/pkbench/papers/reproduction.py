@@ -16,6 +16,7 @@ from pkbench.papers.figures import Figure, Metric, published_figures
 from pkbench.papers.latest import latest_run
 from pkbench.papers.presets import Paper, get_preset
 from pkbench.papers.verdicts import Verdict, judge
+from pkbench.results.flags import Flag, flags_among
 from pkbench.results.series import Measured, Series
 from pkbench.results.statistics import Estimate, median_of, ratio
 from pkbench.schema import Schema
@@ -41,12 +42,13 @@ class FigureOut(Schema):
     ours_by_slowest_thread: Interval | None = Field(description="The same runs by the slowest thread's own time")
     case: int | None = Field(description="Our case's number in the experiment")
     verdict: Verdict | None = Field(description="Always on wall time. Null for absolute times, which are not judged")
+    flags: list[Flag] = Field([], description="Of our case, and for a ratio of its baseline too")
 
 
 class Reproduction(Schema):
     experiment: ExperimentSummary | None
     usable_cores: int | None = Field(description="Of the experiment's machine, or else of the largest that is up")
-    verdict_counts: dict[Verdict, int]
+    verdict_counts: dict[Verdict, int] = Field(description="A speedup and its efficiency count as one")
     figures: list[FigureOut]
 
 
@@ -59,13 +61,18 @@ def reproduce(db: Session, name: str, experiment_id: UUID | None) -> Reproductio
     cores = ours.measured.cores if ours else None
     cores = cores or max((machine.usable_cores for machine in list_machines(db) if machine.online), default=None)
     figures = [_beside(figure, paper, ours, cores) for figure in published_figures(name)]
-    counts = Counter(figure.verdict for figure in figures)
+    speedups = {_place(figure) for figure in figures if figure.metric == "speedup"}
+    counts = Counter(one.verdict for one in figures if one.metric != "efficiency" or _place(one) not in speedups)
     return Reproduction(
         experiment=ExperimentSummary.model_validate(experiment) if experiment else None,
         usable_cores=cores,
         verdict_counts={verdict: counts[verdict] for verdict in Verdict},
         figures=figures,
     )
+
+
+def _place(figure: FigureOut) -> tuple[str, ...]:
+    return figure.table, figure.series, figure.x, figure.phase
 
 
 class _Ours:
@@ -80,15 +87,19 @@ class _Ours:
     def matching(self, axes: dict[str, str] | None, phase: str) -> Iterator[Series]:
         return (one for one, own in self._spelled if axes and one.phase == phase and axes.items() <= own)
 
+    def baseline(self, figure: Figure, series: Series) -> Series | None:
+        candidates = self.matching(figure.baseline, figure.phase) if figure.metric != "time" else ()
+        return next((one for one in candidates if one.case.work_key == series.case.work_key), None)
+
+    def flags(self, figure: Figure, series: Series) -> list[Flag]:
+        return flags_among(filter(None, (series, self.baseline(figure, series))), self.measured)
+
     def estimate(self, figure: Figure, series: Series, times_ns: dict[int, float]) -> Estimate | None:
         if figure.metric == "time":
             # A figure without a length is for one operation, where we time a batch.
             count = 1 if "message_length" in (figure.case or {}) else series.parameters.message_length or 1
             return median_of(times_ns.values()).times(1 / count) if times_ns else None
-        same_work = (
-            one for one in self.matching(figure.baseline, figure.phase) if one.case.work_key == series.case.work_key
-        )
-        baseline = next(same_work, None)
+        baseline = self.baseline(figure, series)
         speedup = ratio(baseline.wall_ns, times_ns, paired=self.measured.experiment.paired) if baseline else None
         return speedup.times(1 / figure.workers) if speedup and figure.metric == "efficiency" else speedup
 
@@ -105,5 +116,6 @@ def _beside(figure: Figure, paper: Paper, ours: _Ours | None, cores: int | None)
             "ours_by_slowest_thread": by_thread if paper.slowest_thread_timer else None,
             "case": series.case.number if series else None,
             "verdict": judge(figure, paper, by_wall, cores),
+            "flags": ours.flags(figure, series) if ours and series else [],
         }
     )

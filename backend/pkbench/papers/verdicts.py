@@ -7,6 +7,8 @@ from pkbench.papers.presets import Paper
 from pkbench.results.statistics import Estimate
 
 _ALLOWANCE = 0.10
+# An interval that reaches further than this factor from a published ratio would fit a quite different one as well.
+_WIDEST = 1.25
 
 
 class Verdict(enum.StrEnum):
@@ -16,8 +18,9 @@ class Verdict(enum.StrEnum):
     ABOVE_HARDWARE = "above-hardware"
     NEEDS_MORE_CORES = "needs-more-cores"
     NOT_RUN = "not-run"
-    CONSISTENT = "consistent"
     DIFFERS = "differs"
+    INCONCLUSIVE = "inconclusive"
+    CONSISTENT = "consistent"
 
 
 def judge(figure: Figure, paper: Paper, ours: Estimate | None, usable_cores: int | None) -> Verdict | None:
@@ -33,5 +36,8 @@ def judge(figure: Figure, paper: Paper, ours: Estimate | None, usable_cores: int
         return Verdict.NEEDS_MORE_CORES
     if ours is None or ours.low is None or ours.high is None:
         return Verdict.NOT_RUN
-    inside = ours.low * (1 - _ALLOWANCE) <= figure.value <= ours.high * (1 + _ALLOWANCE)
-    return Verdict.CONSISTENT if inside else Verdict.DIFFERS
+    if not ours.low * (1 - _ALLOWANCE) <= figure.value <= ours.high * (1 + _ALLOWANCE):
+        return Verdict.DIFFERS
+    if ours.low < figure.value / _WIDEST or ours.high > figure.value * _WIDEST:
+        return Verdict.INCONCLUSIVE
+    return Verdict.CONSISTENT

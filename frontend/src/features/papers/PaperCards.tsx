@@ -41,10 +41,10 @@ export function PaperCards({ presets, brief }: Props) {
   );
 }
 
-/** Both lead to the paper's page, where the results fill in. */
+/** Both lead to the paper's page, which keeps any earlier results until the new run has its own. */
 export function RunButtons({ preset }: { preset: Preset }) {
   const navigate = useNavigate();
-  const show = ({ id }: { id: string }) => void navigate(`/papers/${preset.name}?experiment=${id}`);
+  const show = () => void navigate(`/papers/${preset.name}`);
   return (
     <Group align="start" gap="xs">
       <RunPreset preset={preset} label="Run the short form" onSubmitted={show} />

@@ -3,6 +3,7 @@ import { memo } from "react";
 import type { Paper, PublishedFigure, Reproduction as Reproduced } from "@/shared/api/types";
 import { PlotFigure } from "@/shared/charts/PlotFigure";
 import { groupsOf, type NonEmpty, unique } from "@/shared/collections";
+import { FlagAdvice } from "@/shared/ui/Flags";
 import { Loaded } from "@/shared/ui/Loaded";
 import { Section } from "@/shared/ui/Section";
 import { counted } from "@/shared/units";
@@ -30,6 +31,12 @@ export const Reproduction = memo(function Reproduction({ name, paper, experiment
               {!experimentId && " It has not been run here yet."}
             </Text>
             <VerdictCounts counts={reproduced.verdict_counts} />
+            {reproduced.figures.some(({ metric }) => metric === "efficiency") && (
+              <Text size="xs" c="dimmed">
+                A speedup and its efficiency are one measurement, and count once.
+              </Text>
+            )}
+            <FlagAdvice flags={flagsOf(reproduced.figures)} />
           </Section>
           <Tables paper={paper} reproduced={reproduced} />
         </>
@@ -38,6 +45,7 @@ export const Reproduction = memo(function Reproduction({ name, paper, experiment
   );
 });
 
+const flagsOf = (figures: PublishedFigure[]) => unique(figures.flatMap((figure) => figure.flags));
 const hasOurs = (figures: PublishedFigure[]) => figures.some((figure) => figure.ours);
 const ratiosFirst = (figures: PublishedFigure[]) =>
   Object.keys(METRICS).filter((metric) => figures.some((figure) => figure.metric === metric));
@@ -63,6 +71,7 @@ function Tables({ paper, reproduced: { figures, experiment } }: { paper: Paper; 
   const machine = experiment?.machine
     ? ` on ${experiment.machine.name} (${counted(experiment.machine.usable_cores, "core")})`
     : "";
+  const flags = flagsOf(shown);
   const caption = [
     `Hollow: as printed in ${paper.citation} Its machine: ${paper.hardware}.`,
     hasOurs(shown)
@@ -71,6 +80,7 @@ function Tables({ paper, reproduced: { figures, experiment } }: { paper: Paper; 
     metric === "time"
       ? "Times from different hardware are shown and not judged."
       : "Each ratio is against the serial run that the paper uses.",
+    ...(flags.length > 0 ? [`Flags: ${flags.join(", ")}.`] : []),
   ].join(" ");
 
   return (

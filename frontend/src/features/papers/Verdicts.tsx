@@ -3,11 +3,20 @@ import type { Verdict } from "@/shared/api/types";
 import { Badge, type BadgeColour } from "@/shared/ui/Badge";
 
 const VERDICTS: Record<Verdict, { label: string; colour: BadgeColour; meaning: string }> = {
-  consistent: { label: "consistent", colour: "teal", meaning: "Inside our interval, widened by 10%." },
+  consistent: {
+    label: "consistent",
+    colour: "teal",
+    meaning: "Inside our interval, widened by 10%, and the interval is narrow.",
+  },
+  inconclusive: {
+    label: "inconclusive",
+    colour: "gray",
+    meaning: "Our interval is too wide to tell. Add rounds, or use a quieter machine.",
+  },
   differs: {
     label: "differs",
     colour: "red",
-    meaning: "Outside it. A result on other hardware does not refute a paper.",
+    meaning: "Outside our interval. A result on other hardware does not refute a paper.",
   },
   "not-run": { label: "not run", colour: "gray", meaning: "This experiment has no interval for it." },
   "needs-more-cores": {
@@ -29,7 +38,7 @@ export function VerdictBadge({ verdict }: { verdict: Verdict }) {
 
 export function VerdictCounts({ counts }: { counts: Record<string, number> }) {
   return (
-    <div className="columns" role="list" aria-label="Verdicts" style={{ "--column": "9rem" } as React.CSSProperties}>
+    <div className="columns" role="list" aria-label="Verdicts" style={{ "--column": "8rem" } as React.CSSProperties}>
       {(Object.keys(VERDICTS) as Verdict[]).map((verdict) => (
         <div key={verdict} role="listitem">
           <Text fz="1.8rem" fw={700} lh={1.2} c={counts[verdict] ? undefined : "dimmed"}>

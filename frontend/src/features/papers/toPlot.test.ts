@@ -11,6 +11,7 @@ const figure = {
   published: 18.254,
   misprinted: true,
   note: "likely 1.8254",
+  flags: ["noisy"],
   ours: { value: 1.7, low: 1.6, high: 1.8 },
   ours_by_slowest_thread: { value: 15, low: 12, high: 19 },
 } as PublishedFigure;

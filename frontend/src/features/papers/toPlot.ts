@@ -33,7 +33,8 @@ export function toPlot(figures: NonEmpty<PublishedFigure>, xTitle: string, bySlo
     }));
     const ours = members.flatMap((figure): Point[] => {
       const found = oursOf(figure, bySlowestThread);
-      return found ? [{ x: place(figure), y: found.value, low: found.low, high: found.high }] : [];
+      const notes = figure.flags.length > 0 ? [`Flags: ${figure.flags.join(", ")}`] : [];
+      return found ? [{ x: place(figure), y: found.value, low: found.low, high: found.high, notes }] : [];
     });
     return [
       { name: named("published"), look: { colour: index, marker: index, dash: 1, hollow: true }, points: published },

@@ -2047,6 +2047,12 @@ export interface components {
             case: number | null;
             /** @description Always on wall time. Null for absolute times, which are not judged */
             verdict: components["schemas"]["Verdict"] | null;
+            /**
+             * Flags
+             * @description Of our case, and for a ratio of its baseline too
+             * @default []
+             */
+            flags: components["schemas"]["Flag"][];
         };
         /**
          * Finding
@@ -3222,7 +3228,10 @@ export interface components {
              * @description Of the experiment's machine, or else of the largest that is up
              */
             usable_cores: number | null;
-            /** Verdict Counts */
+            /**
+             * Verdict Counts
+             * @description A speedup and its efficiency count as one
+             */
             verdict_counts: {
                 [key: string]: number;
             };
@@ -3964,7 +3973,7 @@ export interface components {
          * @description The first that applies is given.
          * @enum {string}
          */
-        Verdict: "misprinted" | "above-hardware" | "needs-more-cores" | "not-run" | "consistent" | "differs";
+        Verdict: "misprinted" | "above-hardware" | "needs-more-cores" | "not-run" | "differs" | "inconclusive" | "consistent";
         /** Waiting */
         Waiting: {
             /**
