@@ -28,7 +28,8 @@ RUN [ -z "$EXTRA_PACKAGES" ] || { apt-get update && apt-get install -y --no-inst
 # A new volume takes the owner of the folder that it is mounted on.
 RUN useradd --create-home --user-group --uid 10001 pkbench && install -d -o pkbench -g pkbench /secrets /lock /plugins
 COPY --from=build /opt/pkbench /opt/pkbench
-COPY deploy/make-secrets /usr/local/bin/
+# A clone that was made under umask 077 lets only its owner run it.
+COPY --chmod=755 deploy/make-secrets /usr/local/bin/
 ENV PATH=/opt/pkbench/bin:$PATH PYTHONUNBUFFERED=1
 USER pkbench
 WORKDIR /home/pkbench

@@ -27,30 +27,39 @@ toolchain_home() {
   echo "$home"
 }
 
-find_conda() {
-  local home=$1 tool
-  for tool in micromamba mamba conda "$home/bin/micromamba"; do
-    command -v "$tool" && return
-  done
-  say "no micromamba, mamba or conda found; fetching micromamba into $home/bin"
+fetch_micromamba() {
+  local home=$1
+  [[ -x $home/bin/micromamba ]] && return
+  say "fetching micromamba into $home/bin"
   # Without a terminal the installer asks nothing, and these answers leave the user's shell alone.
+  # It would take a VERSION that was exported for something else as micromamba's.
   curl -fsSL https://micro.mamba.pm/install.sh -o "$home/install-micromamba.sh" &&
-    BIN_FOLDER="$home/bin" INIT_YES=no CONDA_FORGE_YES=no bash "$home/install-micromamba.sh" </dev/null >&2 &&
-    command -v "$home/bin/micromamba" && return
+    VERSION='' BIN_FOLDER="$home/bin" INIT_YES=no CONDA_FORGE_YES=no \
+      bash "$home/install-micromamba.sh" </dev/null >&2 && return
   say "could not fetch micromamba; install micromamba, mamba or conda, then run this again"
   return 1
 }
 
-install_toolchain() {
-  local home=$1 prefix=$2 conda
-  [[ -e $prefix/.complete ]] && return
-  conda=$(find_conda "$home") || return
-  say "installing the compiler, MPI, PostgreSQL, Redis and Node into $prefix (once, about 2 GB)"
+create_toolchain() {
+  local home=$1 prefix=$2 conda=$3
+  say "installing the compiler, MPI, PostgreSQL, Redis and Node into $prefix with $conda (once, about 2 GB)"
   rm -rf "$prefix"
   MAMBA_ROOT_PREFIX=${MAMBA_ROOT_PREFIX:-$home/mamba} \
     "$conda" env create --yes --quiet --prefix "$prefix" --file "$PKBENCH_ROOT/environment.yml" \
-    >"$home/install.log" 2>&1 || { cat "$home/install.log" >&2; return 1; }
+    </dev/null >"$home/install.log" 2>&1 || { cat "$home/install.log" >&2; return 1; }
   touch "$prefix/.complete"
+}
+
+# One that is installed may refuse: a fresh Miniconda does until Anaconda's terms are accepted, whatever the channel.
+install_toolchain() {
+  local home=$1 prefix=$2 conda
+  [[ -e $prefix/.complete ]] && return
+  for conda in micromamba mamba conda; do
+    command -v "$conda" >/dev/null || continue
+    create_toolchain "$home" "$prefix" "$conda" && return
+    say "$conda failed; trying another way"
+  done
+  fetch_micromamba "$home" && create_toolchain "$home" "$prefix" "$home/bin/micromamba"
 }
 
 install_python_packages() {

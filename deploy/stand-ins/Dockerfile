@@ -8,6 +8,6 @@ RUN apt-get update && apt-get install -y --no-install-recommends redis-server
 FROM ${BASE_IMAGE} AS postgres
 RUN apt-get update && apt-get install -y --no-install-recommends postgresql && pg_dropcluster 17 main
 ENV PATH=/usr/lib/postgresql/17/bin:$PATH PGDATA=/var/lib/postgresql/17/docker LANG=C.UTF-8
-COPY start-postgres /usr/local/bin/
+COPY --chmod=755 start-postgres /usr/local/bin/
 STOPSIGNAL SIGINT
 CMD ["start-postgres"]
