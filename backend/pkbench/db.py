@@ -1,6 +1,7 @@
 """The database connection, the base of all models, and migrations."""
 
 import enum
+import os
 from datetime import datetime
 from typing import Any, ClassVar
 
@@ -45,9 +46,11 @@ def connect(database_url: str, longest_pause_s: float = 0) -> Engine:
     except (ArgumentError, ValueError):
         raise BadInputError("must look like postgresql://user:password@host/database", "PKBENCH_DATABASE_URL") from None
     # The timeouts notice a server that vanished without closing its connections.
-    options: dict[str, object] = {"connect_timeout": 5, "tcp_user_timeout": 30_000, "keepalives_idle": 30}
+    timeouts = {"connect_timeout": 5, "tcp_user_timeout": 30_000, "keepalives_idle": 30}
+    options: dict[str, object] = {name: value for name, value in timeouts.items() if name not in url.query}
     if longest_pause_s:
-        options["options"] = f"-c idle_in_transaction_session_timeout={longest_pause_s * 1000:.0f}"
+        given = url.normalized_query.get("options") or [os.environ.get("PGOPTIONS", "")]
+        options["options"] = f"{given[-1]} -c idle_in_transaction_session_timeout={longest_pause_s * 1000:.0f}"
     # The overflow exceeds the web server's threads, so that no request waits for one that waits for a thread.
     pool = {"pool_pre_ping": True, "pool_size": 8, "max_overflow": 56}
     return create_engine(url, connect_args=options, hide_parameters=True, **pool)

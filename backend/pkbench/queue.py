@@ -1,6 +1,8 @@
 """The Celery queue. PostgreSQL is the record of a job; a message only calls a machine to look at the line."""
 
 import logging
+import os
+import ssl
 
 from celery import Celery
 from kombu import Connection
@@ -18,8 +20,13 @@ def machine_queue(machine_id: str) -> str:
 
 
 def celery_app(broker_url: str) -> Celery:
+    # These are meant for another project's Celery, and would win over any setting here.
+    for name in [name for name in os.environ if name.startswith("CELERY_")]:
+        del os.environ[name]
     app = Celery("pkbench", broker=broker_url, set_as_current=False)
     app.conf.update(
+        # By default Kombu accepts any certificate. Options in the URL, such as ssl_ca_certs, take this one's place.
+        broker_use_ssl=broker_url.lower().startswith("rediss:") and {"ssl_cert_reqs": ssl.CERT_REQUIRED},
         # With any limit, one acknowledgement lost in a restart of Redis stops the worker from fetching for good.
         worker_prefetch_multiplier=0,
         worker_enable_remote_control=False,
@@ -51,12 +58,12 @@ class Queue:
             log.debug("publishing through %s with %s", connection.transport, self._app.amqp.router)
 
     def call(self, machine_id: str) -> bool:
-        """False if the broker is down. Nothing is lost then, since the sweeper calls again."""
+        """False if the broker is down. Nothing is lost then, since workers also look at the line by themselves."""
         try:
             with self._connection() as connection:
                 self._app.send_task(RUN_TASK, queue=machine_queue(machine_id), connection=connection)
         except _BROKER_ERRORS as error:
-            log.warning("experiments wait until the broker is back: %s", error)
+            log.warning("experiments start late until the broker is back: %s", error)
             return False
         return True
 

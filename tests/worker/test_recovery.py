@@ -2,6 +2,7 @@
 
 import fcntl
 import shutil
+import signal
 import subprocess
 from datetime import timedelta
 from uuid import UUID
@@ -9,15 +10,17 @@ from uuid import UUID
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import func, update
+from sqlalchemy import func, select, update
 
-from pkbench import paths
+from pkbench import db, paths
+from pkbench.embedded.supervised import Supervised
 from pkbench.experiments import sweeper
 from pkbench.experiments.models import Experiment
 from pkbench.metadata import METADATA
+from pkbench.queue import Queue
 from pkbench_worker.lease import Lease, LeaseLostError
 from tests.instance import PKBENCH, wait_for
-from tests.lab import Lab, json_lines
+from tests.lab import Lab, free_port, json_lines
 
 SPEC = {"algorithm": "ec-elgamal", "key_bits": 32, "message_length": 7, "threads": 2, "rounds": 1, "keygen": False}
 
@@ -44,6 +47,34 @@ def waiting(lab, experiment):
 def test_models_and_migrations_agree(lab):
     with lab.engine.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), METADATA) == []
+
+
+def test_a_workers_connection_keeps_the_options_of_its_url(lab):
+    engine = db.connect(f"{lab.settings['database_url']}&options=-c%20search_path%3Dmine", longest_pause_s=7)
+    with engine.connect() as connection:
+        settings = map(func.current_setting, ("search_path", "idle_in_transaction_session_timeout"))
+        assert connection.execute(select(*settings)).one() == ("mine", "7s")
+    engine.dispose()
+
+
+def test_another_projects_celery_variables_are_ignored(lab, monkeypatch, tmp_path):
+    for name in ("CELERY_BROKER_URL", "CELERY_BROKER_WRITE_URL"):
+        monkeypatch.setenv(name, f"redis+socket://{tmp_path}/nothing")
+    assert Queue(lab.settings["broker_url"]).answers()
+
+
+def test_a_brokers_certificate_is_checked(tmp_path):
+    key, certificate, port = tmp_path / "key", tmp_path / "certificate", free_port()
+    request = ["openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=localhost"]
+    subprocess.run([*request, "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    tls = {"port": port, "cert-file": certificate, "key-file": key, "auth-clients": "no"}
+    options = [word for name, value in tls.items() for word in (f"--tls-{name}", str(value))]
+    command = ["redis-server", "--bind", "127.0.0.1", "--port", "0", "--save", "", *options]
+    ending = {"stop_by": signal.SIGKILL, "if_orphaned": signal.SIGKILL}
+    with Supervised("Redis", command, tmp_path / "log", **ending, grace_s=5) as server:
+        server.wait_until(Queue(f"rediss://localhost:{port}?ssl_ca_certs={certificate}").answers)
+        assert not Queue(f"rediss://localhost:{port}").answers()
+        assert not Queue(f"rediss://127.0.0.1:{port}?ssl_ca_certs={certificate}").answers(), "it has another name"
 
 
 def test_a_job_is_handed_back_by_a_stopped_worker_and_resumes_before_later_ones_after_a_killed_one(lab):
@@ -77,18 +108,20 @@ def test_a_job_is_handed_back_by_a_stopped_worker_and_resumes_before_later_ones_
     assert (logged["level"], logged["experiment"], logged["machine"]) == ("INFO", experiment["id"], "first")
 
 
-def test_a_job_waits_for_the_broker_and_the_host_and_never_mixes_two_builds(lab):
-    with lab.worker():
+def test_a_job_waits_for_the_host_but_not_the_broker_and_never_mixes_two_builds(lab):
+    with lab.worker() as worker:
         with (lab.root / "first.lock").open() as other_installation:
             fcntl.flock(other_installation, fcntl.LOCK_EX)
             lab.redis.process.kill()
             lab.redis.process.wait()
+            worker.process.send_signal(signal.SIGSTOP)
             experiment = lab.server.submit(SPEC | {"rounds": 1000})
+            worker.process.send_signal(signal.SIGCONT)
             assert (experiment["waiting"]["reason"], lab.server.get("/ready")["broker_online"]) == ("broker", False)
-            lab.redis.restart_if_ended()
             wait_for(lambda: waiting(lab, experiment)["reason"] == "host")
             assert [(one["state"], one["waiting"]) for one in lab.server.get("/machines")] == [("blocked", 1)]
         lab.server.wait(experiment, rounds_done=1)
+        lab.redis.restart_if_ended()
         rebuilt = lab.root / "rebuilt"
         rebuilt.write_bytes(paths.NATIVE_BINARY.read_bytes() + b"\0")
         rebuilt.chmod(0o755)

@@ -23,7 +23,6 @@ def main(arguments: list[str]) -> int:
             case ["dry-run", spec]:
                 return inspection.dry_run(settings, Spec.model_validate_json(spec))
         app.work(settings)
-        return 0
     except UserError as error:
         print(f"pkbench: {error}", file=sys.stderr)
         return 2

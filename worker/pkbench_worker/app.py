@@ -1,58 +1,69 @@
-"""The worker's process: one Celery task, run in the main thread, one job at a time."""
+"""The worker's process. Its main thread runs one job at a time, and Celery's tells it when to look for one."""
 
+import contextlib
 import gc
+import logging
 import os
+import signal
 import threading
-import warnings
-
-from celery import signals
-from celery.exceptions import SecurityWarning
+from queue import Empty, SimpleQueue
+from typing import Any, NoReturn
 
 from pkbench import db
 from pkbench.embedded.data_dir import DataDir
 from pkbench.embedded.worker import READY_LINE
 from pkbench.errors import BadInputError
-from pkbench.queue import RUN_TASK, Queue, celery_app, machine_queue
+from pkbench.queue import RUN_TASK, celery_app, machine_queue
 from pkbench.settings import Settings
 from pkbench_worker.worker import Worker
 
+# Without a call, as while Redis is down.
+_LOOK_ANYWAY_S = 5
 
-def work(settings: Settings) -> None:
+log = logging.getLogger(__name__)
+
+
+def work(settings: Settings) -> NoReturn:
     database_url, broker_url = _servers(settings)
     worker = Worker(settings, db.sessions_of(db.connect(database_url, longest_pause_s=settings.lease_seconds)))
     worker.join()
     threading.Thread(target=worker.beat, name="heartbeat", daemon=True).start()
+    # Unlike an Event, it may be used from a signal handler.
+    calls: SimpleQueue[None] = SimpleQueue()
+    _listen(broker_url, worker.machine.id, calls)
 
-    app, at_work = celery_app(broker_url), threading.Lock()
+    def stop(*_: object) -> None:
+        worker.stopping.set()  # A running job hands itself back.
+        calls.put(None)
+
+    for ending in (signal.SIGTERM, signal.SIGINT, signal.SIGQUIT):
+        signal.signal(ending, stop)
+    # What is loaded by now stays for good, and scanning it again would take a core from a running case.
+    gc.freeze()
+    print(f"{worker.machine.name} ({worker.machine.id}) is {READY_LINE}", flush=True)
+
+    while not worker.stopping.is_set():
+        try:
+            worker.run_waiting()
+        except Exception:
+            log.exception("cannot take a job")
+        with contextlib.suppress(Empty):
+            calls.get(timeout=_LOOK_ANYWAY_S)
+    worker.report_presence(online=False)
+    # Celery would wait seconds for its read from Redis.
+    os._exit(0)
+
+
+def _listen(broker_url: str, machine_id: str, calls: SimpleQueue[None]) -> None:
+    app = celery_app(broker_url)
 
     @app.task(name=RUN_TASK)
     def run_waiting_experiments() -> None:
-        with at_work:
-            worker.run_waiting()
+        calls.put(None)
 
-    @signals.worker_ready.connect
-    def announce(**_: object) -> None:
-        # What is loaded by now stays for good, and scanning it again would take a core from a running case.
-        gc.freeze()
-        print(f"{worker.machine.name} ({worker.machine.id}) is {READY_LINE}", flush=True)
-        # For whatever was submitted while no worker was up.
-        Queue(broker_url).call(worker.machine.id)
-
-    def leave() -> None:
-        with at_work:
-            worker.report_presence(online=False)
-            os._exit(0)
-
-    # Celery would wait for the job to end, and then seconds for its read from Redis. The job hands itself back instead.
-    @signals.worker_shutting_down.connect
-    def interrupt(**_: object) -> None:
-        worker.stopping.set()
-        threading.Thread(target=leave).start()
-
-    # Celery's warning about root concerns pickled messages, and ours are JSON.
-    warnings.filterwarnings("ignore", category=SecurityWarning)
-    alone = ["--pool=solo", "--concurrency=1", "--without-gossip", "--without-mingle", "--without-heartbeat"]
-    app.worker_main(["--quiet", "worker", f"--queues={machine_queue(worker.machine.id)}", *alone])
+    alone: dict[str, Any] = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True}
+    consumer = app.WorkController(queues=[machine_queue(machine_id)], pool="solo", concurrency=1, **alone)
+    threading.Thread(target=consumer.start, name="calls", daemon=True).start()
 
 
 def _servers(settings: Settings) -> tuple[str, str]:

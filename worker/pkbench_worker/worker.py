@@ -75,7 +75,7 @@ class Worker:
             self._note_heartbeat()
 
     def run_waiting(self) -> None:
-        """Until the line has nothing for this machine. If anything is in the way, the sweeper calls again."""
+        """Until the line has nothing for this machine. If anything is in the way, a later call goes on."""
         try:
             while not self.stopping.is_set() and (experiment_id := self._next_in_line()):
                 with host_lock(self._settings.lock_file) as held:

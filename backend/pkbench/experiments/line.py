@@ -22,7 +22,7 @@ _EXPLANATIONS = {
     WaitingFor.WORKER: "no worker is up {which}",
     WaitingFor.TURN: "{machine} is running another experiment",
     WaitingFor.HOST: "another installation, or a frozen worker, holds the host of {machine}",
-    WaitingFor.BROKER: "{machine} is free, but cannot be called while the broker is down",
+    WaitingFor.BROKER: "{machine} is free, and starts a few seconds late while the broker is down",
     WaitingFor.START: "{machine} is free and has been called",
 }
 

@@ -31,13 +31,17 @@ export function ConnectionNotice() {
 async function findTrouble() {
   try {
     const ready = await body(api.GET("/api/v1/ready", { signal: AbortSignal.timeout(WHILE_WELL_MS) }));
-    if (!ready.broker_online)
-      return { colour: "yellow", title: "Redis is down", advice: "Experiments are stored, and start when it is back." };
-    if (ready.machines_online > 0) return null;
+    if (ready.machines_online === 0)
+      return {
+        colour: "yellow",
+        title: "No worker is up",
+        advice: "Experiments wait until one is. “pkbench serve” starts its own, and “pkbench worker” adds one.",
+      };
+    if (ready.broker_online) return null;
     return {
       colour: "yellow",
-      title: "No worker is up",
-      advice: "Experiments wait until one is. “pkbench serve” starts its own, and “pkbench worker” adds one.",
+      title: "Redis is down",
+      advice: "Until it is back, experiments start a few seconds late.",
     };
   } catch (error) {
     if (error instanceof Refusal)
