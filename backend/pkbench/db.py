@@ -70,6 +70,17 @@ def sessions_of(engine: Engine) -> Sessions:
     return sessionmaker(engine, expire_on_commit=False)
 
 
+def snapshots_of(engine: Engine) -> Sessions:
+    """Sessions that see the database as it was at their first query, whatever is stored or deleted meanwhile."""
+    return sessions_of(engine.execution_options(isolation_level="REPEATABLE READ"))
+
+
+def require_room(db: Session) -> None:
+    """Raises what a write would on a full disk. The query spills to a temporary file, and so changes nothing."""
+    db.execute(select(func.set_config("work_mem", "64kB", True)))
+    db.execute(select(func.count()).select_from(func.generate_series(1, 5000)))
+
+
 def migrate(engine: Engine) -> None:
     """Brings the schema up to date. Several processes may call this at once."""
     # Imported here because Alembic is slow to load and workers never need it.

@@ -16,8 +16,8 @@ from pkbench.settings import Settings
 @dataclass(frozen=True)
 class Server:
     settings: Settings
-    # A stream outlives its route's function, and so opens sessions of its own.
     sessions: Sessions
+    snapshots: Sessions
     queue: Queue
     login_required: bool
     # Set when the server is asked to end, so that the sweeper and the event streams let it.
@@ -31,9 +31,12 @@ async def _server(request: Request) -> Server:
 ThisServer = Annotated[Server, Depends(_server)]
 
 
-def _db(server: ThisServer) -> Iterator[Session]:
-    with server.sessions() as session:
+def _db(server: ThisServer, request: Request) -> Iterator[Session]:
+    """A GET reads one snapshot, so that an experiment that is deleted meanwhile is either whole or unknown."""
+    with (server.snapshots if request.method == "GET" else server.sessions)() as session:
         yield session
 
 
 Db = Annotated[Session, Depends(_db, scope="function")]
+# For a body that is still being written when its route's function has returned.
+StreamingDb = Annotated[Session, Depends(_db, scope="request")]

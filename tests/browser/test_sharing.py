@@ -3,6 +3,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from pkbench import db
+from pkbench.access import tokens
+from pkbench.access.models import Role
 from tests.browser.actions import button
 
 TINY = {"algorithm": "rsa", "key_bits": 128, "message_length": 5, "threads": 2, "rounds": 1, "keygen": False}
@@ -44,10 +47,31 @@ def test_a_link_signs_a_reader_in_who_sees_the_line_and_is_offered_no_changes(vi
 
     visitor.get_by_role("link", name="Machines").click()
     visitor.get_by_role("link", name="1 waiting").click()
-    visitor.get_by_role("link", name="rsa", exact=True).click()
+    visitor.get_by_role("link", name=behind["name"]).click()
     expect(visitor.get_by_text("Next in line: first is running another experiment")).to_be_visible()
     visitor.get_by_role("tab", name="Record").click()
     expect(visitor.get_by_role("heading", name="Record")).to_be_visible()
     expect(visitor.get_by_role("button", name=re.compile("Cancel|Delete"))).to_have_count(0)
     for experiment in (behind, blocker):
         shared.api.delete(f"/experiments/{experiment['id']}")
+
+    visitor.get_by_role("link", name="Papers").click()
+    expect(button(visitor, "Run the short form").first).to_be_disabled()
+    expect(visitor.get_by_text("Running needs a token with the role submit").first).to_be_visible()
+
+
+def test_a_revoked_link_and_a_token_revoked_on_an_open_page_say_so(visitor, shared):
+    engine = db.connect(shared.database_url)
+    with db.sessions_of(engine)() as session:
+        visitor.goto(f"/#{tokens.create(session, 'leaving', Role.SUBMIT)}")
+        expect(visitor.get_by_text("4 cases, about")).to_be_visible()
+        visitor.goto("/#pkb_revoked")
+        expect(visitor.get_by_role("alert")).to_contain_text("has been revoked. You go on as leaving")
+        button(visitor, "Close").click()
+        visitor.wait_for_load_state("networkidle")
+        expect(button(visitor, "Run")).to_be_enabled()
+        tokens.revoke(session, "leaving")
+    engine.dispose()
+    button(visitor, "Run").click()
+    expect(visitor.get_by_role("alert")).to_contain_text("Your token has been revoked")
+    expect(visitor.get_by_label("Token", exact=True)).to_be_visible()

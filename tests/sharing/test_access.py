@@ -1,4 +1,5 @@
 import re
+import socket
 import subprocess
 import uuid
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 
 from pkbench.redaction import redact
 from pkbench.settings import Settings
-from tests.instance import Instance
+from tests.instance import Instance, wait_for
 from tests.lab import json_lines
 
 TINY = {"algorithm": "rsa", "key_bits": 128, "message_length": 5, "rounds": 1, "keygen": False}
@@ -64,11 +65,24 @@ def test_a_token_is_made_listed_used_and_revoked(shared):
     browser = shared.client(None)
     signed_in = browser.post("/session", json={"token": token})
     assert {"httponly", "samesite=strict"} <= set(signed_in.headers["set-cookie"].lower().split("; "))
-    assert browser.get("/session").json() == {"login_required": True, "role": "submit", "name": "Ada L."}
+    assert browser.get("/session").json() == {
+        "login_required": True,
+        "role": "submit",
+        "name": "Ada L.",
+        "revoked": False,
+    }
     assert browser.post("/experiments", json=TINY, headers={"Origin": "http://localhost:1"}).status_code == 403
 
-    assert shared.cli("token", "revoke", "Ada L.").returncode == 0
-    assert browser.get("/experiments").status_code == 401
+    endless = shared.submit(ENDLESS)
+    with browser.stream("GET", f"/experiments/{endless['id']}/events") as stream:
+        lines = stream.iter_lines()
+        assert next(lines).startswith("data:")
+        assert shared.cli("token", "revoke", "Ada L.").returncode == 0
+        assert "finished" not in "".join(lines), "the stream ends with its token"
+    shared.api.delete(f"/experiments/{endless['id']}")
+    refused = browser.get("/experiments")
+    assert (refused.status_code, "revoked" in refused.text) == (401, True)
+    assert browser.get("/session").json()["revoked"]
     assert browser.post("/session", json={"token": token}).status_code == 401
     assert "revoked" in shared.cli("export", token=token).stderr
     assert "PKBENCH_TOKEN" in shared.cli("export").stderr
@@ -132,24 +146,38 @@ def test_no_secret_is_stored_logged_exported_or_shown(shared, tmp_path):
 
 
 def test_a_host_name_on_loopback_asks_for_tokens_and_public_reading_allows_only_that(tmp_path):
-    with Instance(tmp_path, "--no-worker", public_url="https://lab.example/", public_read=True) as proxied:
-        assert proxied.get("/session") == {"login_required": True, "role": "read", "name": None}
+    with Instance(tmp_path, "--no-worker", public_url="https://lab.example:8443/", public_read=True) as proxied:
+        assert proxied.get("/session") == {"login_required": True, "role": "read", "name": None, "revoked": False}
         assert proxied.get("/experiments")["items"] == []
         assert proxied.api.post("/experiments", json=TINY).status_code == 401
         made = proxied.cli("token", "create", "class")
-        assert "https://lab.example/sign-in#" in made.stderr
-        by_tls = {"Host": "lab.example", "Origin": "https://lab.example"}
-        answer = proxied.api.post("/session", json={"token": made.stdout}, headers=by_tls)
-        assert "; Secure" in answer.headers["set-cookie"]
+        assert "https://lab.example:8443/sign-in#" in made.stderr
+        # What a proxy may send: the browser's Host, that without its port, or its own.
+        for host in ("lab.example:8443", "lab.example", "127.0.0.1:8000"):
+            by_tls = {"Host": host, "Origin": "https://lab.example:8443"}
+            answer = proxied.api.post("/session", json={"token": made.stdout}, headers=by_tls)
+            assert "; Secure" in answer.headers["set-cookie"]
+        for origin in ("https://lab.example", "http://lab.example:8443"):
+            assert proxied.api.get("/session", headers={"Origin": origin}).status_code == 403
         admin = {"Authorization": f"Bearer {proxied.cli('token', 'create', 'me', '--role', 'admin').stdout.strip()}"}
         stored = proxied.api.post("/import", content="threads,time_ms\n1,5\n", headers=admin).json()["imported"][0][
             "id"
         ]
-        assert proxied.get(f"/experiments/{stored}/link") == {"url": f"https://lab.example/experiments/{stored}"}
+        assert proxied.get(f"/experiments/{stored}/link") == {"url": f"https://lab.example:8443/experiments/{stored}"}
+
+
+def test_an_abandoned_upload_is_logged_as_a_refusal(shared):
+    url, before = httpx.URL(shared.address), len(json_lines(shared.log))
+    for path in ("experiments", "import"):
+        with socket.create_connection((url.host, url.port)) as connection:
+            headers = f"Host: localhost\r\nAuthorization: Bearer {shared.tokens['admin']}\r\nContent-Length: 100"
+            connection.sendall(f"POST /api/v1/{path} HTTP/1.1\r\n{headers}\r\n\r\nhalf".encode())
+    logged = wait_for(lambda: len(lines := json_lines(shared.log)[before:]) >= 2 and lines)
+    assert [(line["level"], line.get("status")) for line in logged] == [("INFO", 400)] * 2
 
 
 def test_loopback_needs_no_login(instance):
-    assert instance.get("/session") == {"login_required": False, "role": "admin", "name": None}
+    assert instance.get("/session") == {"login_required": False, "role": "admin", "name": None, "revoked": False}
 
 
 @pytest.mark.parametrize("written", ["a.example,::1", " A.example:8000, [::1]:80 ", "https://a.example/ [::1],"])

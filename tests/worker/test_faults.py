@@ -41,6 +41,8 @@ def test_a_full_disk_is_named_and_the_instance_recovers_from_it_and_from_losing_
 
         refused = wait_for(refusal)
         assert (refused.status_code, "No space left on device" in refused.text) == (503, True), refused.text
+        ready = instance.api.get("/ready")
+        assert (ready.status_code, "No space left on device" in ready.text) == (503, True), ready.text
         filler.unlink()
         for server in instance.family()[0].children():
             if server.name() in ("postgres", "redis-server"):

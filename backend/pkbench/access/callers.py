@@ -13,10 +13,15 @@ class Caller:
     # The token's, if it showed one.
     name: str | None = None
     waiting_limit: int | None = None
+    token_id: int | None = None
+    # Whether its cookie holds a token that no longer exists.
+    revoked: bool = False
 
     def require(self, role: Role) -> None:
         if self.role and self.role.includes(role):
             return
+        if self.revoked:
+            raise UnauthorizedError("the token that you signed in with has been revoked; sign in with another")
         if self.name is None:
             raise UnauthorizedError("this needs a token: sign in, set PKBENCH_TOKEN, or send it as a bearer token")
         raise ForbiddenError(f"this needs the role {role}, and the token {self.name!r} has {self.role}")

@@ -22,7 +22,7 @@ _cookie = APIKeyCookie(name=COOKIE, scheme_name="cookie", description="From `POS
 def holder_of(server: Server, secret: str) -> Caller | None:
     with server.sessions() as db:
         token = tokens.find(db, secret)
-    return Caller(token.role, token.name, server.settings.waiting_limit) if token else None
+    return Caller(token.role, token.name, server.settings.waiting_limit, token.id) if token else None
 
 
 async def identify(request: Request, server: ThisServer) -> Caller:
@@ -36,7 +36,7 @@ async def identify(request: Request, server: ThisServer) -> Caller:
     # A stale cookie is only a visitor who has been signed out.
     if bearer:
         raise UnauthorizedError(UNKNOWN_TOKEN)
-    return Caller(Role.READ if server.settings.public_read else None)
+    return Caller(Role.READ if server.settings.public_read else None, revoked=bool(cookie))
 
 
 Anyone = Annotated[Caller, Depends(identify)]

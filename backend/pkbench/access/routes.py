@@ -21,10 +21,11 @@ class SessionOut(Schema):
     login_required: bool = Field(description="False on loopback, where everyone is an admin")
     role: Role | None
     name: str | None = Field(description="The token's")
+    revoked: bool = Field(False, description="Whether the browser signed in with a token that has since been revoked")
 
 
 def _describe(server: Server, caller: Caller) -> SessionOut:
-    return SessionOut(login_required=server.login_required, role=caller.role, name=caller.name)
+    return SessionOut(login_required=server.login_required, role=caller.role, name=caller.name, revoked=caller.revoked)
 
 
 @router.get("/session")

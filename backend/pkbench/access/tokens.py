@@ -41,6 +41,10 @@ def find(db: Session, secret: str) -> Token | None:
     return db.scalar(select(Token).where(Token.digest == _digest(secret.strip())))
 
 
+def revoked_among(db: Session, ids: set[int]) -> set[int]:
+    return ids - set(db.scalars(select(Token.id).where(Token.id.in_(ids)))) if ids else set()
+
+
 def _digest(secret: str) -> str:
     # 160 random bits cannot be guessed, so they need no salt or slow hash.
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

@@ -70,7 +70,7 @@ def create_app(server: Server, host: str) -> FastAPI:
     posted_figures = {f"{PREFIX}/figures/{form}": limits.FIGURE_BYTES for form in ("pdf", "pgfplots", "table")}
     imports = dict.fromkeys((f"{PREFIX}/import", f"{PREFIX}/import/preview"), limits.EXPORT_BYTES)
     app.add_middleware(BodyLimit, larger=imports | posted_figures)
-    app.add_middleware(OwnSiteOnly, hosts=[host, *server.settings.host_names])
+    app.add_middleware(OwnSiteOnly, hosts=[host, *server.settings.host_names], public_url=server.settings.public_url)
     app.add_middleware(SecurityHeaders)
     app.add_middleware(monitoring.ObserveRequests)
     return app

@@ -1,5 +1,6 @@
 """Checks on every request, before any route sees it."""
 
+import re
 from collections.abc import Collection, Mapping
 from ipaddress import ip_address
 from urllib.parse import urlsplit
@@ -25,19 +26,22 @@ class OwnSiteOnly:
     `Host` stops a name that was made to resolve to loopback, and `Origin` a form or script that posts here.
     """
 
-    def __init__(self, app: ASGIApp, hosts: Collection[str]) -> None:
+    def __init__(self, app: ASGIApp, hosts: Collection[str], public_url: str | None = None) -> None:
         self._app = app
         self._hosts = {host.lower() for host in hosts}
+        # A proxy may send its own Host, or one without the port. A browser leaves a scheme's usual port out.
+        self._public_origin = public_url and re.sub(r"^(http://.*):80$|^(https://.*):443$", r"\1\2", public_url.lower())
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         app = self._app
         if scope["type"] == "http":
             headers = Headers(scope=scope)
             host, origin = headers.get("host", "").lower(), headers.get("origin")
+            own_origins = f"http://{host}", f"https://{host}", self._public_origin
             if not ((name := _name_in(host)) and (name in self._hosts or is_loopback(name))):
                 app = problem(400, "this server does not answer to that Host; add it to PKBENCH_ALLOWED_HOSTS")
-            elif origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
-                app = problem(403, "requests from another Origin are refused")
+            elif origin is not None and origin.lower() not in own_origins:
+                app = problem(403, "requests from another Origin are refused; behind a proxy, set PKBENCH_PUBLIC_URL")
         await app(scope, receive, send)
 
 

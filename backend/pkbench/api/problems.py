@@ -8,6 +8,7 @@ from fastapi.exceptions import RequestValidationError
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 from starlette.routing import compile_path
 
 from pkbench.db import cause_of, is_outage
@@ -50,6 +51,10 @@ def handle_errors(app: FastAPI) -> None:
             # Starlette names only the methods of the first route with this path.
             headers = {"Allow": ", ".join(_methods_for(request)) or headers["Allow"]}
         return problem(error.status_code, error.detail, headers=headers)
+
+    @app.exception_handler(ClientDisconnect)
+    async def abandoned(_: Request, __: ClientDisconnect) -> Response:
+        return problem(400, "the connection was closed before the whole body had arrived")
 
     @app.exception_handler(DBAPIError)
     @app.exception_handler(PoolTimeoutError)

@@ -86,7 +86,7 @@ def _serving(
     engine = db.connect(database_url)
     try:
         db.migrate(engine)
-        server = Server(settings, db.sessions_of(engine), Queue(broker_url), login_required)
+        server = Server(settings, db.sessions_of(engine), db.snapshots_of(engine), Queue(broker_url), login_required)
         with running_web_server(create_app(server, host), listener):
             yield server
     finally:

@@ -47,6 +47,7 @@ def read_progress(db: Session, ids: Collection[UUID]) -> dict[UUID, LiveProgress
 @dataclass(eq=False)
 class _Listener:
     experiment_id: UUID
+    token_id: int | None
     since: float = field(default_factory=time.monotonic)
     # None once there is nothing more to follow.
     latest: LiveProgress | None = None
@@ -65,9 +66,12 @@ class Broadcast:
         self._server = server
         self._reader: asyncio.Task[None] | None = None
 
-    async def follow(self, experiment_id: UUID) -> AsyncIterator[LiveProgress]:
-        """Until the experiment ends or is deleted, or the server stops. A slow listener skips to the latest."""
-        self.listeners.add(listener := _Listener(experiment_id))
+    async def follow(self, experiment_id: UUID, token_id: int | None = None) -> AsyncIterator[LiveProgress]:
+        """Until the experiment ends or is deleted, the token is revoked, or the server stops.
+
+        A slow listener skips to the latest.
+        """
+        self.listeners.add(listener := _Listener(experiment_id, token_id))
         if self._reader is None or self._reader.done():
             self._reader = asyncio.create_task(self._read_while_heard())
         try:
@@ -82,20 +86,22 @@ class Broadcast:
     async def _read_while_heard(self) -> None:
         while listeners := list(self.listeners):
             try:
-                found = await run_in_threadpool(self._read, {listener.experiment_id for listener in listeners})
+                found = await run_in_threadpool(self._read, listeners)
             except Exception as error:
                 # This ends the streams, and a client that connects again is told the cause.
                 log.warning("cannot read the progress: %s", cause_of(error))
                 found = {}
             for listener in listeners:
-                progress = found.get(listener.experiment_id)
+                progress = found.get(listener)
                 if progress is None or progress != listener.latest:
                     listener.latest = progress
                     listener.changed.set()
             await asyncio.sleep(_EAGER_POLL_S if any(listener.eager for listener in listeners) else _POLL_S)
 
-    def _read(self, ids: set[UUID]) -> dict[UUID, LiveProgress]:
+    def _read(self, listeners: list[_Listener]) -> dict[_Listener, LiveProgress | None]:
         if self._server.stopping.is_set():
             return {}
         with self._server.sessions() as db:
-            return read_progress(db, ids)
+            revoked = tokens.revoked_among(db, {one.token_id for one in listeners if one.token_id})
+            found = read_progress(db, {one.experiment_id for one in listeners})
+        return {one: found.get(one.experiment_id) for one in listeners if one.token_id not in revoked}

@@ -5,7 +5,7 @@ from uuid import UUID
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 from fastapi.sse import EventSourceResponse
 
-from pkbench.access.dependencies import Submitter
+from pkbench.access.dependencies import Anyone, Submitter
 from pkbench.catalogue.merge import merge_algorithms
 from pkbench.dependencies import Db, ThisServer
 from pkbench.experiments import listing, service, submission
@@ -87,7 +87,7 @@ def cancel_experiment(caller: Submitter, experiment_id: UUID, db: Db) -> Experim
 
 
 @router.get("/experiments/{experiment_id}/events", response_class=EventSourceResponse)
-async def follow_experiment(experiment: Stored, request: Request) -> AsyncIterable[LiveProgress]:
-    """Server-sent events: the progress now and at each change, until the experiment ends."""
-    async for progress in request.app.state.broadcast.follow(experiment.id):
+async def follow_experiment(experiment: Stored, caller: Anyone, request: Request) -> AsyncIterable[LiveProgress]:
+    """Server-sent events: the progress now and at each change, until the experiment ends or the token is revoked."""
+    async for progress in request.app.state.broadcast.follow(experiment.id, caller.token_id):
         yield progress

@@ -1,11 +1,10 @@
-from collections.abc import Iterator
 from typing import Annotated
 from uuid import UUID
 
 from fastapi import APIRouter, Path, Query
 from pydantic import Field
 
-from pkbench.dependencies import Db, ThisServer
+from pkbench.dependencies import Db, StreamingDb
 from pkbench.downloads import CsvResponse, attachment
 from pkbench.experiments import service
 from pkbench.experiments.dependencies import TAKES_SPEC, SpecBody, Stored
@@ -86,14 +85,10 @@ def preview_references(spec: SpecBody, db: Db, reference: Reference = OWN) -> li
 
 
 @router.get("/experiments/{experiment_id}/samples.csv", response_class=CsvResponse)
-def get_samples_csv(experiment: Stored, server: ThisServer) -> CsvResponse:
+def get_samples_csv(experiment_id: UUID, db: StreamingDb) -> CsvResponse:
     """Every timing, in the order of the runs."""
-
-    def stream() -> Iterator[str]:
-        with server.sessions() as db:
-            yield from tables.samples_csv(db, service.get(db, experiment.id))
-
-    return CsvResponse(stream(), headers=attachment(experiment.name, "samples.csv"))
+    experiment = service.get(db, experiment_id)
+    return CsvResponse(tables.samples_csv(db, experiment), headers=attachment(experiment.name, "samples.csv"))
 
 
 @router.get("/experiments/{experiment_id}/findings")

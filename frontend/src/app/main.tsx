@@ -2,7 +2,7 @@ import "@mantine/core/styles.css";
 import "@/shared/ui/ui.css";
 import "./app.css";
 import { MantineProvider } from "@mantine/core";
-import { QueryCache, QueryClient, QueryClientProvider } from "@tanstack/react-query";
+import { MutationCache, QueryCache, QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { BrowserRouter } from "react-router";
@@ -12,13 +12,17 @@ import { prefetchFirstPage } from "./PageRoutes";
 import { Shell } from "./Shell";
 import { readableColours, theme } from "./theme";
 
+/** The token may have been revoked, or another tab may have signed out or in. */
+function onError(error: Error) {
+  if (error instanceof Refusal && [401, 403].includes(error.status))
+    void client.invalidateQueries(sessionQuery, { cancelRefetch: false });
+}
+
 const client = new QueryClient({
   queryCache: new QueryCache({
-    // The token was revoked, or its cookie has expired.
-    onError: (error) => {
-      if (error instanceof Refusal && error.status === 401) void client.invalidateQueries(sessionQuery);
-    },
+    onError: (error, { queryKey }) => queryKey !== sessionQuery.queryKey && onError(error),
   }),
+  mutationCache: new MutationCache({ onError }),
   defaultOptions: {
     // A server on loopback is there even when the browser thinks it is offline. A refusal would only be repeated.
     queries: {

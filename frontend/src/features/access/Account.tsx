@@ -1,6 +1,8 @@
-import { Button, Text } from "@mantine/core";
+import { Button, Stack, Text } from "@mantine/core";
 import { Link } from "react-router";
 import { useSession } from "@/shared/api/session";
+import { Dialog } from "@/shared/ui/Dialog";
+import { Problem } from "@/shared/ui/Loaded";
 import { SIGN_IN_PATH } from "./Door";
 import { useSignOut } from "./requests";
 
@@ -22,6 +24,17 @@ export function Account() {
       <Button size="xs" variant="default" onClick={() => signOut.mutate()}>
         Sign out
       </Button>
+      {signOut.error && (
+        <Dialog title="You are still signed in" onClose={signOut.reset}>
+          <Stack>
+            <Problem error={signOut.error} />
+            <Text size="sm">
+              Only the server can sign this browser out. Try again, or clear this site&apos;s cookies.
+            </Text>
+            <Button onClick={() => signOut.mutate()}>Try again</Button>
+          </Stack>
+        </Dialog>
+      )}
     </>
   );
 }

@@ -138,7 +138,7 @@ export interface paths {
         };
         /**
          * Follow Experiment
-         * @description Server-sent events: the progress now and at each change, until the experiment ends.
+         * @description Server-sent events: the progress now and at each change, until the experiment ends or the token is revoked.
          */
         get: operations["follow_experiment"];
         put?: never;
@@ -915,7 +915,7 @@ export interface paths {
         };
         /**
          * Get Readiness
-         * @description 503, with the cause, unless the database answers.
+         * @description 503, with the cause, unless the database answers and has room on its disk.
          */
         get: operations["get_readiness"];
         put?: never;
@@ -3181,7 +3181,7 @@ export interface components {
         Readiness: {
             /**
              * Status
-             * @description Degraded: experiments are accepted, but cannot start
+             * @description Degraded: experiments are accepted, but wait or start late
              * @enum {string}
              */
             status: "ok" | "degraded";
@@ -3685,6 +3685,12 @@ export interface components {
              * @description The token's
              */
             name: string | null;
+            /**
+             * Revoked
+             * @description Whether the browser signed in with a token that has since been revoked
+             * @default false
+             */
+            revoked: boolean;
         };
         /** Side */
         Side: {

@@ -21,7 +21,7 @@ export function RunPreset({ preset, full = false, label, brief, onSubmitted }: P
   const preview = usePreview(spec);
   const submit = useSubmit(onSubmitted);
   const { maySubmit } = useRights();
-  const error = submit.error ?? preview.error;
+  const error = submit.error ?? (maySubmit ? preview.error : null);
   const time = preview.data && formatDuration(preview.data.estimate_s);
   const cost = preview.data && (brief ? `About ${time}` : `${counted(preview.data.case_count, "case")}, about ${time}`);
   return (
