@@ -14,6 +14,7 @@ from tests.instance import Instance, alive, environment_for, wait_for
 
 RUN = Path(__file__).parents[1] / "run"
 IDLE_S = 30
+TABS = 20
 FIRST_TIMING = ".chart-point"
 ENDLESS = {"algorithm": "rsa", "implementation": "textbook", "message_length": 500_000, "processes": 2}
 
@@ -41,6 +42,31 @@ def cancelling(instance: Instance, card: Scorecard) -> None:
     wait_for(lambda: not alive(ranks))
     card.at_most("From cancelling to the end of both ranks", time.monotonic() - started, 2, "s")
     instance.wait(experiment)
+
+
+def many_tabs(instance: Instance, card: Scorecard) -> None:
+    """One browser, whose tabs share its six connections. All of them count as seen, so all keep asking."""
+    running = instance.submit(ENDLESS)
+    waiting = [instance.submit(ENDLESS) for _ in range(TABS)]
+    with browser_page() as first:
+        assert first.context.browser
+        context = first.context.browser.new_context()
+        for experiment in waiting:
+            tab = context.new_page()
+            tab.goto(f"{instance.address}/experiments/{experiment['id']}")
+            tab.get_by_text("in line").wait_for()
+        times = []
+        for tab in context.pages[::4]:
+            button = tab.get_by_role("button", name="Cancel")
+            button.hover()
+            started = time.monotonic()
+            button.click()
+            tab.wait_for_function("() => !!document.querySelector('[data-status=cancelled]')")
+            times.append(time.monotonic() - started)
+        card.at_most(f"From Cancel to “cancelled” with {TABS} tabs open, slowest of {len(times)}", max(times), 2, "s")
+    for experiment in [*waiting, running]:
+        instance.api.post(f"/experiments/{experiment['id']}/cancel")
+    instance.wait(running)
 
 
 def idling(instance: Instance, card: Scorecard) -> None:
@@ -73,6 +99,7 @@ def main() -> None:
     with scratch_instance() as instance:
         first_visit(instance, card)
         cancelling(instance, card)
+        many_tabs(instance, card)
         idling(instance, card)
         folder = instance.folder / "second"
         start_s(folder)

@@ -15,6 +15,8 @@ export class Refusal extends Error {
   }
 }
 
+export const isGone = (error: Error | null) => error instanceof Refusal && error.status === 404;
+
 type Answer<T> = { data?: T; error?: { detail: string; field: string | null }; response: Response };
 
 /** The body of a good answer. Throws otherwise, as TanStack Query expects. */

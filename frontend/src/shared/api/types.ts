@@ -30,7 +30,6 @@ export type Paper = Schemas["Paper"];
 export type Phase = Schemas["ExperimentPhase"];
 export type Preset = Schemas["Preset"];
 export type Preview = Schemas["Preview"];
-export type Progress = Schemas["LiveProgress"];
 export type PublishedFigure = Schemas["FigureOut"];
 export type Question = Schemas["Question"];
 export type Ranking = Schemas["Ranking"];
