@@ -3,15 +3,19 @@ import io
 import json
 import re
 import uuid
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import httpx
+import psycopg
 import pytest
 
 from pkbench.api.app import describe_app
-from pkbench.specs.schema import EXAMPLE
+from pkbench.experiments.naming import default_name
+from pkbench.specs.schema import EXAMPLE, Spec
 from tests import synthetic
+from tests.instance import wait_for
 
 TINY = {"algorithm": "ec-elgamal", "key_bits": 32, "message_length": 4, "rounds": 1, "keygen": False}
 MANY = list(range(1, 201))
@@ -165,6 +169,58 @@ def test_an_experiment_can_be_renamed_annotated_and_deleted(instance):
     assert instance.api.delete(path).status_code == 204
     for suffix in ("", "/results", "/events", "/samples.csv", "/report.zip", "/cases/1"):
         assert instance.api.get(path + suffix).status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("spec", "name"),
+    [
+        ({"algorithm": "rsa"}, "rsa"),
+        (
+            {"algorithm": "rsa", "key_bits": [1024, 2048], "threads": [1, 2, 4]},
+            "rsa, 1024 and 2048 bits, 1 to 4 threads",
+        ),
+        ({"algorithm": "rsa", "threads": 1, "options": {"crt": False}}, "rsa, 1 thread, crt false"),
+        ({"algorithm": "rsa", "curve": ["a", "b", "c"], "implementation": "all"}, "rsa, all implementations, 3 curves"),
+        ({"algorithm": "rsa", "options": {"revision": "main", "long": "x" * 150}}, "rsa"),
+    ],
+)
+def test_a_default_name_says_what_was_asked(spec, name):
+    assert default_name(Spec.parse(spec), ["rsa"]) == name
+
+
+def test_a_default_name_is_told_from_one_that_a_person_gave(instance):
+    unnamed = instance.submit(TINY)
+    assert (unnamed["name"], unnamed["named"]) == ("ec-elgamal, 32 bits, length 4", False)
+    assert instance.api.patch(f"/experiments/{unnamed['id']}", json={"name": "Mine"}).json()["named"]
+    released = synthetic.store(instance, [synthetic.case([1], algorithm="rsa")], name="rsa", spec=TINY)
+    assert not instance.get(f"/experiments/{released['id']}")["named"]
+
+
+def test_the_report_of_a_cancelled_experiment_gives_the_rounds_that_ran(instance):
+    made = synthetic.store(instance, [synthetic.case([1e6] * 7)], status="cancelled", rounds=40)
+    report = zipfile.ZipFile(io.BytesIO(instance.api.get(f"/experiments/{made['id']}/report.zip").content))
+    text = " ".join(report.read(name).decode() for name in report.namelist() if name.endswith(".tex"))
+    assert set(re.findall(r"(?:\d+ of )?\d+ rounds", text)) == {"7 rounds", "7 of 40 rounds"}
+
+
+def overtaken_by_deletion(instance, method, route):
+    """The request finds its experiment, and then waits for the table of cases until the experiment is gone."""
+    made = synthetic.store(instance, [synthetic.case([123456] * 6)])
+    with psycopg.connect(instance.database_url) as deleter, ThreadPoolExecutor(1) as pool:
+        deleter.execute("LOCK cases")
+        answer = pool.submit(instance.api.request, method, f"/experiments/{made['id']}/{route}")
+        wait_for(lambda: deleter.execute("SELECT 1 FROM pg_locks WHERE NOT granted").fetchone())
+        deleter.execute("DELETE FROM experiments WHERE id = %s", [made["id"]])
+        deleter.commit()
+        return answer.result().raise_for_status()
+
+
+def test_a_request_that_a_deletion_overtakes_gets_a_whole_answer(instance):
+    assert overtaken_by_deletion(instance, "GET", "samples.csv").text.count("123456") == 6
+    assert overtaken_by_deletion(instance, "GET", "results").json()[0]["median_ns"] == 123456
+    report = zipfile.ZipFile(io.BytesIO(overtaken_by_deletion(instance, "GET", "report.zip").content))
+    assert report.read("samples.csv").count(b"123456") == 6
+    assert overtaken_by_deletion(instance, "POST", "cancel").json()["status"] == "finished"
 
 
 def test_unknown_routes_and_methods_get_errors_and_not_the_dashboard(instance):

@@ -127,6 +127,7 @@ def test_a_draft_is_spelled_as_the_catalogue_spells_it():
     reading = draft("Algorithm: EC-ElGamal\nkey-bits: [256]\nThreads: '2'\noptions: {Encoding: BLOCK}\ncommit: 0123456")
     spelled = {"algorithm": "ec-elgamal", "curve": ["P-256"], "threads": 2, "options": {"encoding": "block"}}
     assert (reading.spec, reading.problems) == (spelled | {"commit": "0123456"}, [])
+    assert draft("options: {revision: 0123456}").spec == {"options": {"revision": "0123456"}}
 
 
 def test_a_draft_keeps_and_names_every_wrong_field():

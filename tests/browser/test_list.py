@@ -51,6 +51,40 @@ def test_search_rename_tag_export_delete_and_import_again(page, instance, scalin
     expect(page.get_by_text("Dug at night")).to_be_visible()
 
 
+def test_editing_starts_from_what_is_stored_and_saves_only_what_was_changed(page, instance):
+    path = f"/experiments/{synthetic.store(instance, [synthetic.case([1e6])], name='Badger')['id']}"
+    dialog = page.get_by_role("dialog")
+    page.goto("/experiments?q=badger")
+    button(page, "Edit Badger").click()
+    button(dialog, "Cancel").click()
+    instance.api.patch(path, json={"notes": "First"})
+    button(page, "Edit Badger").click()
+    expect(dialog.get_by_role("textbox", name="Notes")).to_have_value("First")
+    instance.api.patch(path, json={"notes": "From another tab", "tags": ["theirs"]})
+    dialog.get_by_role("textbox", name="Name").fill("Badger 2")
+    button(dialog, "Save").click()
+    expect(table_rows(page, "Experiments")).to_contain_text("Badger 2")
+    assert [instance.get(path)[field] for field in ("notes", "tags")] == ["From another tab", ["theirs"]]
+
+
+def test_filters_show_what_is_applied_and_deleting_passes_over_one_that_is_gone(page, instance):
+    stopped = {"status": "cancelled", "rounds": 10, "rounds_done": 2}
+    made = [synthetic.store(instance, [synthetic.case([1, 1])], name=f"Civet {n}", **stopped) for n in (1, 2)]
+    page.goto("/experiments?q=civet&tag=retired&tag=other&status=")
+    expect(select(page, "Tag")).to_have_value("retired")
+    page.get_by_role("navigation").get_by_role("link", name="Experiments").click()
+    expect(page.get_by_label("Search")).to_have_value("")
+    page.get_by_label("Search").fill("civet")
+    expect(table_rows(page, "Experiments")).to_contain_text(["1 case · 2 rounds"] * 2)
+    expect(table_rows(page, "Experiments")).to_have_count(2)
+    for one in made:
+        page.get_by_label(f"Select {one['name']}").check()
+    instance.api.delete(f"/experiments/{made[0]['id']}")
+    button(page, "Delete").click()
+    button(page.get_by_role("dialog"), "Delete").click()
+    expect(page.get_by_text("No experiment matches")).to_be_visible()
+
+
 def test_a_spreadsheet_is_imported_once_its_columns_have_their_roles(page):
     page.goto("/experiments")
     button(page, "Import").click()

@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+from contextlib import ExitStack
 
 from playwright.sync_api import expect
 
@@ -19,7 +20,7 @@ def choose_algorithm(page, title):
     page.get_by_role("radiogroup").get_by_text(title, exact=True).click()
 
 
-def test_from_the_form_to_a_chart_and_its_csv(page):
+def test_from_the_form_to_a_chart_and_its_csv(page, instance):
     page.goto("/")
     expect(page.get_by_text("4 cases, about")).to_be_visible()
     field(page, "Curve").fill("toy-64")
@@ -28,7 +29,7 @@ def test_from_the_form_to_a_chart_and_its_csv(page):
     page.get_by_label("Spec as YAML").fill(TINY + "threads: 2\nrounds: 6")
     field(page, "Name").fill("=1+1 <script>alert(1)</script>")
     expect(page.get_by_text("Includes 1 serial baseline")).to_be_visible()
-    button(page, "Run").click()
+    button(page, "Run").dblclick()
 
     expect(page.get_by_role("heading", level=1)).to_have_text("=1+1 <script>alert(1)</script>")
     expect(page.locator(".finding")).to_contain_text(re.compile("^With 2 threads it"))
@@ -43,6 +44,7 @@ def test_from_the_form_to_a_chart_and_its_csv(page):
     for ours, theirs in (("Speedup", "speedup"), ("95% low", "speedup_low"), ("95% high", "speedup_high")):
         assert f"{float(drawn[ours]):.15g}" == parallel[theirs]
     assert len(download_csv(page, page.get_by_role("link", name="Samples CSV"))) == 12
+    assert len(instance.get("/experiments", q="alert(1)", algorithm="ec-multiply")["items"]) == 1
 
 
 def test_the_form_explains_what_it_cannot_run(page):
@@ -80,6 +82,8 @@ def test_the_form_keeps_what_was_typed(page):
     expect(yaml).to_have_value(re.compile("key_bits: 1024\n.*message_length: 1024\n", re.DOTALL))
 
     choose_algorithm(page, "EC ElGamal")
+    page.get_by_role("navigation").get_by_role("link", name="Machines").click()
+    page.go_back()
     page.reload()
     expect(yaml).to_have_value(re.compile("^name: Mine\nalgorithm: ec-elgamal\n.*seed: 7", re.DOTALL))
     button(page, "Undo all changes").click()
@@ -115,6 +119,19 @@ def test_a_new_algorithm_needs_no_change_here(page, instance):
     expect(field(page, "Flavour")).to_have_attribute("placeholder", "Default: plain")
 
 
+def test_instructions_can_be_counted_for_a_registered_program_alone(page, instance):
+    catalogue = instance.get("/catalogue")
+    catalogue["algorithms"].append(catalogue["algorithms"][0] | {"name": "mine", "title": "Mine", "registered": True})
+    page.route("**/catalogue", lambda route: route.fulfill(json=catalogue))
+    page.goto("/")
+    choose_algorithm(page, "Mine")
+    field(page, "Count instructions").check()
+    expect(page.get_by_label("Spec as YAML")).to_have_value(re.compile("count_instructions: true"))
+    choose_algorithm(page, "RSA")
+    expect(field(page, "Count instructions")).to_have_count(0)
+    expect(page.get_by_label("Spec as YAML")).not_to_have_value(re.compile("count_instructions"))
+
+
 def test_the_commands_that_the_form_shows_submit_its_spec(page, instance):
     name = 'it\'s "$HOME" `id`; \\ !'
     page.goto("/")
@@ -139,13 +156,35 @@ def test_cancel_and_then_edit_or_run_again(page, instance):
     long = instance.submit({"name": "Long", "sweeps": sweeps, "message_length": 4, "rounds": 1000})
     page.goto(f"/experiments/{long['id']}")
     expect(page.get_by_text(re.compile(r"Round \d+ of 1000 · [1-9]"))).to_be_visible()
+    instance.api.patch(f"/experiments/{long['id']}", json={"tags": ["later"], "notes": "Added later"})
     button(page, "Cancel").click()
-    button(page, "Run again").click()
+    expect(page.get_by_text(re.compile(r"2 cases · \d{1,3} rounds? ·"))).to_be_visible()
+    button(page, "Run again").dblclick()
     expect(page).not_to_have_url(re.compile(long["id"]))
     button(page, "Cancel").click()
     page.get_by_role("link", name="Edit and run again").click()
     expect(page.get_by_label("Spec as YAML")).to_have_value(re.compile(r"name: Long\n.*- {algorithm: rsa", re.DOTALL))
-    assert [one["status"] for one in instance.get("/experiments", limit=2)["items"]] == ["cancelled"] * 2
+    expect(page.get_by_label("Spec as YAML")).to_have_value(re.compile(r"tags: \[later\]\nnotes: Added later"))
+    assert [one["status"] for one in instance.get("/experiments", tag="later")["items"]] == ["cancelled"] * 2
+
+
+def test_more_tabs_than_the_browser_has_connections_can_still_cancel(page, context, instance):
+    spec = {"algorithm": "ec-multiply", "key_bits": 64, "message_length": 4, "rounds": 1000}
+    busy, waiting = instance.submit(spec), instance.submit(spec)
+    with ExitStack() as tabs:
+        for tab in [*(tabs.enter_context(context.new_page()) for _ in range(6)), page]:
+            tab.goto(f"/experiments/{waiting['id']}?tab=record")
+            expect(tab.get_by_text("in line")).to_be_visible()
+        button(page, "Cancel").click()
+        expect(page.locator("[data-status=cancelled]")).to_be_visible()
+    page.get_by_role("link", name="Edit and run again").click()
+    expect(field(page, "Name"), "a name made from the spec would go stale").to_have_value("")
+    page.get_by_role("navigation").get_by_role("link", name="Experiments").click()
+    expect(page.get_by_text("Leaves out 1 running or waiting")).to_be_visible()
+    page.goto(f"/experiments/{busy['id']}?tab=record")
+    expect(button(page, "Cancel")).to_be_visible()
+    instance.api.delete(f"/experiments/{busy['id']}")
+    expect(page.get_by_text("There is no experiment")).to_be_visible()
 
 
 def test_a_point_opens_its_samples_command_and_check(page, measured):

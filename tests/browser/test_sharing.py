@@ -31,10 +31,13 @@ def test_a_visitor_signs_in_on_the_page_they_asked_for_and_runs_on_all_machines(
     assert visitor.evaluate("document.cookie + JSON.stringify([localStorage, sessionStorage])").count("pkb_") == 0
     button(visitor, "Run").click()
     visitor.get_by_role("link", name="Compare them").click()
-    expect(visitor.get_by_role("button", name=re.compile("^B: rsa on second")).first).to_be_visible()
+    expect(visitor.get_by_role("button", name=re.compile("^B: rsa.* on second")).first).to_be_visible()
     expect(visitor.get_by_role("table", name="Ratios")).to_be_visible()
 
+    visitor.route("**/session", lambda route: route.abort(), times=1)
     button(visitor, "Sign out").click()
+    expect(visitor.get_by_role("dialog")).to_contain_text("You are still signed in")
+    button(visitor, "Try again").click()
     expect(visitor.get_by_label("Token")).to_be_visible()
 
 

@@ -9,12 +9,15 @@ from uuid import UUID
 
 from fastapi.concurrency import run_in_threadpool
 from sqlalchemy import select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, undefer
 
+from pkbench.access import tokens
 from pkbench.db import cause_of
 from pkbench.dependencies import Server
+from pkbench.errors import NotFoundError
 from pkbench.experiments.line import Line
 from pkbench.experiments.models import Experiment, Status
+from pkbench.experiments.naming import is_default_name
 from pkbench.experiments.schemas import ExperimentOut, GroupMember, LiveProgress, Progress
 from pkbench.machines.models import Machine
 
@@ -26,7 +29,12 @@ log = logging.getLogger(__name__)
 
 
 def describe(db: Session, experiment: Experiment) -> ExperimentOut:
+    # All of it in one query, since after a commit it may be deleted at any moment.
+    if not db.get(Experiment, experiment.id, options=[undefer(Experiment.worker_online)], populate_existing=True):
+        raise NotFoundError("the experiment has just been deleted")
     described = ExperimentOut.model_validate(experiment)
+    if described.spec and not described.spec.name:
+        described.named = not is_default_name(experiment.name, described.spec, experiment.algorithms)
     if experiment.status is Status.QUEUED:
         described.waiting = Line(db).explain({experiment.id}).get(experiment.id)
     if experiment.group_id:

@@ -75,6 +75,7 @@ class ExperimentPhase(Phase):
 
 
 class ExperimentOut(ExperimentSummary, LiveProgress):
+    named: bool = Field(True, description="False while it has the name that was made from its spec")
     notes: str
     spec: Spec | None = Field(description="Submit it again to rerun. Null for timings imported from CSV")
     mapping: TableMapping | None = Field(description="How it was read, if it was imported from a table")

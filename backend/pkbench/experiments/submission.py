@@ -13,6 +13,7 @@ from pkbench.access.models import Token
 from pkbench.errors import BadInputError, ConflictError, TooManyError
 from pkbench.experiments.line import call_free_machines
 from pkbench.experiments.models import Case, Experiment, Status
+from pkbench.experiments.naming import default_name
 from pkbench.experiments.planning import Placement, estimate_runs_s, place
 from pkbench.experiments.schemas import Preview
 from pkbench.machines.schemas import Hardware
@@ -125,7 +126,7 @@ def _plan_experiment(
     option_names = [*placement.catalogue.option_names(algorithms), *(name for case in cases for name in case.options)]
     return Experiment(
         id=uuid4(),
-        name=spec.name if spec.name and spec.name.strip() else ", ".join(algorithms),
+        name=spec.name if spec.name and spec.name.strip() else default_name(spec, algorithms),
         notes=spec.notes or "",
         tags=list(dict.fromkeys(spec.tags or [])),
         spec=spec.model_dump(),

@@ -2,7 +2,7 @@ import { Button } from "@mantine/core";
 import { Link } from "react-router";
 import { ExperimentList } from "@/features/experiments/ExperimentList";
 import { ImportButton } from "@/features/import/ImportButton";
-import { API } from "@/shared/api/client";
+import { ExportAll } from "@/features/experiments/ExportAll";
 import { useRights } from "@/shared/api/session";
 import { PageTitle } from "@/shared/ui/PageTitle";
 
@@ -16,9 +16,7 @@ export default function ExperimentsPage() {
         </Button>
       )}
       {isAdmin && <ImportButton />}
-      <Button variant="default" component="a" download href={`${API}/export`}>
-        Export all
-      </Button>
+      <ExportAll />
     </>
   );
   return (

@@ -8,7 +8,8 @@ import { Loaded } from "@/shared/ui/Loaded";
 const EditForm = lazy(() => import("./EditForm"));
 
 export function EditDialog({ id, onClose }: { id: string; onClose: () => void }) {
-  const query = useQuery(experimentQuery(id));
+  // The form starts from what is stored now, and never from an earlier answer.
+  const query = useQuery({ ...experimentQuery(id), queryKey: ["editing", id], gcTime: 0, staleTime: 0 });
   return (
     <Dialog title="Name, tags and notes" onClose={onClose}>
       <Loaded query={query}>{(experiment) => <EditForm experiment={experiment} onClose={onClose} />}</Loaded>

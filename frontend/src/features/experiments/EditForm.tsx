@@ -1,11 +1,11 @@
 import { Button, Group, Stack, TagsInput, Textarea, TextInput } from "@mantine/core";
-
 import { useState } from "react";
 import type { Experiment } from "@/shared/api/types";
 import { Problem } from "@/shared/ui/Loaded";
 import { useChange, useTags } from "./requests";
 
 export default function EditForm({ experiment, onClose }: { experiment: Experiment; onClose: () => void }) {
+  const [opened] = useState(experiment);
   const [name, setName] = useState(experiment.name);
   const [tags, setTags] = useState(experiment.tags);
   const [notes, setNotes] = useState(experiment.notes);
@@ -15,7 +15,12 @@ export default function EditForm({ experiment, onClose }: { experiment: Experime
     <form
       onSubmit={(event) => {
         event.preventDefault();
-        change.mutate({ name, tags, notes });
+        // Only what was changed here, since another tab may have changed the rest.
+        change.mutate({
+          ...(name !== opened.name && { name }),
+          ...(JSON.stringify(tags) !== JSON.stringify(opened.tags) && { tags }),
+          ...(notes !== opened.notes && { notes }),
+        });
       }}
     >
       <Stack>

@@ -2,7 +2,7 @@ import { Button, Group, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import { Link, useNavigate } from "react-router";
 import { API } from "@/shared/api/client";
-import { useSubmit } from "@/shared/api/experiments";
+import { specToRepeat, useSubmit } from "@/shared/api/experiments";
 import { useRights } from "@/shared/api/session";
 import { type Experiment, hasEnded } from "@/shared/api/types";
 import { experimentLink, experimentsQuery } from "@/shared/results/links";
@@ -11,21 +11,18 @@ import { PageTitle } from "@/shared/ui/PageTitle";
 import { StatusBadge } from "@/shared/ui/StatusBadge";
 import { capitalised, counted, formatDate } from "@/shared/units";
 import { OtherMachines } from "./OtherMachines";
+import { roundsOf } from "./rounds";
 import { Tags } from "./Tags";
 
-function roundsOf({ status, spec, rounds, rounds_done }: Experiment): string {
-  if (hasEnded(status)) return counted(rounds_done, "round");
-  return `${spec?.precision ? "up to " : ""}${counted(rounds, "round")}`;
-}
-
 export function ExperimentHeader({ experiment, report }: { experiment: Experiment; report: ReactNode }) {
-  const { id, name, spec, status, machine, error } = experiment;
+  const { id, name, status, machine, error } = experiment;
+  const spec = specToRepeat(experiment);
   const navigate = useNavigate();
   const again = useSubmit((next) => void navigate(experimentLink(next.id)));
   const { maySubmit } = useRights();
   const facts = [
     counted(experiment.case_count, "case"),
-    roundsOf(experiment),
+    roundsOf(experiment, Boolean(spec?.precision)),
     machine && `${machine.name}, ${counted(machine.usable_cores, "core")}`,
     formatDate(experiment.created_at),
   ];
@@ -38,7 +35,7 @@ export function ExperimentHeader({ experiment, report }: { experiment: Experimen
       )}
       {spec && maySubmit && !experiment.is_gate && (
         <>
-          <Button disabled={again.isPending} onClick={() => again.mutate({ ...spec, name })}>
+          <Button disabled={again.isPending} onClick={() => again.mutate(spec)}>
             Run again
           </Button>
           <Button variant="default" component={Link} to={`/?from=${id}`}>

@@ -11,14 +11,15 @@ import { Section } from "@/shared/ui/Section";
 import { StatusBadge } from "@/shared/ui/StatusBadge";
 import { counted, formatDate, formatPercent, NONE } from "@/shared/units";
 import { EditDialog } from "./EditDialog";
-import { FILTERS, ListFilters } from "./ListFilters";
+import { ListFilters, searchIn } from "./ListFilters";
 import { useExperimentList } from "./requests";
+import { roundsOf } from "./rounds";
 import { SelectionActions } from "./SelectionActions";
 import { Tags } from "./Tags";
 
 export function ExperimentList() {
   const [params] = useSearchParams();
-  const search = Object.fromEntries([...params].filter(([name]) => FILTERS.includes(name)));
+  const search = searchIn(params);
   const list = useExperimentList(search);
   // In the order picked, and kept across searches, so that experiments found apart can be compared.
   const [picked, setPicked] = useState<ExperimentSummary[]>([]);
@@ -105,7 +106,7 @@ export function ExperimentList() {
 }
 
 function Name({ experiment }: { experiment: ExperimentSummary }) {
-  const { id, name, algorithms, case_count, rounds, submitted_by } = experiment;
+  const { id, name, algorithms, case_count, submitted_by } = experiment;
   return (
     <div style={{ minWidth: "12rem", overflowWrap: "anywhere" }}>
       <Group gap={6}>
@@ -118,7 +119,7 @@ function Name({ experiment }: { experiment: ExperimentSummary }) {
         {[
           algorithms.join(", "),
           counted(case_count, "case"),
-          counted(rounds, "round"),
+          roundsOf(experiment),
           submitted_by && `by ${submitted_by}`,
         ]
           .filter(Boolean)

@@ -5,28 +5,43 @@ import { useCatalogue, useMachines, usePresets } from "@/shared/api/installation
 import { useUrlState } from "@/shared/useUrlState";
 import { useTags } from "./requests";
 
-export const FILTERS = ["q", "status", "algorithm", "tag", "machine", "preset"];
+const FILTERS = ["q", "status", "algorithm", "tag", "machine", "preset"];
 const STATUSES = ["queued", "running", "finished", "failed", "cancelled"];
 const SEARCH_DELAY_MS = 200;
 
+/** The filters that an address applies. */
+export const searchIn = (params: URLSearchParams): Record<string, string> =>
+  Object.fromEntries(FILTERS.map((name) => [name, params.get(name) ?? ""] as const).filter(([, value]) => value));
+
 export function ListFilters() {
   const [params, change] = useUrlState();
-  const [words, setWords] = useState(params.get("q") ?? "");
-  const search = useDebouncedCallback((q: string) => change({ q }), SEARCH_DELAY_MS);
+  const applied = searchIn(params);
+  // Words that are not in the address yet.
+  const [typed, setTyped] = useState<string | null>(null);
+  const search = useDebouncedCallback((q: string) => {
+    change({ q });
+    setTyped(null);
+  }, SEARCH_DELAY_MS);
   const algorithms = useCatalogue().data?.algorithms.map(({ name }) => name);
   const presets = usePresets().data?.map(({ name }) => name);
   const machines = useMachines().data?.map(({ id, name }) => ({ value: id, label: name }));
   const tags = useTags().data;
 
-  const select = (label: string, name: string, values: (string | { value: string; label: string })[] = []) => (
-    <NativeSelect
-      label={label}
-      flex="1 1 7rem"
-      data={[{ value: "", label: "Any" }, ...values]}
-      value={params.get(name) ?? ""}
-      onChange={(event) => change({ [name]: event.currentTarget.value })}
-    />
-  );
+  function select(label: string, name: string, values: (string | { value: string; label: string })[] = []) {
+    const value = applied[name] ?? "";
+    const offered = [{ value: "", label: "Any" }, ...values];
+    // An address may name what is no longer offered, and it filters all the same.
+    const isOffered = offered.some((one) => (typeof one === "string" ? one : one.value) === value);
+    return (
+      <NativeSelect
+        label={label}
+        flex="1 1 7rem"
+        data={isOffered ? offered : [...offered, value]}
+        value={value}
+        onChange={(event) => change({ [name]: event.currentTarget.value })}
+      />
+    );
+  }
   return (
     <Group gap="xs" role="search">
       <TextInput
@@ -34,9 +49,9 @@ export function ListFilters() {
         type="search"
         placeholder="Name, notes or tag"
         flex="3 1 14rem"
-        value={words}
+        value={typed ?? applied.q ?? ""}
         onChange={({ currentTarget: { value } }) => {
-          setWords(value);
+          setTyped(value);
           search(value);
         }}
       />

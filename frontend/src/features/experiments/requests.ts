@@ -1,5 +1,5 @@
 import { keepPreviousData, useInfiniteQuery, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
-import { api, body } from "@/shared/api/client";
+import { api, body, isGone } from "@/shared/api/client";
 import { experimentQuery, LISTS_KEY, pathOf } from "@/shared/api/experiments";
 import { type ExperimentChanges, hasEnded } from "@/shared/api/types";
 
@@ -45,7 +45,9 @@ export function useDelete(onDeleted: () => void) {
   return useMutation({
     mutationFn: async (ids: string[]) => {
       for (const id of ids) {
-        await body(api.DELETE(ONE, { params: { path: pathOf(id) } }));
+        await body(api.DELETE(ONE, { params: { path: pathOf(id) } })).catch((error: Error) => {
+          if (!isGone(error)) throw error;
+        });
         client.removeQueries({ queryKey: experimentQuery(id).queryKey });
       }
     },

@@ -1,4 +1,4 @@
-import { NativeSelect, Stack, TextInput } from "@mantine/core";
+import { Checkbox, NativeSelect, Stack, TextInput } from "@mantine/core";
 import { useEffect, useState } from "react";
 import type { Refusal } from "@/shared/api/client";
 import { usePresets } from "@/shared/api/installation";
@@ -42,6 +42,7 @@ export function SpecFields({ catalogue, algorithm, spec, refusals, onChange }: P
     algorithm.registered ||
     options.some((axis) => valuesOn(spec, axis).length > 0) ||
     spec.interleave != null ||
+    spec.count_instructions != null ||
     errorAt("seed") !== undefined;
   useEffect(() => setOpened((open) => open || worthSeeing), [worthSeeing]);
 
@@ -108,6 +109,17 @@ export function SpecFields({ catalogue, algorithm, spec, refusals, onChange }: P
             ]}
             onChange={({ currentTarget: { value } }) => onChange(withFields(spec, { interleave: value }))}
           />
+          {(algorithm.registered || spec.count_instructions != null) && (
+            <Checkbox
+              label="Count instructions"
+              description="Also counts a serial program's instructions, in runs of their own. Noise hardly moves them."
+              checked={spec.count_instructions === true}
+              error={errorAt("count_instructions")}
+              onChange={({ currentTarget: { checked } }) =>
+                onChange(withFields(spec, { count_instructions: checked || undefined }))
+              }
+            />
+          )}
           {textField("seed", "Seed", "The source of the key, the message and the order of the runs.")}
         </div>
       </details>

@@ -48,7 +48,17 @@ export function withValues(spec: Spec, axis: Axis, texts: string[]): Spec {
 export function withAlgorithm(spec: Spec, from: Algorithm, to: Algorithm): Spec {
   const bare = from.axes.reduce((rest, axis) => withValues(rest, axis, []), spec);
   const security_bits = to.security_levels.length > 0 ? spec.security_bits : undefined;
-  const start = withFields(bare, { algorithm: to.name, preset: undefined, options: undefined, security_bits });
+  const forPrograms = !to.registered && {
+    count_instructions: undefined,
+    ...(spec.interleave === "together" && { interleave: undefined }),
+  };
+  const start = withFields(bare, {
+    algorithm: to.name,
+    preset: undefined,
+    options: undefined,
+    security_bits,
+    ...forPrograms,
+  });
   return to.axes.reduce((next, axis) => {
     const old = from.axes.find(({ name }) => name === axis.name);
     const sameMeaning = axis.name !== "message_length" || from.length_unit === to.length_unit;

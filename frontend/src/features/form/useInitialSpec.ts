@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useSearchParams } from "react-router";
 import { Refusal } from "@/shared/api/client";
-import { experimentQuery } from "@/shared/api/experiments";
+import { experimentQuery, specToRepeat } from "@/shared/api/experiments";
 import { usePresets } from "@/shared/api/installation";
 import { withFields } from "./spec";
 
@@ -16,7 +16,7 @@ export function useInitialSpec() {
 
   if (from !== null) {
     const { data, error, refetch } = experiment;
-    const spec = data?.spec ? { ...data.spec, name: data.name } : undefined;
+    const spec = (data && specToRepeat(data)) ?? undefined;
     return {
       data: spec,
       refetch,

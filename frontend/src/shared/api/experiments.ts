@@ -89,6 +89,12 @@ export function useSubmit(onSubmitted?: (experiment: Experiment) => void) {
   return { ...submission, mutate };
 }
 
+/** The spec that runs an experiment again, with its present tags and notes, and its name if a person gave one. */
+export function specToRepeat({ spec, name, named, tags, notes }: Experiment): Spec | null {
+  const own = { name: named ? name : null, tags: tags.length > 0 ? tags : null, notes: notes || null };
+  return spec && Object.fromEntries(Object.entries({ ...spec, ...own }).filter(([, value]) => value !== null));
+}
+
 export function useCancel(id: string) {
   const client = useQueryClient();
   return useMutation({

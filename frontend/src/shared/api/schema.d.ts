@@ -1723,6 +1723,12 @@ export interface components {
             finished_at: string | null;
             /** Imported At */
             imported_at: string | null;
+            /**
+             * Named
+             * @description False while it has the name that was made from its spec
+             * @default true
+             */
+            named: boolean;
             /** Notes */
             notes: string;
             /** @description Submit it again to rerun. Null for timings imported from CSV */
