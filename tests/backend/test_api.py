@@ -181,7 +181,8 @@ def test_an_experiment_can_be_renamed_annotated_and_deleted(instance):
         ),
         ({"algorithm": "rsa", "threads": 1, "options": {"crt": False}}, "rsa, 1 thread, crt false"),
         ({"algorithm": "rsa", "curve": ["a", "b", "c"], "implementation": "all"}, "rsa, all implementations, 3 curves"),
-        ({"algorithm": "rsa", "options": {"revision": "main", "long": "x" * 150}}, "rsa"),
+        ({"algorithm": "rsa", "options": {"revision": "main", "long": "x" * 150}}, "rsa, revision main"),
+        ({"algorithm": "rsa", "threads": 2, "branch": "fix"}, "rsa"),
     ],
 )
 def test_a_default_name_says_what_was_asked(spec, name):

@@ -7,31 +7,30 @@ from pkbench.catalogue.schema import Value, as_text
 from pkbench.specs.parameters import label
 from pkbench.specs.schema import SECURITY_BITS, Spec
 
-# A newer push supersedes a waiting experiment of the same name, so the revisions are no part of it.
-_UNSAID = ("algorithm", "revision")
 _MOST_CHARACTERS = 100
 _PLURALS = {"curve": "curves", "implementation": "implementations"}
 
 
-def default_name(spec: Spec, algorithms: Sequence[str]) -> str:
+def default_name(spec: Spec, algorithms: Sequence[str], *, is_gate: bool = False) -> str:
     """The algorithms, and as many of the spec's axes as fit: "rsa, 1024 and 2048 bits, 1 to 8 threads"."""
+    name = ", ".join(algorithms)
+    # JUnit's readers and a newer push know a CI job by its name, which must therefore outlast a change to its axes.
+    if is_gate or spec.branch:
+        return name
     asked: dict[str, list[Value]] = defaultdict(list)
     for axes, levels in zip(spec.all_axes(), spec.all_levels(), strict=True):
         asked[SECURITY_BITS] += levels
         for axis, values in axes.items():
             asked[axis] += values
-    parts = [
-        _words(axis, list(dict.fromkeys(values))) for axis, values in asked.items() if values and axis not in _UNSAID
-    ]
-    name = ", ".join(algorithms)
-    for part in parts:
+    asked.pop("algorithm", None)
+    for part in (_words(axis, list(dict.fromkeys(values))) for axis, values in asked.items() if values):
         if len(longer := f"{name}, {part}") <= _MOST_CHARACTERS:
             name = longer
     return name
 
 
 def is_default_name(name: str, spec: Spec, algorithms: Sequence[str]) -> bool:
-    """Release 0.1.0 named an experiment by its algorithms alone."""
+    """A gate, or an experiment of release 0.1.0, is named by its algorithms alone."""
     return name in (default_name(spec, algorithms), ", ".join(algorithms))
 
 

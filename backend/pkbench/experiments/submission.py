@@ -124,9 +124,10 @@ def _plan_experiment(
     cases = [new_case(case, runs_s[key]) for key, case in placement.plan.cases.items()]
     algorithms = list(dict.fromkeys(case.algorithm for case in cases))
     option_names = [*placement.catalogue.option_names(algorithms), *(name for case in cases for name in case.options)]
+    is_gate = columns["gate"] is not None
     return Experiment(
         id=uuid4(),
-        name=spec.name if spec.name and spec.name.strip() else default_name(spec, algorithms),
+        name=spec.name if spec.name and spec.name.strip() else default_name(spec, algorithms, is_gate=is_gate),
         notes=spec.notes or "",
         tags=list(dict.fromkeys(spec.tags or [])),
         spec=spec.model_dump(),
