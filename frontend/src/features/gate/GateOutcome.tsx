@@ -106,8 +106,6 @@ function Checks({ gate: { checks, quantity = "wall time" } }: { gate: Gate }) {
             cell: ({ verdict }) => verdict && <Badge color={COLOURS[verdict]}>{verdict}</Badge>,
           },
           { title: "Case", cell: (check) => check.label },
-          { title: "Phase", cell: (check) => check.phase },
-          { title: "Check", cell: (check) => (quantity === "CPU time" ? quantity : check.kind) },
           {
             title: "Head over base",
             numeric: true,
@@ -115,6 +113,8 @@ function Checks({ gate: { checks, quantity = "wall time" } }: { gate: Gate }) {
               <Estimate value={check.ratio} low={check.ratio_low} high={check.ratio_high} format={formatRatio} />
             ),
           },
+          { title: "Phase", cell: (check) => check.phase },
+          { title: "Check", cell: (check) => (quantity === "CPU time" ? quantity : check.kind) },
           {
             title: `${HEADINGS[quantity]} of base`,
             numeric: true,
