@@ -3,7 +3,6 @@
 import json
 import re
 import subprocess
-from contextlib import ExitStack
 
 from playwright.sync_api import expect
 
@@ -80,6 +79,8 @@ def test_the_form_keeps_what_was_typed(page):
     length = page.get_by_role("combobox", name="Message length")
     length.press_sequentially("1,024 ")
     expect(yaml).to_have_value(re.compile("key_bits: 1024\n.*message_length: 1024\n", re.DOTALL))
+    length.press_sequentially("2 048 ")
+    expect(length).to_have_accessible_description(re.compile("write 2048"))
 
     choose_algorithm(page, "EC ElGamal")
     page.get_by_role("navigation").get_by_role("link", name="Machines").click()
@@ -168,15 +169,16 @@ def test_cancel_and_then_edit_or_run_again(page, instance):
     assert [one["status"] for one in instance.get("/experiments", tag="later")["items"]] == ["cancelled"] * 2
 
 
-def test_more_tabs_than_the_browser_has_connections_can_still_cancel(page, context, instance):
+def test_a_page_that_follows_an_experiment_keeps_none_of_the_browsers_six_connections(page, instance):
     spec = {"algorithm": "ec-multiply", "key_bits": 64, "message_length": 4, "rounds": 1000}
     busy, waiting = instance.submit(spec), instance.submit(spec)
-    with ExitStack() as tabs:
-        for tab in [*(tabs.enter_context(context.new_page()) for _ in range(6)), page]:
-            tab.goto(f"/experiments/{waiting['id']}?tab=record")
-            expect(tab.get_by_text("in line")).to_be_visible()
-        button(page, "Cancel").click()
-        expect(page.locator("[data-status=cancelled]")).to_be_visible()
+    page.goto(f"/experiments/{waiting['id']}?tab=record")
+    expect(page.get_by_text("in line")).to_be_visible()
+    take = "url => new Promise((opened) => { new EventSource(url).onmessage = () => opened() })"
+    for _ in range(5):
+        page.evaluate(take, f"/api/v1/experiments/{waiting['id']}/events")
+    button(page, "Cancel").click()
+    expect(page.locator("[data-status=cancelled]")).to_be_visible()
     page.get_by_role("link", name="Edit and run again").click()
     expect(field(page, "Name"), "a name made from the spec would go stale").to_have_value("")
     page.get_by_role("navigation").get_by_role("link", name="Experiments").click()

@@ -1,8 +1,8 @@
 import { Button } from "@mantine/core";
 import { Link } from "react-router";
 import { ExperimentList } from "@/features/experiments/ExperimentList";
-import { ImportButton } from "@/features/import/ImportButton";
 import { ExportAll } from "@/features/experiments/ExportAll";
+import { ImportButton } from "@/features/import/ImportButton";
 import { useRights } from "@/shared/api/session";
 import { PageTitle } from "@/shared/ui/PageTitle";
 

@@ -109,7 +109,7 @@ export function SpecFields({ catalogue, algorithm, spec, refusals, onChange }: P
             ]}
             onChange={({ currentTarget: { value } }) => onChange(withFields(spec, { interleave: value }))}
           />
-          {(algorithm.registered || spec.count_instructions != null) && (
+          {((algorithm.registered && !algorithm.mpi) || spec.count_instructions != null) && (
             <Checkbox
               label="Count instructions"
               description="Also counts a serial program's instructions, in runs of their own. Noise hardly moves them."

@@ -53,3 +53,7 @@ test.each([
 ])("%s is typed", (text, values) => {
   expect(typedNumbers(text)).toEqual(values);
 });
+
+test("the pieces of 512,1,024 reach the server as typed, so that it can refuse them", () => {
+  expect(withValues({}, threads, typedNumbers("512,1,024"))).toEqual({ threads: [512, 1, "024"] });
+});

@@ -87,8 +87,8 @@ export function withLevels(spec: Spec, algorithm: Algorithm, texts: string[]): S
 
 export const withFields = (spec: Spec, fields: Record<string, unknown>): Spec => withoutEmpty({ ...spec, ...fields });
 
-/** Anything else stays as typed, so that the server can say what is wrong with it. */
-export const numberIfWhole = (text: string) => (/^\d{1,15}$/.test(text.trim()) ? Number(text) : text);
+/** Anything else stays as typed, so that the server can say what is wrong with it: 024 may be the end of 1 024. */
+export const numberIfWhole = (text: string) => (/^(0|[1-9]\d{0,14})$/.test(text.trim()) ? Number(text) : text);
 
 /**
  * The values in what was typed into a list of numbers. Commas part them, except in 1,024. Whether 16,384 is one number
