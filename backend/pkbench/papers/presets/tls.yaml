@@ -2,7 +2,7 @@ title: TLS signatures and key exchange
 summary: Classical and post-quantum algorithms at 128 bits of security, in every library, on one thread and two.
 spec:
   security_bits: 128
-  implementation: all
+  implementation: [all, -portable]
   threads: [1, 2]
   sweeps:
     # Short passes interleave finely, but our batch kernels need some dozens of items for each thread.
@@ -16,6 +16,7 @@ spec:
     - {algorithm: ml-kem, message_length: 64, threads: 1, options: {parameter_set: 768, key_use: per-operation}}
   rounds: 6
 full:
+  implementation: all
   security_bits: [128, 192, 256]
   sweeps:
     - {algorithm: [ecdsa, ecdh, ml-dsa, ml-kem], message_length: 512}
