@@ -165,7 +165,7 @@ def test_a_report_keeps_advice_out_and_draws_what_failed_or_has_not_run(instance
         (
             "passes",
             0.03,
-            ["In each of 7 rounds", "took turns of about a millisecond", "1% was not reached"],
+            ["In each of 7 rounds", "took short turns", "1% was not reached"],
             "case once",
         ),
         ("together", None, ["In each of 7 rounds", "CPU times", "was not reached"], "turns of"),

@@ -8,6 +8,7 @@ import pytest
 from pkbench.experiments.models import Case
 from pkbench.results import precision
 from pkbench.results.statistics import median_of
+from pkbench_worker.interleaving.pace import Pace, cycles_within, share_ns
 from pkbench_worker.interleaving.passes import pack
 from pkbench_worker.interleaving.turns import Turn, summarise
 from tests.worker.test_rounds import TINY, detail
@@ -53,6 +54,18 @@ def test_leaving_turns_out_does_not_flatter_a_parallel_case():
     found = summarise({1: dict(enumerate(serial)), 2: dict(enumerate(parallel))}, {1: 1, 2: 2})
     assert found[1].wall_ns / found[2].wall_ns == pytest.approx(2)
     assert found[2].metrics["turns_left_out"] == 5
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_every_case_gets_a_turn_and_about_its_share_of_the_time(seed):
+    rng = random.Random(seed)
+    cases = rng.randrange(1, 33)
+    share = share_ns(cases, rounds=10)
+    paces = [Pace(share * 10 ** rng.uniform(-5, 0)) for _ in range(cases)]
+    cycles = cycles_within(cases * share, paces)
+    for pace in paces:
+        turns = sum(pace.takes_turn(cycle, cycles) for cycle in range(cycles))
+        assert share / 3 < turns * pace.turn_ns < 3 * share
 
 
 @pytest.mark.parametrize("seed", range(20))

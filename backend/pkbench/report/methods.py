@@ -29,8 +29,8 @@ _CROSS_CHECKED_PHASES = {"sign", "keypair"}
 _ORACLES = ("gmpy2", "kyber-py", "dilithium-py")
 _WHOLE_RUNS = "Each of {rounds} rounds ran every case once, in a fresh process and in random order{seed}."
 _ROUNDS: dict[str, str] = {
-    Interleave.PASSES: "In each of {rounds} rounds, every case was a fresh process, and all took turns of about a"
-    " millisecond on the same cores{seed}. A round's time is the mean over a case's turns, without the time that other"
+    Interleave.PASSES: "In each of {rounds} rounds, every case was a fresh process, and all took short turns"
+    " on the same cores{seed}. A round's time is the mean over a case's turns, without the time that other"
     " programs took from it.",
     Interleave.TOGETHER: "In each of {rounds} rounds, up to eight cases ran at once on one CPU, in fresh processes"
     " started in random order{seed}, and the shorter were repeated until the longest had ended. All times are"

@@ -2,43 +2,54 @@
 
 import math
 import random
+from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Self
 
 from pkbench.results.statistics import sign_rank
 
-# Shorter than the scheduler's slice, so that most turns meet no other program.
-TURN_NS = 1e6
+# Far shorter than the scheduler's slice, and than the milliseconds for which a shared host slows a core down.
+TURN_NS = 0.25e6
+# About what it takes to pass the turn on, which is why turns are no shorter.
+_HANDOVER_NS = 0.25e6
 # Refilling the caches is a noticeable part of a turn that is shorter than this.
 WARM_BELOW_NS = 4e6
 # Not always the same, or a cost that recurs every so many calls could always fall in the warm-up.
 _WARM_UPS = (1, 1, 1, 2)
-# A group's cases share this many turns in a phase, so a few are compared closely and many are done soon.
-_TURNS, _FEWEST_CYCLES = 200, 16
+# A group's cases share this much time in a phase, so a few are compared closely and many are done soon.
+_PHASE_NS, _LEAST_SHARE_NS = 420e6, 24e6
 
 
-def cycles_for(cases: int, rounds: int) -> int:
-    """More turns only narrow the interval of a ratio. That takes two cases, and enough rounds to have one."""
-    return max(_FEWEST_CYCLES, _TURNS // cases) if cases > 1 and sign_rank(rounds) else _FEWEST_CYCLES
+def share_ns(cases: int, rounds: int) -> float:
+    """A case's time in a phase. More only narrows a ratio's interval, which takes two cases and enough rounds."""
+    return max(_LEAST_SHARE_NS, _PHASE_NS / cases) if cases > 1 and sign_rank(rounds) else _LEAST_SHARE_NS
 
 
 @dataclass(frozen=True)
 class Pace:
     pass_ns: float
-    # In each turn.
-    passes: int
-    # Those in which it takes a turn.
-    cycles: range
-
-    @classmethod
-    def of(cls, pass_ns: float, cycles: int) -> Self:
-        """Longer passes skip cycles. They do so in powers of two, so that cases of like length take the same ones."""
-        stride = min(cycles, 2 ** max(0, round(math.log2(pass_ns / TURN_NS))))
-        return cls(pass_ns, max(1, round(TURN_NS / pass_ns)), range(stride // 2, cycles, stride))
 
     @property
-    def timed_ns(self) -> float:
-        return self.pass_ns * self.passes * len(self.cycles)
+    def passes(self) -> int:
+        """In each turn."""
+        return max(1, round(TURN_NS / self.pass_ns))
+
+    @property
+    def turn_ns(self) -> float:
+        return self.passes * self.pass_ns + _HANDOVER_NS
+
+    @property
+    def stride(self) -> int:
+        """Longer turns skip cycles. They do so in powers of two, so that cases of like length take the same ones."""
+        return 1 << max(0, round(math.log2(self.turn_ns / (TURN_NS + _HANDOVER_NS))))
+
+    def takes_turn(self, cycle: int, cycles: int) -> bool:
+        stride = min(self.stride, cycles)
+        return cycle % stride == stride // 2
 
     def warm_ups(self, rng: random.Random) -> int:
         return rng.choice(_WARM_UPS) if self.pass_ns < WARM_BELOW_NS else 0
+
+
+def cycles_within(span_ns: float, paces: Collection[Pace]) -> int:
+    """The cycles that fit if nothing holds a turn up."""
+    return math.ceil(span_ns / sum(pace.turn_ns / pace.stride for pace in paces)) if paces else 0

@@ -1,4 +1,4 @@
-"""Fine interleaving: a group's cases are all alive, and take turns of about a millisecond."""
+"""Fine interleaving: a group's cases are all alive, and take turns of a fraction of a millisecond."""
 
 import math
 import random
@@ -11,7 +11,7 @@ from pkbench import limits
 from pkbench.catalogue.phases import phase_named, timed_phases
 from pkbench.experiments.models import Case
 from pkbench_worker.child import LoadMeter
-from pkbench_worker.interleaving.pace import TURN_NS, WARM_BELOW_NS, Pace, cycles_for
+from pkbench_worker.interleaving.pace import TURN_NS, WARM_BELOW_NS, Pace, cycles_within, share_ns
 from pkbench_worker.interleaving.runs import Outcome, Runs
 from pkbench_worker.interleaving.turns import Turn, summarise
 from pkbench_worker.interleaving.waiting_case import WaitingCase
@@ -20,8 +20,6 @@ from pkbench_worker.sampling import CaseError, Sampler, Timed
 
 # What a group may hold alive. It is closed by the case that passes the limit on memory.
 _MOST_CASES, _MOST_BYTES = limits.CASES_IN_TURNS, 2**30
-# On a crowded machine each turn waits for a core. A phase ends early after this many times its planned length.
-_PATIENCE = 4
 
 
 class Passes(Runs):
@@ -102,21 +100,22 @@ class Passes(Runs):
     def _time_phase(self, phases: dict[WaitingCase, str], rng: random.Random) -> dict[WaitingCase, Timed]:
         turns: dict[WaitingCase, dict[int, Turn]] = defaultdict(dict)
         paces: dict[WaitingCase, Pace] = {}
-        cycles = cycles_for(len(phases), self.rounds)
+        share = share_ns(len(phases), self.rounds)
         for one, phase in phases.items():
-            whole = self._calibrate(one, phase, cycles)
-            paces[one] = Pace.of(self._pass_ns.get((one.case.id, phase), TURN_NS), cycles)
+            whole = self._calibrate(one, phase, share)
+            paces[one] = Pace(self._pass_ns.get((one.case.id, phase), TURN_NS))
             if whole:
                 turns[one][0] = whole
 
         remaining = [one for one in phases if one not in turns]
-        deadline = time.monotonic_ns() + _PATIENCE * sum(paces[one].timed_ns for one in remaining)
+        span_ns = share * len(remaining)
+        cycles, deadline = cycles_within(span_ns, [paces[one] for one in remaining]), time.monotonic_ns() + span_ns
         for cycle in range(cycles):
             if time.monotonic_ns() > deadline and all(one in turns or not one.alive for one in remaining):
                 break
-            for one in rng.sample(remaining, len(remaining)):
-                pace = paces[one]
-                if cycle in pace.cycles and (taken := self._turn(one, phases[one], pace.warm_ups(rng), pace.passes)):
+            due = [one for one in remaining if paces[one].takes_turn(cycle, cycles)]
+            for one in rng.sample(due, len(due)):
+                if taken := self._turn(one, phases[one], paces[one].warm_ups(rng), paces[one].passes):
                     turns[one][cycle] = taken
         summaries = summarise(turns, {one: one.case.processes * one.case.threads for one in turns})
         return {
@@ -129,17 +128,17 @@ class Passes(Runs):
             for one, found in summaries.items()
         }
 
-    def _calibrate(self, one: WaitingCase, phase: str, cycles: int) -> Turn | None:
+    def _calibrate(self, one: WaitingCase, phase: str, share: float) -> Turn | None:
         """Finds the time of a pass, and warms up a short one. A first pass that is long enough is the measurement."""
         known_as = one.case.id, phase
         if known_as not in self._pass_ns:
             first = self._turn(one, phase, 0, 1)
-            if first is None or first.wall_ns > 2 * cycles * TURN_NS:
+            if first is None or first.wall_ns > share:
                 return first
             # The first is cold, and may have been held up.
             self._turn(one, phase, 0, 1)
         if self._pass_ns[known_as] < WARM_BELOW_NS:
-            self._turn(one, phase, 0, Pace.of(self._pass_ns[known_as], cycles).passes)
+            self._turn(one, phase, 0, Pace(self._pass_ns[known_as]).passes)
         return None
 
     def _turn(self, one: WaitingCase, phase: str, warm_ups: int, passes: int) -> Turn | None:
