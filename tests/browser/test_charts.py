@@ -68,3 +68,15 @@ def test_a_panel_off_the_screen_is_not_drawn_and_yet_is_in_the_picture(page, ali
     words = list(root.itertext())
     assert words.count("Workers (processes × threads)") == 3
     assert "Ideal, up to 12 workers" in words
+
+
+def test_a_heat_map_is_turned_to_fit_a_phone(page, alike):
+    page.set_viewport_size({"width": 360, "height": 900})
+    page.goto(f"/experiments/{alike['id']}?chart=grid&only.implementation=first")
+    chart = page.get_by_role("figure", name="Speedup")
+    chart.get_by_role("group").last.scroll_into_view_if_needed()
+    cells = chart.locator(".chart-point")
+    expect(cells).to_have_count(12)
+    assert max(box["x"] + box["width"] for cell in cells.all() if (box := cell.bounding_box())) <= 360
+    cells.last.click()
+    expect(page.get_by_role("dialog")).to_contain_text("12 threads")

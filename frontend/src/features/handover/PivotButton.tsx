@@ -3,7 +3,7 @@ import { useState } from "react";
 import { api, body } from "@/shared/api/client";
 import { pathOf } from "@/shared/api/experiments";
 import type { Experiment } from "@/shared/api/types";
-import { PivotEditor } from "@/shared/charts/PivotEditor";
+import { PivotEditor } from "@/shared/handover/PivotEditor";
 import type { PageView } from "@/shared/results/pageView";
 import { Dialog } from "@/shared/ui/Dialog";
 

@@ -2,7 +2,7 @@ import { Bar, BarChart, CartesianGrid, ErrorBar, ReferenceLine, XAxis, YAxis } f
 import { colourAt, GRID, INK, RULE } from "./colours";
 import { Figure, type Heading } from "./Figure";
 import { Lazy } from "./Lazy";
-import { AXIS, tickText } from "./looks";
+import { AXIS } from "./looks";
 import { type Bar as BarData, errorOf, intervalText, type YAxis as Measure } from "./plot";
 import { valueScale } from "./scales";
 
@@ -55,7 +55,10 @@ function paintOf({ baseline, tied }: BarData) {
 
 function Bars({ bars, measure }: Props) {
   const data = bars.map((bar) => ({ value: bar.value, error: errorOf(bar.value, bar), ...paintOf(bar) }));
-  const x = valueScale([...bars.flatMap(({ value, low, high }) => [value, low, high]), measure.parity]);
+  const x = valueScale(
+    bars.flatMap(({ value, low, high }) => [value, low, high]),
+    { ...measure, log: false },
+  );
   const line = measure.parity ?? bars.find((bar) => bar.baseline)?.value;
   return (
     <BarChart
@@ -68,13 +71,7 @@ function Bars({ bars, measure }: Props) {
       accessibilityLayer={false}
     >
       <CartesianGrid horizontal={false} stroke={GRID} syncWithTicks />
-      <XAxis
-        {...AXIS}
-        {...x}
-        height={AXIS_HEIGHT}
-        interval="equidistantPreserveStart"
-        tickFormatter={tickText(measure)}
-      />
+      <XAxis {...AXIS} {...x} height={AXIS_HEIGHT} interval="equidistantPreserveStart" />
       <YAxis type="category" hide />
       <Bar dataKey="value" barSize={20} minPointSize={1} radius={[0, 2, 2, 0]} isAnimationActive={false}>
         <ErrorBar dataKey="error" width={5} stroke={INK} isAnimationActive={false} />

@@ -9,8 +9,8 @@ import type { Heading } from "./Figure";
 import type { FigureData } from "./plot";
 import { pdfOf, type PostedFigure, postedFigure } from "./posted";
 
-const FigureSource = lazy(() => import("./FigureSource"));
-const FigureTable = lazy(() => import("./FigureTable"));
+const FigureSource = lazy(() => import("@/shared/handover/FigureSource"));
+const FigureTable = lazy(() => import("@/shared/handover/FigureTable"));
 
 interface Props extends Heading {
   data: FigureData;

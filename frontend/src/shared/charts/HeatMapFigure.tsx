@@ -1,103 +1,77 @@
-import { DefaultLegendContent, interpolate } from "recharts";
-import { FAINT_INK, INK } from "./colours";
+import { clamp, useElementSize } from "@mantine/hooks";
+import { DefaultLegendContent, interpolate, Rectangle, Scatter, Text } from "recharts";
+import { unique } from "@/shared/collections";
+import { Axes, widthOf } from "./Axes";
+import { INK } from "./colours";
 import { Figure, type Heading } from "./Figure";
-import { textWidth } from "./looks";
-import { type HeatMap, intervalText, type YAxis } from "./plot";
-import { pointProps } from "./Targets";
-import { useWidth } from "./useWidth";
+import { type HeatMap, intervalText, valueText, type YAxis } from "./plot";
+import { namesScale } from "./scales";
+import { Targets } from "./Targets";
 
 const CELL = { widest: 116, narrowest: 56, height: 54 };
-const BOTTOM = 48;
+const WORDS = { textAnchor: "middle", fill: "#111111" } as const;
 // Light enough for dark text in both themes, and told apart without red and green.
 const LOSS = [240, 150, 75];
 const NEUTRAL = [245, 245, 242];
 const GAIN = [90, 169, 221];
 
-/** Recharts has no heat map, so the cells are drawn here. */
 export function HeatMapFigure({ map, ...heading }: Heading & { map: HeatMap }) {
-  const [ref, width] = useWidth();
-  const { measure } = map;
+  const { ref, width: room } = useElementSize();
+  const { across, down, measure } = map;
   const values = map.panels.flatMap((panel) => panel.cells.map((cell) => cell.y));
   const shade = shading(values, measure);
-  const stops = [...new Set([Math.min(...values), measure.parity ?? Math.min(...values), Math.max(...values)])].sort(
-    (a, b) => a - b,
-  );
+  const stops = unique([Math.min(...values), measure.parity ?? Math.min(...values), Math.max(...values)]);
+
+  const [columns, rows] = [namesScale(across.title, across.values), namesScale(down.title, down.values)];
+  // Where the columns do not fit, as on a phone, the longer side goes down the page.
+  const turned =
+    widthOf(rows) + across.values.length * CELL.narrowest > room && rows.ticks.length < columns.ticks.length;
+  const [x, y] = turned ? [rows, columns] : [columns, rows];
+  const width = clamp(Math.floor((room - widthOf(y) - 8) / x.ticks.length), CELL.narrowest, CELL.widest);
+  const roomy = width > 0.9 * CELL.widest;
+  const size = { width: widthOf(y) + width * x.ticks.length + 8, height: CELL.height * y.ticks.length + 8 };
+
+  const grids = map.panels.map(({ title, cells }) => {
+    const spots = cells.map((cell) => {
+      const place = [across.values.indexOf(String(cell.x)), down.values.indexOf(cell.row)];
+      const [x = 0, y = 0] = turned ? place.reverse() : place;
+      const words = [`${across.title}: ${cell.x}`, `${down.title}: ${cell.row}`, ...valueText(cell, measure)];
+      return { x, y, words, cell, open: cell.open };
+    });
+    return (
+      <Axes key={title} {...{ title, x, y, ...size }}>
+        <Scatter
+          data={spots}
+          isAnimationActive={false}
+          shape={({ cx = 0, cy = 0, payload: { cell } }) => (
+            <g transform={`translate(${cx} ${cy})`}>
+              <Rectangle x={1 - width / 2} y={-26} width={width - 2} height={52} radius={4} fill={shade(cell.y)} />
+              <Text {...WORDS} y={roomy ? -1 : 4} fontSize={roomy ? 16 : 12} fontWeight={700}>
+                {measure.format(cell.y)}
+              </Text>
+              <Text {...WORDS} y={15} fontSize={10}>
+                {roomy ? intervalText(cell, measure) : ""}
+              </Text>
+            </g>
+          )}
+        />
+        <Targets targets={spots} reach={[width / 2, CELL.height / 2]} />
+      </Axes>
+    );
+  });
   return (
     <Figure {...heading} data={{ kind: "heat-map", map }}>
       <DefaultLegendContent
-        payload={stops.map((stop) => ({ value: measure.format(stop), color: shade(stop), type: "square" }))}
+        payload={stops
+          .sort((a, b) => a - b)
+          .map((one) => ({ value: measure.format(one), color: shade(one), type: "square" }))}
         labelStyle={{ color: INK }}
         formatter={(text) => <span data-words>{text}</span>}
       />
-      <div ref={ref} className="chart-panels" style={{ justifyContent: "center", columnGap: "2rem" }}>
-        {width > 0 &&
-          map.panels.map((panel) => <Grid key={panel.title} map={map} panel={panel} shade={shade} room={width} />)}
+      <div ref={ref} className="chart-panels heat-maps scrolls">
+        {room > 0 && grids}
       </div>
     </Figure>
-  );
-}
-
-interface GridProps {
-  map: HeatMap;
-  panel: HeatMap["panels"][number];
-  /** The width that it should fit in. */
-  room: number;
-  shade: (value: number) => string;
-}
-
-function Grid({ map: { across, down, measure }, panel: { title, cells }, shade, room }: GridProps) {
-  const left = 36 + textWidth(down.values);
-  const cellWidth = Math.max(CELL.narrowest, Math.min(CELL.widest, Math.floor((room - left) / across.values.length)));
-  const roomy = cellWidth > 0.9 * CELL.widest;
-  const [width, height] = [across.values.length * cellWidth, down.values.length * CELL.height];
-  const leftOf = (column: string) => left + across.values.indexOf(column) * cellWidth;
-  const topOf = (row: string) => height - (down.values.indexOf(row) + 1) * CELL.height;
-  return (
-    <div className="scrolls">
-      <div className="panel-title" style={{ paddingLeft: left }} data-words>
-        {title}
-      </div>
-      <svg width={left + width} height={height + BOTTOM}>
-        <g fontSize={13} textAnchor="middle" fill={FAINT_INK}>
-          {across.values.map((column) => (
-            <text key={column} x={leftOf(column) + cellWidth / 2} y={height + 18}>
-              {column}
-            </text>
-          ))}
-          {down.values.map((row) => (
-            <text key={row} x={left - 8} y={topOf(row) + CELL.height / 2 + 4} textAnchor="end">
-              {row}
-            </text>
-          ))}
-          <text x={left + width / 2} y={height + 40} fill={INK} fontSize={14}>
-            {across.title}
-          </text>
-          <text transform={`translate(14 ${Math.max(height, 100) / 2}) rotate(-90)`} fill={INK} fontSize={14}>
-            {down.title}
-          </text>
-          {cells.map((cell) => {
-            const [value, interval] = [measure.format(cell.y), intervalText(cell, measure)];
-            const description = `${across.title}: ${cell.x}, ${down.title}: ${cell.row}, ${measure.title}: ${value} ${interval}`;
-            return (
-              <g
-                key={`${cell.x} ${cell.row}`}
-                transform={`translate(${leftOf(String(cell.x))} ${topOf(cell.row)})`}
-                fill="#111111"
-                {...pointProps(description, cell.open)}
-              >
-                <rect x={1} y={1} width={cellWidth - 2} height={CELL.height - 2} rx={4} fill={shade(cell.y)} />
-                <text x={cellWidth / 2} y={roomy ? 26 : 31} fontSize={roomy ? 16 : 12} fontWeight={700}>
-                  {`${value} `}
-                </text>
-                <text x={cellWidth / 2} y={42} fontSize={10}>
-                  {roomy && interval}
-                </text>
-              </g>
-            );
-          })}
-        </g>
-      </svg>
-    </div>
   );
 }
 

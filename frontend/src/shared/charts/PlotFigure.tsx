@@ -1,3 +1,4 @@
+import { useElementSize } from "@mantine/hooks";
 import { useState } from "react";
 import { Brush, DefaultLegendContent, ScatterChart } from "recharts";
 import { groupsOf } from "@/shared/collections";
@@ -5,10 +6,9 @@ import { FAINT_INK, INK, PAPER } from "./colours";
 import { Figure, type Heading } from "./Figure";
 import { Lazy } from "./Lazy";
 import { Marker, strokeOf, textWidth } from "./looks";
-import { allSeries, between, type Plot, type XAxis, xText } from "./plot";
+import { allSeries, between, type Plot } from "./plot";
 import { PlotPanel } from "./PlotPanel";
-import { xScale, yScale } from "./scales";
-import { useWidth } from "./useWidth";
+import { type Scale, xScale, yScale } from "./scales";
 
 const NARROWEST_PANEL = 340;
 const FEWEST_TO_ZOOM = 12;
@@ -16,15 +16,15 @@ const ZOOM_HEIGHT = 22;
 
 /** Panels side by side on shared scales, with one legend and, where x has many values, one slider to zoom by. */
 export function PlotFigure({ plot: whole, height = 340, ...heading }: Heading & { plot: Plot; height?: number }) {
-  const [ref, width] = useWidth();
+  const { ref, width } = useElementSize();
   const [highlighted, setHighlighted] = useState<string>();
-  const xs = whole.x.categories ? [] : xScale(whole).ticks;
+  const all = xScale(whole);
   // A zoom holds for the values of x that it was made on.
-  const key = xs.join();
+  const key = all.ticks.join();
   const [zoom, setZoom] = useState<{ key: string; from: number; to: number }>();
   if (zoom && zoom.key !== key) setZoom(undefined);
   const plot = zoom ? between(whole, zoom.from, zoom.to) : whole;
-  const y = yScale(plot);
+  const [x, y] = [xScale(plot), yScale(plot)];
 
   const count = plot.panels.length;
   const fitting = Math.max(1, Math.floor(width / NARROWEST_PANEL));
@@ -37,16 +37,10 @@ export function PlotFigure({ plot: whole, height = 340, ...heading }: Heading & 
       <Legend plot={plot} onHighlight={setHighlighted} />
       <div ref={ref} className="chart-panels">
         {width > 0 &&
-          plot.panels.map((panel) => (
-            <PlotPanel
-              key={panel.title}
-              plot={panel.categories ? { ...plot, x: { ...plot.x, categories: panel.categories } } : plot}
-              {...{ panel, y, highlighted, ...size }}
-            />
-          ))}
+          plot.panels.map((panel) => <PlotPanel key={panel.title} {...{ plot, panel, x, y, highlighted, ...size }} />)}
       </div>
-      {width > 0 && xs.length >= FEWEST_TO_ZOOM && (
-        <Zoom key={key} axis={plot.x} xs={xs} width={width} onZoom={(from, to) => setZoom({ key, from, to })} />
+      {width > 0 && all.ticks.length >= FEWEST_TO_ZOOM && (
+        <Zoom key={key} x={all} width={width} onZoom={(from, to) => setZoom({ key, from, to })} />
       )}
       <Legend plot={plot} onHighlight={setHighlighted} guides />
     </Figure>
@@ -85,16 +79,15 @@ function Legend({ plot, guides = false, onHighlight }: LegendProps) {
 }
 
 interface ZoomProps {
-  axis: XAxis;
-  xs: number[];
+  x: Scale;
   width: number;
   onZoom: (from: number, to: number) => void;
 }
 
-function Zoom({ axis, xs, width, onZoom }: ZoomProps) {
+function Zoom({ x: { name, ticks, tickFormatter }, width, onZoom }: ZoomProps) {
   // Recharts resets the slider when it is given another array.
-  const [data] = useState(xs.map((x) => ({ x })));
-  const side = 16 + textWidth(xs.map((x) => xText(axis, x)));
+  const [data] = useState(ticks.map((x) => ({ x })));
+  const side = 16 + textWidth(ticks.map(tickFormatter));
   return (
     <div className="chart-zoom">
       <Lazy name="Zoom" height={ZOOM_HEIGHT}>
@@ -112,9 +105,9 @@ function Zoom({ axis, xs, width, onZoom }: ZoomProps) {
             stroke={FAINT_INK}
             fill={PAPER}
             alwaysShowText
-            ariaLabel={`Zoom: ${axis.title}`}
-            tickFormatter={(x: number) => xText(axis, x)}
-            onChange={({ startIndex, endIndex }) => onZoom(xs[startIndex] ?? -Infinity, xs[endIndex] ?? Infinity)}
+            ariaLabel={`Zoom: ${name}`}
+            tickFormatter={tickFormatter}
+            onChange={({ startIndex, endIndex }) => onZoom(ticks[startIndex] ?? -Infinity, ticks[endIndex] ?? Infinity)}
           />
         </ScatterChart>
       </Lazy>

@@ -1,79 +1,72 @@
-import { useState } from "react";
+import { type KeyboardEvent, useState } from "react";
 import { DefaultZIndexes, Tooltip, useXAxisScale, useYAxisScale, ZIndexLayer } from "recharts";
-
-interface Target {
-  x: number;
-  y: number;
-  /** The lines of its tooltip, which are also its name for a screen reader. */
-  words: string[];
-  open?: () => void;
-}
 
 type Pixel = [x: number, y: number];
 
-const REACH = 14;
-const DIRECTIONS = Array.from({ length: 16 }, (_, n): Pixel => [
-  Math.cos((n * Math.PI) / 8),
-  Math.sin((n * Math.PI) / 8),
-]);
+interface Props {
+  /** The `words` are the lines of its tooltip, and its name for a screen reader. */
+  targets: { x: number; y: number; words: string[]; open?: () => void }[];
+  /** How far from its centre a target takes the pointer, across and down. */
+  reach?: Pixel;
+}
 
 /**
  * An unseen button over each point, for the pointer and the keyboard. Recharts' own markers will not do: the one on top
  * takes its neighbours' clicks, and all are replaced at each redraw, which loses the focus.
  */
-export function Targets({ targets }: { targets: Target[] }) {
+export function Targets({ targets, reach = [12, 12] }: Props) {
   const [pointed, setPointed] = useState<number>();
   const [toX, toY] = [useXAxisScale(), useYAxisScale()];
-  if (!toX || !toY) return null;
-  const centreOf = ({ x, y }: Target): Pixel => [toX(x) ?? 0, toY(y) ?? 0];
-  const centres = targets.map(centreOf);
-  const words = pointed !== undefined && targets[pointed]?.words;
+  const centres = targets.map(({ x, y }): Pixel => [toX?.(x) ?? 0, toY?.(y) ?? 0]);
+  const lines = pointed !== undefined && targets[pointed]?.words.join("\n");
   return (
     <ZIndexLayer zIndex={DefaultZIndexes.label}>
-      {targets.map((target, index) => (
-        <polygon
-          key={index}
-          points={outline(centreOf(target), centres).join(" ")}
-          fill="none"
-          pointerEvents="all"
-          {...pointProps(target.words.join(", "), target.open)}
-          onMouseEnter={() => setPointed(index)}
-          onFocus={() => setPointed(index)}
-          onMouseLeave={() => setPointed(undefined)}
-          onBlur={() => setPointed(undefined)}
-        />
-      ))}
-      {words && (
+      {toX &&
+        targets.map(({ words, open }, index) => (
+          <rect
+            key={index}
+            className="chart-point"
+            {...boxAbout(centres[index] as Pixel, centres, reach)}
+            fill="none"
+            pointerEvents="all"
+            aria-label={words.join(", ")}
+            {...(open ? asButton(open) : { role: "img" })}
+            onMouseEnter={() => setPointed(index)}
+            onFocus={() => setPointed(index)}
+            onMouseLeave={() => setPointed(undefined)}
+            onBlur={() => setPointed(undefined)}
+          />
+        ))}
+      {lines && (
         <Tooltip
           active
           defaultIndex={pointed}
           cursor={false}
           isAnimationActive={false}
           wrapperStyle={{ zIndex: 2 }}
-          content={() => <div className="chart-tooltip">{words.join("\n")}</div>}
+          content={() => <div className="chart-tooltip">{lines}</div>}
         />
       )}
     </ZIndexLayer>
   );
 }
 
-/** A disc about a point, without what is nearer to another point. */
-function outline([x, y]: Pixel, all: Pixel[]): Pixel[] {
-  const near = all.filter(([u, v]) => Math.abs(u - x) < 2 * REACH && Math.abs(v - y) < 2 * REACH);
-  return DIRECTIONS.map(([dx, dy]) => {
-    const borders = near.map(([u, v]) => ((u - x) ** 2 + (v - y) ** 2) / (2 * ((u - x) * dx + (v - y) * dy)));
-    const radius = Math.min(REACH, ...borders.filter((distance) => distance > 0));
-    return [x + radius * dx, y + radius * dy];
-  });
+/** A rectangle about a point, which ends halfway to each neighbour. */
+function boxAbout([x, y]: Pixel, all: Pixel[], [across, down]: Pixel) {
+  for (const [u, v] of all) {
+    const [dx, dy] = [Math.abs(u - x) / 2, Math.abs(v - y) / 2];
+    if (dx >= across || dy >= down || dx + dy === 0) continue;
+    if (dx > dy) across = dx;
+    else down = dy;
+  }
+  return { x: x - across, y: y - down, width: 2 * across, height: 2 * down };
 }
 
-/** An SVG shape acts as a button only if it is told to. */
-export function pointProps(description: string, open: (() => void) | undefined) {
-  function onKeyDown(event: React.KeyboardEvent) {
+function asButton(open: () => void) {
+  function onKeyDown(event: KeyboardEvent) {
     if (event.key !== "Enter" && event.key !== " ") return;
     event.preventDefault();
-    open?.();
+    open();
   }
-  const button = open && { role: "button", tabIndex: 0, onClick: open, onKeyDown };
-  return { className: "chart-point", role: "img", "aria-label": description, ...button };
+  return { role: "button", tabIndex: 0, onClick: open, onKeyDown };
 }

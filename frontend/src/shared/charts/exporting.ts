@@ -15,7 +15,7 @@ export function toSvg(figure: HTMLElement): SVGElement {
     const scale = (drawing as SVGSVGElement).getCTM()?.a ?? 1;
     const group = element("g", { transform: `translate(${box.left - left} ${box.top - top}) scale(${scale})` });
     group.append(...[...drawing.children].map((child) => child.cloneNode(true)));
-    for (const unseen of group.querySelectorAll("title, desc, polygon.chart-point")) unseen.remove();
+    for (const unseen of group.querySelectorAll("title, desc, .chart-point")) unseen.remove();
     return { group, right: box.right };
   });
   // A wide drawing scrolls on the page, and is whole in the file.

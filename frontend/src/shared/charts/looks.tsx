@@ -1,8 +1,7 @@
 /** How series and axes look, for the charts and their legend alike. */
 import { Symbols, type SymbolsProps } from "recharts";
-import { withoutTrailingZeros } from "@/shared/units";
 import { colourAt, dashAt, FAINT_INK, markerAt, PAPER } from "./colours";
-import type { Look, Series, YAxis } from "./plot";
+import type { Look, Series } from "./plot";
 
 export const AXIS = {
   type: "number",
@@ -12,17 +11,13 @@ export const AXIS = {
   tick: { fill: FAINT_INK },
 } as const;
 
-export const tickText = (axis: YAxis) => (tick: number) => (tick === 0 ? "0" : withoutTrailingZeros(axis.format(tick)));
-
 /** Of the longest. Estimated, since a panel that is not drawn yet must keep its place. */
 export const textWidth = (texts: string[]) => 7 * Math.max(0, ...texts.map((text) => text.length));
 
-export function Marker({ look, ...props }: { look: Look } & Pick<SymbolsProps, "cx" | "cy" | "opacity">) {
+export function Marker({ look, ...props }: { look: Look } & Pick<SymbolsProps, "cx" | "cy" | "opacity" | "size">) {
   const colour = colourAt(look.colour);
-  const paint = look.hollow ? { fill: PAPER, stroke: colour, strokeWidth: 1.75 } : { fill: colour, stroke: PAPER };
-  return (
-    <Symbols type={markerAt(look.marker)} size={look.hollow ? 55 : 75} pointerEvents="none" {...paint} {...props} />
-  );
+  const paint = { fill: look.hollow ? PAPER : colour, stroke: colour, strokeWidth: 1.5 };
+  return <Symbols type={markerAt(look.marker)} size={45} pointerEvents="none" {...paint} {...props} />;
 }
 
 export function strokeOf({ look, guide }: Series) {

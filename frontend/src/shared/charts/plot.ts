@@ -100,6 +100,12 @@ export function intervalText({ low, high }: Pick<Point, "low" | "high">, axis: Y
   return (low !== high && formatInterval(low, high, axis.format)) || "";
 }
 
+/** The lines of a tooltip that follow a point's place. */
+export function valueText(point: Point, axis: YAxis): string[] {
+  const interval = intervalText(point, axis);
+  return [`${axis.title}: ${axis.format(point.y)}${interval && ` (${interval})`}`, ...(point.notes ?? [])];
+}
+
 /** An interval as Recharts takes it: how far it reaches below and above the value. */
 export function errorOf(value: number, { low, high }: Pick<Point, "low" | "high">) {
   return low == null || high == null || low === high ? undefined : [value - low, high - value];

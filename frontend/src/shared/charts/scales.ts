@@ -1,13 +1,18 @@
 /** The axes' ranges. Recharts would fit each panel by itself, and panels must share their scales to be compared. */
 import { getNiceTickValues } from "recharts";
 import { isPresent, unique } from "@/shared/collections";
-import { allSeries, type Plot } from "./plot";
+import { withoutTrailingZeros } from "@/shared/units";
+import { allSeries, type Plot, xText, type YAxis } from "./plot";
 
 /** As the props of a Recharts axis. */
 export interface Scale {
+  name: string;
   scale: "linear" | "log";
   domain: [number, number];
   ticks: number[];
+  tickFormatter: (tick: number) => string;
+  /** 0 where no tick may be left out. */
+  interval?: 0 | "preserveStartEnd";
 }
 
 const MOST_TICKS = 8;
@@ -28,34 +33,41 @@ export function moved(value: number, share: number, { scale, domain: [low, high]
   return scale === "log" ? value * (high / low) ** share : value + (high - low) * share;
 }
 
-/** Ticks at the measured values, with `room` at both ends as a share of their range. Names stand at 0, 1, 2 and so on. */
-export function xScale(plot: Plot, room = 0): Scale {
-  const { categories, log } = plot.x;
-  if (categories)
-    return { scale: "linear", domain: [-0.5, categories.length - 0.5], ticks: categories.map((_, index) => index) };
-  const measured = allSeries(plot).filter((series) => !series.guide);
-  const ticks = unique(measured.flatMap((series) => series.points.map((point) => Number(point.x)))).sort(
-    (a, b) => a - b,
-  );
+/** Names stand at 0, 1, 2 and so on, which leaves places beside them for points to dodge to. */
+export function namesScale(name: string, names: string[]): Scale {
+  const [ticks, tickFormatter] = [[...names.keys()], (tick: number) => names[tick] ?? ""];
+  return { name, scale: "linear", domain: [-0.5, names.length - 0.5], ticks, tickFormatter, interval: 0 };
+}
+
+/** With ticks at the measured values. */
+export function xScale(plot: Plot): Scale {
+  const points = allSeries(plot).flatMap((series) => (series.guide ? [] : series.points));
+  const ticks = unique(points.flatMap(({ x }) => (typeof x === "number" ? x : []))).sort((a, b) => a - b);
   const [low = 1, high = low] = [ticks[0], ticks.at(-1)];
-  if (low === high) return { scale: "linear", domain: [low - 1, low + 1], ticks };
-  const tight: Scale = { scale: log && low > 0 ? "log" : "linear", domain: [low, high], ticks };
-  return { ...tight, domain: [moved(low, -room, tight), moved(high, room, tight)] };
+  return {
+    name: plot.x.title,
+    scale: plot.x.log && 0 < low && low < high ? "log" : "linear",
+    domain: low < high ? [low, high] : [low - 1, low + 1],
+    ticks,
+    tickFormatter: (tick) => xText(plot.x, tick),
+    interval: "preserveStartEnd",
+  };
 }
 
 /** Holds all the values. A linear scale starts at zero, so that lengths compare. */
-export function valueScale(given: (number | null | undefined)[], log = false): Scale {
-  const values = given.filter(isPresent);
+export function valueScale(given: (number | null | undefined)[], { title: name, format, log, parity }: YAxis): Scale {
+  const values = [...given, parity].filter(isPresent);
   const [low, high] = [Math.min(...values), Math.max(...values)];
-  if (log && low > 0 && values.length > 0) return logScale(low, high);
-  const domain: Scale["domain"] = [Math.min(low, 0), high > 0 || low < 0 ? Math.max(high, 0) : 1];
-  const roomy = domain.map((end) => end * (1 + 2 * HEADROOM)) as Scale["domain"];
-  return { scale: "linear", domain: roomy, ticks: evenTicks(roomy) };
+  const tickFormatter = (tick: number) => (tick === 0 ? "0" : withoutTrailingZeros(format(tick)));
+  if (log && low > 0 && values.length > 0) return { name, scale: "log", ...logRange(low, high), tickFormatter };
+  const ends = [Math.min(low, 0), high > 0 || low < 0 ? Math.max(high, 0) : 1];
+  const domain = ends.map((end) => end * (1 + 2 * HEADROOM)) as Scale["domain"];
+  return { name, scale: "linear", domain, ticks: evenTicks(domain), tickFormatter };
 }
 
 export function yScale(plot: Plot): Scale {
   const values = allSeries(plot).flatMap((series) => series.points.flatMap(({ y, low, high }) => [y, low, high]));
-  return valueScale([...values, plot.y.parity], plot.y.log);
+  return valueScale(values, plot.y);
 }
 
 const within = (ticks: number[], [low, high]: Scale["domain"]) => ticks.filter((tick) => low <= tick && tick <= high);
@@ -63,20 +75,15 @@ const within = (ticks: number[], [low, high]: Scale["domain"]) => ticks.filter((
 const evenTicks = (domain: Scale["domain"]) => within(getNiceTickValues(domain, MOST_TICKS, true, "snap125"), domain);
 
 /** It ends just beyond the values, and not at the next power of ten, which can leave half of it empty. */
-function logScale(low: number, high: number): Scale {
+function logRange(low: number, high: number) {
   const margin = Math.max((high / low) ** HEADROOM, Math.sqrt((NARROWEST_LOG * low) / high));
   const domain: Scale["domain"] = [low / margin, high * margin];
   const first = Math.floor(Math.log10(domain[0]));
   const powers = Array.from({ length: Math.log10(domain[1]) - first + 1 }, (_, index) => first + index);
-  const ticksAt = (steps: number[]) =>
-    within(
-      powers.flatMap((power) => steps.map((step) => Number(`${step}e${power}`))),
-      domain,
-    );
-  const fine = ticksAt([1, 2, 5]);
-  return {
-    scale: "log",
-    domain,
-    ticks: fine.length < 3 ? evenTicks(domain) : fine.length > MOST_TICKS ? ticksAt([1]) : fine,
+  const ticksAt = (steps: number[]) => {
+    const ticks = powers.flatMap((power) => steps.map((step) => Number(`${step}e${power}`)));
+    return within(ticks, domain);
   };
+  const fine = ticksAt([1, 2, 5]);
+  return { domain, ticks: fine.length < 3 ? evenTicks(domain) : fine.length > MOST_TICKS ? ticksAt([1]) : fine };
 }

@@ -2,8 +2,8 @@ import { Button, Stack, Text } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { api, body } from "@/shared/api/client";
 import { Loaded, Problem } from "@/shared/ui/Loaded";
-import { save } from "./exporting";
-import { pdfOf, type PostedFigure } from "./posted";
+import { save } from "@/shared/charts/exporting";
+import { pdfOf, type PostedFigure } from "@/shared/charts/posted";
 import { SourceText } from "./SourceText";
 
 /** A figure for a paper: its pgfplots source, or a PDF that leaves the caption to the paper. */

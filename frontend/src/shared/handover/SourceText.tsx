@@ -1,7 +1,7 @@
 import { Button, Group } from "@mantine/core";
 import { useClipboard } from "@mantine/hooks";
 import type { ReactNode } from "react";
-import { save } from "./exporting";
+import { save } from "@/shared/charts/exporting";
 
 interface Props {
   label: string;

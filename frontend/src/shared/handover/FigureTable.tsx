@@ -1,6 +1,6 @@
 import { api, body } from "@/shared/api/client";
 import { PivotEditor } from "./PivotEditor";
-import type { PostedFigure } from "./posted";
+import type { PostedFigure } from "@/shared/charts/posted";
 
 /** The values of a chart, to be pivoted. */
 export default function FigureTable({ figure }: { figure: PostedFigure }) {
