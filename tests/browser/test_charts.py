@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import synthetic
-from tests.browser.actions import chart_csv, download
+from tests.browser.actions import button, chart_csv, download
 
 NAMES = ("first", "second", "third")
 
@@ -80,3 +80,17 @@ def test_a_heat_map_is_turned_to_fit_a_phone(page, alike):
     assert max(box["x"] + box["width"] for cell in cells.all() if (box := cell.bounding_box())) <= 360
     cells.last.click()
     expect(page.get_by_role("dialog")).to_contain_text("12 threads")
+
+
+def test_back_closes_a_case_and_closing_leaves_no_step_behind(page, alike):
+    page.goto("/machines")
+    point = speedups(page, alike, "facet=none").locator(".chart-point").first
+    address, case = page.url, page.get_by_role("dialog")
+    for close in (page.go_back, button(case, "Close").click):
+        point.click()
+        expect(case).to_be_visible()
+        close()
+        expect(case).to_be_hidden()
+        assert page.url == address
+    page.go_back()
+    expect(page).to_have_url("/machines")
