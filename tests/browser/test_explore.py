@@ -127,3 +127,12 @@ def test_compare_two_builds_and_follow_a_case_through_them(page, instance):
     history = page.get_by_role("figure", name="History")
     expect(history.get_by_role("listitem")).to_have_count(2)
     assert [row["Notes"] for row in chart_csv(page, history)] == ["'=old; 10 rounds", "'=new; 10 rounds"]
+
+
+def test_a_comparison_words_a_win_from_the_winners_side_where_a_phone_shows_it(page, instance):
+    slow, fast = (synthetic.store(instance, [synthetic.case([ns] * 6)])["id"] for ns in (263e6, 1e6))
+    page.set_viewport_size({"width": 360, "height": 2000})
+    page.goto(f"/compare?experiment={slow}&experiment={fast}")
+    verdict = table_rows(page, "Ratios").get_by_role("cell").nth(1)
+    expect(verdict).to_contain_text("faster 263× as fast")
+    expect(verdict).to_be_in_viewport(ratio=1)

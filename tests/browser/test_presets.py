@@ -57,6 +57,12 @@ def test_ours_beside_the_published_by_either_timer(page, instance):
     assert table.evaluate("table => table.scrollWidth <= table.clientWidth")
 
 
+def test_a_published_time_is_written_as_ours_are(page):
+    page.goto("/papers/al-khatib-saif?table=4&metric=time")
+    row = table_rows(page, "Published and measured").filter(has_text="printed as 18.733 ms")
+    expect(row.locator(".estimate").first).to_have_text("18.7 ms")
+
+
 def test_libraries_are_ranked_with_their_versions_and_work(page, instance):
     axes = {"algorithm": "ec-multiply", "curve": "P-256", "key_bits": 256, "phases": ["multiply"]}
     peer = {"library": "OpenSSL 9.9", "work": "constant time"}

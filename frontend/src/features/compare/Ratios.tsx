@@ -4,13 +4,14 @@ import { letterOf } from "@/shared/api/experiments";
 import type { Comparison } from "@/shared/api/types";
 import { toCsv } from "@/shared/charts/csv";
 import { save } from "@/shared/charts/exporting";
+import { formatSpeed } from "@/shared/results/speeds";
 import { Badge } from "@/shared/ui/Badge";
 import { type Column, DataTable } from "@/shared/ui/DataTable";
 import { Empty } from "@/shared/ui/Empty";
 import { Estimate } from "@/shared/ui/Estimate";
 import { FlagAdvice } from "@/shared/ui/Flags";
 import { Section } from "@/shared/ui/Section";
-import { counted, formatRatio, formatTime } from "@/shared/units";
+import { counted, formatInterval, formatTime } from "@/shared/units";
 
 type ComparedRow = Comparison["rows"][number];
 
@@ -27,6 +28,7 @@ export function Ratios({ comparison }: { comparison: Comparison }) {
       </Section>
     );
   }
+  const places = [...comparison.experiments.keys()];
   const download = (
     <Button
       size="xs"
@@ -39,16 +41,25 @@ export function Ratios({ comparison }: { comparison: Comparison }) {
   return (
     <Section title="Matching cases" actions={download}>
       <Text size="sm" c="dimmed">
-        Each ratio is a time over A&apos;s, with its 95% interval, so below 1 is faster.
+        Each case against A&apos;s, with its 95% interval.
         {unmatched.length > 0 && ` Without a match: ${unmatched.join(", ")}.`}
       </Text>
       <DataTable
         label="Ratios"
         rows={ofPhase.length > 0 ? ofPhase : comparison.rows}
         columns={[
-          { title: "Case", cell: (row) => <div style={{ minWidth: "10rem" }}>{row.label}</div> },
-          { title: "Phase", cell: (row) => row.phase },
-          ...comparison.experiments.flatMap((_, index) => columnsOf(index)),
+          {
+            title: "Case",
+            cell: (row) => (
+              <>
+                {row.label}
+                <div className="aside">{row.phase}</div>
+              </>
+            ),
+          },
+          // Before the times, so that a phone shows them.
+          ...places.slice(1).map(verdictColumn),
+          ...places.map(timeColumn),
         ]}
       />
       <FlagAdvice flags={["unpaired"]} />
@@ -56,28 +67,35 @@ export function Ratios({ comparison }: { comparison: Comparison }) {
   );
 }
 
-function columnsOf(index: number): Column<ComparedRow>[] {
-  const letter = letterOf(index);
-  const time: Column<ComparedRow> = {
-    title: `Time of ${letter}`,
-    numeric: true,
-    cell: ({ cells }) => <Estimate value={cells[index]?.median_ns} format={formatTime} />,
-  };
-  if (index === 0) return [time];
-  return [
-    time,
-    {
-      title: `${letter} over A`,
-      numeric: true,
-      cell: ({ cells: { [index]: cell } }) => (
-        <Estimate value={cell?.ratio} low={cell?.ratio_low} high={cell?.ratio_high} format={formatRatio} />
-      ),
-    },
-    {
-      title: `${letter} is`,
-      cell: ({ cells: { [index]: cell } }) => cell && <Direction low={cell.ratio_low} high={cell.ratio_high} />,
-    },
-  ];
+type Cell = NonNullable<ComparedRow["cells"][number]>;
+
+const timeColumn = (index: number): Column<ComparedRow> => ({
+  title: `Time of ${letterOf(index)}`,
+  numeric: true,
+  cell: ({ cells }) => <Estimate value={cells[index]?.median_ns} format={formatTime} />,
+});
+
+const verdictColumn = (index: number): Column<ComparedRow> => ({
+  title: `${letterOf(index)} against A`,
+  cell: ({ cells: { [index]: cell } }) => cell && <Verdict {...cell} />,
+});
+
+/** The ratio is one of times. A win is turned round, since 263× as fast is easier to read than 0.0038× as long. */
+function Verdict({ ratio, ratio_low: low, ratio_high: high }: Cell) {
+  if (ratio === null) return null;
+  const [how, value, bounds] =
+    ratio < 1
+      ? ["fast", 1 / ratio, formatInterval(high && 1 / high, low && 1 / low, formatSpeed)]
+      : ["long", ratio, formatInterval(low, high, formatSpeed)];
+  return (
+    <>
+      <Direction low={low} high={high} />{" "}
+      <span className="estimate">
+        {formatSpeed(value)} as {how}
+      </span>
+      <div className="aside">{bounds}</div>
+    </>
+  );
 }
 
 function Direction({ low, high }: { low: number | null; high: number | null }) {

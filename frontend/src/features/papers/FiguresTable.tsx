@@ -99,9 +99,12 @@ function Judged({ figure: { verdict, misprinted, flags } }: { figure: PublishedF
 }
 
 function Published({ figure: { printed, published, metric } }: { figure: PublishedFigure }) {
+  // A time stands beside ours, so it is written in the same way.
+  const shown = (metric !== "time" && printed) || METRICS[metric].format(published);
   return (
     <>
-      <div className="estimate">{printed ?? METRICS[metric].format(published)}</div>
+      <div className="estimate">{shown}</div>
+      {printed && printed !== shown && <div className="aside">printed as {printed}</div>}
       {printed === null && <div className="aside">from its times</div>}
     </>
   );
