@@ -2,10 +2,11 @@
 import { expect, test } from "vitest";
 import type { Catalogue, Metric, Row } from "@/shared/api/types";
 import { allSeries } from "@/shared/charts/plot";
+import { isLength, labelOf } from "@/shared/results/dimensions";
 import { testPhase, testRows } from "@/shared/results/testRows";
 import { headingOf } from "./heading";
 import { toPlot } from "./toPlot";
-import { resolveView } from "./view";
+import { companionsOf, resolveView, undrawn } from "./view";
 
 const catalogue = {
   algorithms: [
@@ -69,4 +70,34 @@ test("bytes a second never share an axis with operations a second", () => {
     [200],
   ]);
   expect(headingOf(viewOf("y=throughput")).caption).toContain("4 results of ecdsa, ml-kem");
+});
+
+test("a crowded chart of algorithms hides none of them for having another length", () => {
+  const many = testRows(
+    ...["a", "b", "c", "d", "e"].flatMap((implementation) =>
+      [1, 2].map((threads) => ({ ...ecdsa, implementation, threads, message_length: 128 })),
+    ),
+    ...[1, 2].map((threads) => ({ ...kem(768), threads, message_length: 64 })),
+  );
+  const view = resolveView(many, phases, new URLSearchParams(), catalogue, metrics);
+  expect(new Set(view.rows.map((row) => row.algorithm))).toEqual(new Set(["ecdsa", "ml-kem"]));
+});
+
+test("results without the x axis are counted, and not passed off as drawn", () => {
+  const view = viewOf("x=parameter_set&y=time");
+  expect(undrawn(view)).toHaveLength(3);
+  expect(headingOf(view).caption).toContain("Not drawn, for want of a value: 3 results of ecdsa, rsa");
+});
+
+test("a program without a length gets no chart of throughput", () => {
+  const program = testRows(...[1, 2].map((threads) => ({ algorithm: "mine", threads, throughput_per_s: null })));
+  const view = resolveView(program, [testPhase("encrypt")], new URLSearchParams());
+  expect(companionsOf(view).map(({ name }) => name)).toEqual(["time"]);
+});
+
+test("a length of one is in the singular", () => {
+  const one = testRows({ ...ecdsa, message_length: 1 }, { ...ecdsa, message_length: 2 });
+  const view = resolveView(one, phases, new URLSearchParams("x=implementation"), catalogue, metrics);
+  const length = view.dimensions.filter(isLength);
+  expect(one.map((row) => labelOf(row, length))).toEqual(["1 operation", "2 operations"]);
 });

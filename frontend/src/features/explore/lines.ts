@@ -5,6 +5,7 @@ import {
   CURVE,
   type Dimension,
   isAlgorithm,
+  isLength,
   isSize,
   KEY_BITS,
   labelOf,
@@ -69,46 +70,49 @@ export function namedByX({ dimensions, x, colour, facet }: Layout): Dimension[] 
   return isAlgorithm(x) ? [x, ...dimensions.filter((one) => isSize(one) && one !== colour && one !== facet)] : [x];
 }
 
+/** The dimensions that the x axis accounts for in these panels, and that therefore part no lines. */
+export function impliedByX(layout: Layout, panels: Row[][]): Dimension[] {
+  const { dimensions, x, colour, facet } = layout;
+  const followers = isAlgorithm(x) ? dimensions.filter(isLength) : isSize(x) ? [CURVE, KEY_BITS] : [];
+  return [
+    ...namedByX(layout),
+    WORKERS,
+    ...(x === WORKERS ? [PROCESSES, THREADS].filter((one) => one !== colour && one !== facet) : []),
+    ...followers.filter((one) => panels.every((rows) => follows(one, x, rows))),
+  ];
+}
+
+/** Whether each value of the leader comes with one value of the dimension, as each algorithm with its usual length. */
+export function follows(dimension: Dimension, leader: Dimension, rows: Row[]): boolean {
+  return groupsOf(rows, leader.of).every(([, same]) => unique(same.map(dimension.of)).length === 1);
+}
+
 /** The dimensions that differ within a panel and that the x axis does not account for. */
 function splitters(layout: Layout, panels: Row[][]): Dimension[] {
   const { dimensions, x, colour, facet } = layout;
-  const implied = [...namedByX(layout), WORKERS];
-  if (x === WORKERS) implied.push(...[PROCESSES, THREADS].filter((one) => one !== colour && one !== facet));
-  if (x === CURVE) implied.push(KEY_BITS);
-  if (x === KEY_BITS && panels.every(hasOneCurvePerSize)) implied.push(CURVE);
+  const implied = impliedByX(layout, panels);
   const differing = new Set(panels.flatMap((rows) => naming(dimensions, rows)));
   // A colour means the same in every panel, so a line is named for it even where it is alone.
-  if (colour && colour !== facet) differing.add(colour);
-  // Each algorithm has a usual length, which then tells no two of its cases apart.
-  const oneLength = (rows: Row[]) =>
-    groupsOf(rows, (row) => row.algorithm).every(
-      ([, own]) => unique(own.map((row) => row.message_length)).length === 1,
-    );
-  if (isAlgorithm(x) && panels.every(oneLength))
-    implied.push(...dimensions.filter((one) => one.name === "message_length" && one !== colour));
-  return dimensions.filter((one) => differing.has(one) && !implied.includes(one));
-}
-
-export function hasOneCurvePerSize(rows: Row[]): boolean {
-  return groupsOf(rows, (row) => row.key_bits).every(([, same]) => unique(same.map((row) => row.curve)).length === 1);
+  const coloured = (one: Dimension) => one === colour && one !== facet && one !== x && one !== WORKERS;
+  return dimensions.filter((one) => coloured(one) || (differing.has(one) && !implied.includes(one)));
 }
 
 const caseKey = (row: Row, number: number | null) => `${row.experiment_id} ${row.phase} ${number}`;
 
 /** The server says which line against workers a row is on, and where that line starts. */
 function scalingLines(alike: NonEmpty<Row>[], byNumber: Map<string, Row>) {
-  const lines = alike.flatMap((rows) =>
+  const grown = alike.map((rows) =>
     groupsOf(
       rows.filter((row) => row.scaling_line !== null),
       (row) => row.scaling_line ?? "",
-    ).map(([kind, grown]) => {
-      const start = byNumber.get(caseKey(grown[0], grown[0].scaling_origin_case));
-      return { kind, rows: (start ? [start, ...grown] : grown) as NonEmpty<Row> };
+    ).map(([kind, own]) => {
+      const start = byNumber.get(caseKey(own[0], own[0].scaling_origin_case));
+      return { kind, rows: (start ? [start, ...own] : own) as NonEmpty<Row> };
     }),
   );
-  const drawn = new Set(lines.flatMap((line) => line.rows));
-  const alone = alike.flat().filter((row) => !drawn.has(row));
-  return [...lines, ...alone.map((row) => ({ kind: "serial", rows: [row] as NonEmpty<Row> }))];
+  const drawn = new Set(grown.flat().flatMap((line) => line.rows));
+  const alone = (row: Row) => (drawn.has(row) ? [] : { kind: "serial", rows: [row] as NonEmpty<Row> });
+  return alike.flatMap((rows, place) => [...(grown[place] ?? []), ...rows.flatMap(alone)]);
 }
 
 /** Only an imported sweep without a serial run has other than 1 among them. */

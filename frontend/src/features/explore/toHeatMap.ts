@@ -3,7 +3,7 @@ import type { HeatMap } from "@/shared/charts/plot";
 import { groupsOf, unique } from "@/shared/collections";
 import { CURVE, KEY_BITS, labelOf, PROCESSES, THREADS, valuesOf, varying, WORKERS } from "@/shared/results/dimensions";
 import { type Context, pointOf, yAxisOf } from "./toPlot";
-import { hasOneCurvePerSize } from "./lines";
+import { follows } from "./lines";
 import type { View } from "./view";
 
 export function toHeatMap(view: View, context: Context): HeatMap {
@@ -18,7 +18,7 @@ export function toHeatMap(view: View, context: Context): HeatMap {
     bySize ? a.workers - b.workers || a.processes - b.processes : a.threads - b.threads,
   );
 
-  const shown = [down, PROCESSES, THREADS, WORKERS, down === KEY_BITS && hasOneCurvePerSize(rows) && CURVE];
+  const shown = [down, PROCESSES, THREADS, WORKERS, down === KEY_BITS && follows(CURVE, KEY_BITS, rows) && CURVE];
   const rest = varying(view.dimensions, rows).filter((one) => !shown.includes(one));
   return {
     across: { title: bySize ? "Workers (processes × threads)" : THREADS.title, values: unique(inOrder.map(columnOf)) },

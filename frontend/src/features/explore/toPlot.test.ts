@@ -38,6 +38,12 @@ test("another split starts from its serial baseline", () => {
   expect(linesOf(rows)).toEqual({ "split pipeline": "1:1 2:1.5", "Ideal, up to 2 workers": "1:1 2:2" });
 });
 
+test("a case without parallel forms keeps its place among the lines", () => {
+  const other = { implementation: "openssl", scaling_origin_case: 2 };
+  const rows = testRows({}, other, { ...other, threads: 2 });
+  expect(Object.keys(linesOf(rows, "y=time"))).toEqual(["tuned", "openssl"]);
+});
+
 test("there is no ideal against somebody else's serial run", () => {
   expect(Object.keys(linesOf(hybrid, "reference=fastest")).join()).not.toContain("Ideal");
 });

@@ -10,7 +10,6 @@ import {
   IMPLEMENTATION,
   isAlgorithm,
   isNumeric,
-  isSize,
   lengthUnit,
   KEY_BITS,
   labelOf,
@@ -22,7 +21,7 @@ import {
   WORKERS,
 } from "@/shared/results/dimensions";
 import { ALL, ONLY, suitsAll, wantedRows } from "./address";
-import { facetsOf, type Layout } from "./lines";
+import { facetsOf, impliedByX, type Layout } from "./lines";
 import type { Question } from "./requests";
 import { type Measure, measuresOf, LATENCY, OPERATIONS, SPEEDUP, THROUGHPUT, TIME } from "./measures";
 
@@ -103,7 +102,6 @@ export function resolveView(
   }[chart];
   if (taken.includes(WORKERS)) taken.push(PROCESSES, THREADS);
   if (taken.includes(KEY_BITS) || taken.includes(CURVE)) taken.push(KEY_BITS, CURVE);
-  if (chart === "lines" && isAlgorithm(x)) taken.push(...dimensions.filter(isSize));
 
   const { reference, phase: chosenPhase = ALL } = wantedRows(params, phases);
   const phase = { dimension: PHASE, values: phases.map(({ name }) => name), chosen: chosenPhase };
@@ -115,6 +113,8 @@ export function resolveView(
   let planned = filters.reduce(passing, all);
 
   const layout: Layout = { dimensions, x, colour, facet: lined("facet") };
+  // To filter these would take places off the x axis, and hide whole algorithms.
+  if (chart === "lines") taken.push(...impliedByX(layout, [planned]));
   if (
     chart === "lines" &&
     !params.has("facet") &&
@@ -154,7 +154,7 @@ export function resolveView(
     if (!free || valuesOf(filter.dimension, planned).length < 2 || !crowded()) continue;
     const chosen = commonest(filter.dimension, planned);
     const fewer = passing(planned, { ...filter, chosen });
-    // Hiding results is no use if as many lines remain, as when algorithms differ in their usual lengths.
+    // Hiding results is no use if as many lines remain.
     if (chart === "lines" && countLines(fewer, layout) === countLines(planned, layout)) continue;
     [filter.chosen, planned] = [chosen, fewer];
   }

@@ -28,6 +28,7 @@ export const WORKERS = column("workers", "Workers", (count: number) => counted(c
 const PARAMETER_SET = "parameter_set";
 
 export const isAlgorithm = ({ name }: Dimension) => name === "algorithm";
+export const isLength = ({ name }: Dimension) => name === "message_length";
 export const isSize = ({ name }: Dimension) => [CURVE.name, KEY_BITS.name, PARAMETER_SET].includes(name);
 
 /** A parameter set is spoken with its algorithm, as the standards do: ML-KEM-768. */
