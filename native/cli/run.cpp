@@ -92,7 +92,9 @@ void time_keygen(Harness& harness, const Trial& trial, const Workload& workload,
 Json outcome_of(const Phase& phase, const Batch& batch, const std::vector<int64_t>& shown) {
   Json outcome = {{"items", Json::object()}};
   outcome["checked"] = phase.check ? Json(phase.check(batch)) : Json();
-  outcome["digest"] = phase.randomised ? Json() : Json(to_hex(digest_of(phase, batch)));
+  outcome["digest"] = phase.randomised ? Json() : Json(to_hex(digest_of(phase, batch, phase.digested_bytes)));
+  if (batch.count > 0 && phase.present(0, batch.outputs_of(0)).size() > phase.digested_bytes)
+    outcome["full_digest"] = to_hex(digest_of(phase, batch));
   for (const size_t index : shown)
     outcome["items"][std::to_string(index)] = to_hex(phase.present(index, batch.outputs_of(index)));
   return outcome;

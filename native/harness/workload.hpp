@@ -23,7 +23,7 @@ struct Phase {
   std::function<Buffer(size_t index, Bytes item)> present = [](size_t, Bytes item) {
     return Buffer(item.begin(), item.end());
   };
-  // How much of each presented item goes into the digest.
+  // How much of each presented item every implementation computes. Any more goes into a second digest.
   size_t digested_bytes = SIZE_MAX;
   // The engine is given one item at a time, whatever its batch.
   bool one_by_one = false;

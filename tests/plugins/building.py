@@ -13,7 +13,11 @@ def shared_object(path: Path, source: str, *flags: object) -> Path:
     return path
 
 
-def faulty(folder: Path, fault: str) -> Path:
-    source = (Path(__file__).parent / "faulty.c").read_text()
+def around_openssl(path: Path, source_name: str, *flags: str) -> Path:
+    source = (Path(__file__).parent / source_name).read_text()
     wrapped = NATIVE_BINARY.parent / "plugins/openssl.so"
-    return shared_object(folder / f"{fault}.so", source, f'-DFAULT="{fault}"', f'-DWRAPPED="{wrapped}"', "-ldl")
+    return shared_object(path, source, *flags, f'-DWRAPPED="{wrapped}"', "-ldl")
+
+
+def faulty(folder: Path, fault: str) -> Path:
+    return around_openssl(folder / f"{fault}.so", "faulty.c", f'-DFAULT="{fault}"')

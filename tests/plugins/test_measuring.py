@@ -7,7 +7,7 @@ import pytest
 from pkbench.paths import EXAMPLE_PLUGIN
 from pkbench.plugins import store
 from tests.instance import Instance
-from tests.plugins.building import faulty
+from tests.plugins.building import around_openssl, faulty
 
 CAUSES = {
     "crashes": "SIGSEGV|Segmentation fault",
@@ -24,6 +24,7 @@ def lab(tmp_path_factory):
     folder = tmp_path_factory.mktemp("plugins")
     for fault in ["none", *CAUSES, *UNLOADABLE]:
         faulty(folder / "added", fault)
+    around_openssl(folder / "added/wrong-y.so", "wrong_y.c", "-DITEM=37")
     with Instance(folder, plugins_dir=folder / "added") as started:
         yield started
 
@@ -51,6 +52,15 @@ def test_a_faulty_plugin_fails_alone_with_its_cause(lab):
     errors = {row["implementation"]: row["error"] for row in rows}
     for name, cause in CAUSES.items():
         assert re.search(cause, errors[name]), name
+
+
+@pytest.mark.parametrize("interleave", ["passes", "runs"])
+def test_a_wrong_y_that_the_oracle_does_not_see_is_found(lab, interleave):
+    spec = {"algorithm": "ec-multiply", "curve": "P-256", "message_length": 60, "rounds": 1, "interleave": interleave}
+    rows = lab.results(lab.measure(spec | {"implementation": ["wrong-y", "openssl", "portable"]}))
+    errors = {row["implementation"]: row["error"] for row in rows if row["error"]}
+    assert list(errors) == ["wrong-y"]
+    assert "its digest differs" in errors["wrong-y"]
 
 
 @pytest.mark.parametrize(("name", "cause"), UNLOADABLE.items())

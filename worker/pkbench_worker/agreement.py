@@ -17,13 +17,15 @@ class Agreement:
         # By round, then by what must agree: each case's digest.
         self._votes: dict[int, dict[Hashable, dict[int, str]]] = defaultdict(lambda: defaultdict(dict))
 
-    def add(self, case: Case, round_: int, phase: str, digest: str | None) -> None:
+    def add(self, case: Case, round_: int, phase: str, *digests: str | None) -> None:
+        """Each of the digests is compared among the cases that have one in its place."""
         if case.implementation in self._added_plugins:
             self._guests.add(case.id)
         # Randomised output has no digest. New keys need not agree either; gmpy2 has checked each of them whole.
-        if digest and phase_named(phase).deterministic:
-            # Another version of a program may well print another result.
-            self._votes[round_][case.work_key, case.work_scale, case.version, phase][case.id] = digest
+        for place, digest in enumerate(digests):
+            if digest and phase_named(phase).deterministic:
+                # Another version of a program may well print another result.
+                self._votes[round_][case.work_key, case.work_scale, case.version, phase, place][case.id] = digest
 
     def dissenters(self, round_: int, trusted: Collection[int]) -> set[int]:
         """Of these cases, those with a digest that is not the majority's. Without a majority, all of its voters."""

@@ -123,7 +123,7 @@ class Job:
                 self._fail(case, outcome)
                 continue
             for timed in outcome.phases:
-                self._agreement.add(case, round_, timed.phase, timed.digest)
+                self._agreement.add(case, round_, timed.phase, timed.digest, timed.full_digest)
             self._record.run(case, round_, positions[case.id], outcome)
 
     def _prepare(self, case: Case) -> bool:

@@ -27,6 +27,8 @@ class Timed(BaseModel):
     wall_ns: PositiveFloat
     repetitions: PositiveInt = 1
     digest: str | None = None
+    # Where `digest` leaves out a part that only some implementations compute, such as a point's y.
+    full_digest: str | None = None
     metrics: dict[str, Amount] = {}
 
     @model_validator(mode="before")

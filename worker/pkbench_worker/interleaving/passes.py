@@ -75,8 +75,8 @@ class Passes(Runs):
             # The binary's own figures are those of its quickest turn.
             for place, own in enumerate(run.phases):
                 if found := timed[one].get(own.phase):
-                    run.phases[place] = found.model_copy(
-                        update={"digest": own.digest, "metrics": own.metrics | found.metrics}
+                    run.phases[place] = own.model_copy(
+                        update=found.model_dump(exclude_unset=True) | {"metrics": own.metrics | found.metrics}
                     )
                 else:
                     self.repetitions[one.case.id][own.phase] = own.repetitions
