@@ -122,6 +122,7 @@ def test_without_a_view_it_has_every_phase_and_leads_with_the_answer(instance, s
     assert not [name for name in files if "view" in name]
     sentence = instance.get(f"/experiments/{swept['id']}/answer")["contests"][0]["sentence"]
     assert files["report.tex"].index(sentence) < files["report.tex"].index(r"\begin{figure}")
+    assert "bars are speedups over the case that has implementation=openssl" in files["report.tex"]
 
 
 @pytest.mark.parametrize("name", ["report.zip", "report.html", "table"])

@@ -1,12 +1,14 @@
 import io
+import itertools
 import re
+import subprocess
 import zipfile
 from pathlib import Path
 
 from pkbench.documents import read_document
 from pkbench.specs.schema import Spec
 from tests.synthetic import case, noisy, store
-from tests.typesetting import ALL_LATIN, SPECIAL, compiled_text, needs_tex
+from tests.typesetting import ALL_LATIN, SPECIAL, compiled_text, fonts_of, needs_tex
 
 
 def unpack(instance, experiment, folder):
@@ -93,6 +95,33 @@ def test_a_report_of_several_algorithms_says_how_each_was_checked(instance, tmp_
         "a pass of their own",
     ):
         assert words in tex
+
+
+@needs_tex
+def test_the_pdf_has_outline_fonts_distinct_captions_and_each_part_under_its_heading(instance, tmp_path):
+    name = "an implementation whose name is too long for one line of a legend"
+    cases = [
+        case([1e6 / threads] * 6, phases=["sign", "verify"], threads=threads, implementation=one)
+        for one in (name, "next")
+        for threads in (1, 2, 3, 5, 8, 13, 21, 34, 55)
+    ]
+    unpack(instance, store(instance, cases, cores=2), tmp_path)
+    text = compiled_text(tmp_path)
+    assert fonts_of(tmp_path / "report.pdf") == {("Type 1", True)}
+    assert re.findall(r"Phase: \w+|Results in the phase \w+|Methods", text) == [
+        *(one for phase in ("sign", "verify") for one in (f"Phase: {phase}", *[f"Results in the phase {phase}"] * 2)),
+        "Methods",
+    ]
+    captions = re.findall(r"\\caption\{(.*)\}", (tmp_path / "report.tex").read_text())
+    assert len(set(captions)) == len(captions) == 6
+    assert "ymode=log" in (tmp_path / "parts/sign-figure-1.tex").read_text()
+
+    # The wrapped entry's last word lies above the next entry.
+    words = subprocess.check_output(["pdftotext", "-bbox", tmp_path / "report.pdf", "-"], text=True)
+    boxes = re.findall(r'yMin="(\S+)" xMax="\S+" yMax="(\S+)">(legend|next)<', words)
+    pairs = [(above, below) for above, below in itertools.pairwise(boxes) if (above[2], below[2]) == ("legend", "next")]
+    assert pairs
+    assert not any(abs(float(above[0]) - float(below[0])) < 6 for above, below in pairs)
 
 
 def test_a_phase_names_a_file_only_if_it_is_a_plain_word(instance, tmp_path):

@@ -95,8 +95,10 @@ def test_bad_input_exits_2(instance, flags, cause):
     assert cause in run.stderr
 
 
-def test_the_answer_comes_first_and_the_table_shares_its_baseline(instance):
-    run = instance.cli("measure", "-", "--threads", "1", "--crt", "true,false", input=SPEC)
+def test_the_answer_comes_first_and_the_table_shares_its_baseline(instance, tmp_path):
+    report = tmp_path / "report.html"
+    run = instance.cli("measure", "-", "--threads", "1", "--crt", "true,false", "--report", report, input=SPEC)
+    assert "Speedup is over the case that has crt=true" in report.read_text()
     assert re.match(r"“crt \w+” encrypts [\d.]+ times as fast as “crt \w+”, but there are too few rounds", run.stdout)
     assert "Speedup is against the case that has crt=true" in run.stdout
 

@@ -35,7 +35,14 @@ def check_report_path(path: Path) -> None:
 def save_reports(client: Client, group: list[dict[str, Any]], path: Path, reference: str | None) -> None:
     """Those of several machines are numbered in the order of their tables."""
     name = "report.html" if path.suffix.lower() in (".html", ".htm") else "report.zip"
-    view = {"reference": reference} if reference else {}
     for number, experiment in enumerate(group, start=1):
+        baseline = reference or _baseline_of_bars(client, experiment["id"])
+        view = {"reference": baseline} if baseline else {}
         content = client.request("GET", f"/experiments/{experiment['id']}/{name}", params=view).content
         write_file(path.with_stem(f"{path.stem}-{number}") if len(group) > 1 else path, content)
+
+
+def _baseline_of_bars(client: Client, experiment_id: str) -> str | None:
+    """Where the workers do not vary, the printed table takes the answer's baseline, and so must the report's."""
+    answer = client.json("GET", f"/experiments/{experiment_id}/answer")
+    return None if answer["gains_reference"] else str(answer["reference"])

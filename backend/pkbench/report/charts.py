@@ -59,7 +59,8 @@ def phase_figures(shown: Shown, rows: Sequence[Cells]) -> list[Figure]:
     compared = [row for row in rows if SPEEDUP.of(row)]
     if len(values_of(WORKERS, compared)) < 2:
         return dots_figures(shown, rows, TIME)
-    layout = PlotLayout(WORKERS, log_x=True, most_lines=_LINES_IN_FIGURE)
+    log_y = spans_widely([row["speedup"] for row in compared])
+    layout = PlotLayout(WORKERS, log_x=True, log_y=log_y, most_lines=_LINES_IN_FIGURE)
     title = f"Speedup in the phase {rows[0][PHASE]}"
     return _figures(plots(shown, compared, SPEEDUP, layout), title, shown.caption(compared, SPEEDUP))
 

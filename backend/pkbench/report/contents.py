@@ -20,7 +20,8 @@ from pkbench.report.view import ChartLayout
 from pkbench.results.answer import answer
 from pkbench.results.display import Cells, metric_columns, work_notes
 from pkbench.results.flags import ADVICE
-from pkbench.results.schemas import Contest, Statement
+from pkbench.results.references import describe_reference
+from pkbench.results.schemas import Contest, ExperimentAnswer, Statement
 from pkbench.results.series import Measured
 from pkbench.units import counted
 
@@ -62,12 +63,15 @@ def report_of(shown: Shown, layout: ChartLayout) -> Report:
     numbers = {name: number for number, name in enumerate(grouped(shown.every_row, lambda row: row.phase), start=1)}
     # Those that pkbench adds tell least.
     by_phase = grouped(sorted(shown.rows, key=lambda row: row[PHASE] in ADDED_PHASES), lambda row: row[PHASE])
+    selection = shown.selection
+    reference = selection.reference if selection.reference_given else None
+    found = answer(Measured(shown.experiment, shown.measured.series, selection.phase), reference, selection.only)
     try:
         sections = [
-            _answer(shown),
-            *([_view(shown, layout)] if shown.selection.measure or layout != ChartLayout() else []),
+            _answer(shown, found),
+            *([_view(shown, layout)] if selection.measure or layout != ChartLayout() else []),
             *(_phase(shown, numbers[name], rows) for name, rows in by_phase.items()),
-            _methods(shown, paper),
+            _methods(shown, found, paper),
             _notes(shown),
         ]
     except ValidationError as error:
@@ -75,10 +79,7 @@ def report_of(shown: Shown, layout: ChartLayout) -> Report:
     return Report(shown.experiment.name, paper, [one for one in sections if one.paragraphs or one.parts or one.closing])
 
 
-def _answer(shown: Shown) -> Section:
-    selection = shown.selection
-    reference = selection.reference if selection.reference_given else None
-    found = answer(Measured(shown.experiment, shown.measured.series, selection.phase), reference, selection.only)
+def _answer(shown: Shown, found: ExperimentAnswer) -> Section:
     drawn, undrawn = found.contests[:_FIGURES_OF_A_KIND], found.contests[_FIGURES_OF_A_KIND:]
     section = Section("Answer")
     for place, contest in enumerate(drawn, start=1):
@@ -109,9 +110,11 @@ def _view(shown: Shown, layout: ChartLayout) -> Section:
     return section
 
 
-def _methods(shown: Shown, paper: Paper | None) -> Section:
+def _methods(shown: Shown, found: ExperimentAnswer, paper: Paper | None) -> Section:
     selection = shown.selection
     section = Section("Methods", [methods_paragraph(shown.experiment, shown.every_row, selection.reference)])
+    if found.contests and found.reference != selection.reference:
+        section.paragraphs.append(f"The answer's bars are speedups over {describe_reference(found.reference)}.")
     if paper:
         section.paragraphs.append(f"It reruns: {paper.citation} The entry is in references.bib.")
     if len(shown.rows) < len(shown.every_row):
