@@ -119,6 +119,19 @@ def test_a_handshake_adds_up_what_each_party_does_and_sends(tls):
     assert hybrid["total_bytes"] == 2465
 
 
+def test_a_handshake_says_when_its_library_needs_a_batch(instance, tls):
+    cases = tls_timings.cases()
+    for one in cases:
+        for sample in one["samples"] if one["axes"]["implementation"] == "other" else []:
+            sample["latency_batch"] = 8
+    guide = instance.get("/libraries", experiment=store(instance, cases)["id"])
+    server, client = (guide["handshakes"][0][party] for party in ("server", "client"))
+    assert (server["batch"], client["batch"], server["steps"][-1]["note"]) == (8, 1, "as its share of a batch of 8")
+    for found, batched in ((guide, True), (tls, False)):
+        said = " ".join(sentence for one in found["answers"] for sentence in one["sentences"])
+        assert ("on one core, in batches of 8." in said, "with 8 handshakes at once" in said) == (batched, batched)
+
+
 def test_the_answers_name_winners_only_where_the_intervals_do(instance, tls):
     fastest, libraries, post_quantum, scaling, latency = (" ".join(one["sentences"]) for one in tls["answers"])
     assert "Signing: ECDSA P-256 in other, 100,000 a second on one core. Next is ML-DSA-44" in fastest

@@ -74,6 +74,8 @@ def _fastest(title: str, timed: Sequence[Contender]) -> _Said:
     leader, *others = timed
     best = leader.libraries[0]
     sentence = f"{title}: {_in_best(leader)}, {_count(best.per_s.value)} a second on one core"
+    if (batch := max(one.latency_batch or 1 for one in best.operations)) > 1:
+        sentence += f", in batches of {batch}"
     tied = [_in_best(one) for one in others if not _is_beaten(one.speed)]
     flags = [*best.flags, *(flag for one in others[:1] for flag in one.libraries[0].flags)]
     if others and best.per_s.low is None:
@@ -170,7 +172,9 @@ def _post_quantum(handshakes: Sequence[Handshake]) -> Iterator[_Said]:
                 if handshake is baseline
                 else handshake.name
             )
-            yield f"{handshake.kind.capitalize()}: {subject} {costs}.", [*server.flags, *client.flags]
+            batch = max(server.batch, client.batch)
+            batched = f" That holds with {batch} handshakes at once, since a library works in batches." * (batch > 1)
+            yield f"{handshake.kind.capitalize()}: {subject} {costs}.{batched}", [*server.flags, *client.flags]
 
 
 def _cost(work: HandshakeWork) -> str:

@@ -111,6 +111,7 @@ def _work(parts: Sequence[Variant], party: Party) -> tuple[HandshakeWork, Cost]:
         cost=None,
         sent=_sent(parts, party),
         flags=cost.flags,
+        batch=max(_batch_of(series) for _, series in steps),
     )
     return work, cost
 
@@ -132,6 +133,8 @@ def _best_steps(variant: Variant, party: Party) -> tuple[Series, ...]:
 def _step(variant: Variant, series: Series) -> HandshakeStep:
     parsed = _PARSED_EACH_TIME.items() <= series.case.options.items()
     peers_key = series.phase in _WITH_THE_PEERS_KEY
+    note = None if series.phase == "keypair" else _NOTES.get((peers_key, parsed))
+    share = f"as its share of a batch of {batch}" if (batch := _batch_of(series)) > 1 else None
     return HandshakeStep(
         algorithm=variant.name,
         phase=series.phase,
@@ -139,8 +142,12 @@ def _step(variant: Variant, series: Series) -> HandshakeStep:
         implementation=str(series.case.implementation),
         case=series.case.number,
         time_ns=Cost(variant.measured, (series,)).time_ns,
-        note=None if series.phase == "keypair" else _NOTES.get((peers_key, parsed)),
+        note=", ".join(filter(None, [note, share])) or None,
     )
+
+
+def _batch_of(series: Series) -> int:
+    return round(series.constant("latency_batch") or 1)
 
 
 def _sent(parts: Sequence[Variant], party: Party) -> dict[str, int] | None:

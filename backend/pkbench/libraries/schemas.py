@@ -133,6 +133,9 @@ class HandshakeWork(Schema):
     cost: Ratio | None = Field(description="Its time over that of the first handshake; null for that one")
     sent: dict[str, int] | None = Field(description="Bytes, by what they are; null if the sizes were not recorded")
     flags: list[Flag]
+    batch: int = Field(
+        description="The most operations that a step does at once; its time holds for so many handshakes"
+    )
 
 
 class HandshakeKind(enum.StrEnum):

@@ -92,13 +92,23 @@ const Meter = ({ share }: { share: number }) => (
   <div className={share > 1 ? "meter cut" : "meter"} style={{ width: `${100 * Math.min(share, 1)}%` }} />
 );
 
-function Time({ party, work: { time_ns, per_s, cost }, share }: { party: string; work: HandshakeWork; share: number }) {
+function Time({
+  party,
+  work: { time_ns, per_s, cost, batch },
+  share,
+}: {
+  party: string;
+  work: HandshakeWork;
+  share: number;
+}) {
   return (
     <div>
       {party} <b>{formatTime(time_ns.value)}</b>{" "}
       <span className="aside">{formatInterval(time_ns.low, time_ns.high, formatTime)}</span>
       <Meter share={share} />
-      <div className="aside">{formatPerSecond(per_s.value)} on one core</div>
+      <div className="aside">
+        {formatPerSecond(per_s.value)} on one core{batch > 1 && `, ${batch} at once`}
+      </div>
       {cost && <div className="aside">{costInWords(cost)}</div>}
     </div>
   );

@@ -2323,6 +2323,11 @@ export interface components {
             } | null;
             /** Flags */
             flags: components["schemas"]["Flag"][];
+            /**
+             * Batch
+             * @description The most operations that a step does at once; its time holds for so many handshakes
+             */
+            batch: number;
         };
         /** Hardware */
         Hardware: {
