@@ -1,5 +1,6 @@
 """One catalogue for the form, from those of several machines."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from pkbench.catalogue.schema import Algorithm, Catalogue, Choice, Condition, Value
@@ -7,14 +8,19 @@ from pkbench.catalogue.schema import Algorithm, Catalogue, Choice, Condition, Va
 
 def merge_algorithms(catalogues: Iterable[Catalogue]) -> list[Algorithm]:
     """Every algorithm that some machine has. A choice is available if it is on any of them."""
-    merged: dict[str, Algorithm] = {}
+    by_name = defaultdict(list)
     for catalogue in catalogues:
         for algorithm in catalogue.algorithms:
-            if algorithm.name in merged:
-                _add_choices(merged[algorithm.name], algorithm)
-            else:
-                merged[algorithm.name] = algorithm.model_copy(deep=True)
-    return list(merged.values())
+            by_name[algorithm.name].append(algorithm)
+    return [_merged(*forms) for forms in by_name.values()]
+
+
+def _merged(first: Algorithm, *others: Algorithm) -> Algorithm:
+    # A copy costs more than reading the catalogue did, and one machine's needs none.
+    merged = first.model_copy(deep=True) if others else first
+    for other in others:
+        _add_choices(merged, other)
+    return merged
 
 
 def with_foreign_plugins(catalogue: Catalogue, others: Iterable[Catalogue]) -> Catalogue:
