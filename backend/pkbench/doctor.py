@@ -125,7 +125,10 @@ def _native(binary: Path) -> Iterator[Finding]:
 
 def _peers(catalogue: Catalogue) -> Iterator[Finding]:
     axes = (axis for algorithm in catalogue.algorithms for axis in algorithm.axes if axis.name == "implementation")
-    reasons = {str(choice.value): choice.unavailable for axis in axes for choice in axis.choices or []}
+    choices = [choice for axis in axes for choice in axis.choices or []]
+    # A library is there if it has any algorithm.
+    usable = {choice.value for choice in choices if choice.unavailable is None}
+    reasons = {str(choice.value): None if choice.value in usable else choice.unavailable for choice in choices}
     for name, reason in reasons.items():
         if name not in _OUR_IMPLEMENTATIONS:
             apt, dnf = _PEER_PACKAGES.get(name, ("", ""))

@@ -81,6 +81,12 @@ def test_the_real_toolchain_can_measure(tmp_path):
     assert "ok       mpirun" in ended.stdout
 
 
+def test_a_library_that_lacks_one_algorithm_is_not_missing(system):
+    for choice in system.catalogue.algorithms[-1].axis("implementation").choices:
+        choice.unavailable = f"{choice.value} has no such algorithm"
+    assert "missing" not in system.doctor()[1].lower()
+
+
 def test_a_whole_system_lacks_nothing(system):
     status, output = system.doctor()
     assert status == 0
