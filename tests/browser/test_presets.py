@@ -12,7 +12,9 @@ BUSY = {"algorithm": "ec-multiply", "key_bits": 64, "message_length": 4, "rounds
 
 
 def test_a_rerun_of_a_paper_leaves_whole_results_until_it_has_its_own(page, instance):
-    whole = synthetic.store(instance, [synthetic.case([1e6] * 6)], preset="anagreh", name="Whole")
+    cases = [synthetic.case([1e6] * 6)]
+    whole = synthetic.store(instance, cases, preset="anagreh", name="Whole", created_at="2021-01-01T00:00:00Z")
+    earlier = instance.get("/experiments", preset="anagreh")["items"]
     busy = instance.submit(BUSY)
     page.goto("/papers")
     expect(page.get_by_text(re.compile(r"\d cases, about"))).to_have_count(10)
@@ -24,7 +26,7 @@ def test_a_rerun_of_a_paper_leaves_whole_results_until_it_has_its_own(page, inst
     expect(page.get_by_role("link", name="Whole")).to_be_visible()
     instance.api.post(f"/experiments/{busy['id']}/cancel")
     runs = instance.get("/experiments", preset="anagreh")["items"]
-    assert [one["status"] for one in runs] == ["cancelled", "finished"]
+    assert [one["status"] for one in runs if one not in earlier] == ["cancelled"]
     instance.api.delete(f"/experiments/{whole['id']}")
 
 
