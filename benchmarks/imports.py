@@ -4,6 +4,7 @@ import itertools
 import math
 import random
 import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -105,10 +106,13 @@ def carrying(source: Instance, target: Instance, card: Scorecard) -> None:
 
 def main() -> None:
     card = Scorecard()
-    with scratch_instance() as instance:
-        answering(instance, card)
-    with scratch_instance() as source, scratch_instance() as target:
-        carrying(source, target, card)
+    parts = sys.argv[1:] or ["time", "memory"]
+    if "time" in parts:
+        with scratch_instance() as instance:
+            answering(instance, card)
+    if "memory" in parts:
+        with scratch_instance() as source, scratch_instance() as target:
+            carrying(source, target, card)
     card.finish()
 
 

@@ -26,13 +26,18 @@ class AllRatios:
         # A search may end beyond the last time.
         self._tops = np.append(tops, math.inf)
         self._tops_before = np.append(0, self._top_counts.cumsum())
+        # Look-ups of neighbouring places share their first steps.
+        self._steps: dict[float, tuple[_Places, int]] = {}
 
     def __getitem__(self, place: int) -> float:
         low, high = self._tops[0] / self._bottoms[-1], self._tops[-2] / self._bottoms[0]
         # For each divisor, the range of dividends that may still give the ratio.
         starts, ends = np.zeros(len(self._bottoms), np.intp), np.full(len(self._bottoms), len(self._top_counts))
         while (ends - starts).sum() > len(self._bottoms) and low < (middle := math.sqrt(low * high)) < high:
-            if self._count(cuts := self._cuts(middle)) <= place:
+            if middle not in self._steps:
+                self._steps[middle] = (cuts := self._cuts(middle)), self._count(cuts)
+            cuts, count = self._steps[middle]
+            if count <= place:
                 low, starts = middle, cuts
             else:
                 high, ends = middle, cuts

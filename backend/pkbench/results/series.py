@@ -45,6 +45,8 @@ class Series:
     metrics: dict[int, dict[str, float]] = field(default_factory=dict)
     # Only for one that was never timed itself: the phases whose sum it is.
     parts: tuple["Series", ...] = ()
+    # Its time over that of others, as far as worked out.
+    ratios: dict["Series", Estimate | None] = field(default_factory=dict, init=False, repr=False)
 
     def metric(self, name: str) -> dict[int, float]:
         """Its value in each round that has one."""
@@ -149,7 +151,6 @@ class Measured:
         self.series = [one for one in series if phase in (None, one.phase)]
         self.with_same_roles = series
         self._by_number = {(one.case.number, one.phase): one for one in series}
-        self._ratios: dict[tuple[Series, Series], Estimate | None] = {}
         # Those with samples, by work and phase: the ones that may be compared.
         self.groups: dict[tuple[str, str], list[Series]] = defaultdict(list)
         for one in self.series:
@@ -211,9 +212,9 @@ class Measured:
 
     def time_ratio(self, top: Series, bottom: Series) -> Estimate | None:
         """Rows, flags, sentences and fits all ask for the same ones, so each is worked out once."""
-        if (top, bottom) not in self._ratios:
-            self._ratios[top, bottom] = ratio(top.wall_ns, bottom.wall_ns, paired=self.experiment.paired)
-        return self._ratios[top, bottom]
+        if bottom not in top.ratios:
+            top.ratios[bottom] = ratio(top.wall_ns, bottom.wall_ns, paired=self.experiment.paired)
+        return top.ratios[bottom]
 
     def speedup(self, series: Series, reference: Series | None) -> Estimate | None:
         """In weak scaling it is the scaled speedup: that of the time for the same amount of work."""

@@ -1,13 +1,13 @@
 """results.csv and samples.csv, as streams of text."""
 
-import csv
-import io
 import itertools
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import func, select
+from pydantic_core import from_json
+from sqlalchemy import Text, func, select
 from sqlalchemy.orm import Session
 
 from pkbench.experiments.models import Case, Experiment, Sample
@@ -17,12 +17,15 @@ from pkbench.specs.parameters import Parameters
 
 _ROWS_AT_ONCE = 1000
 _FORMULA_STARTS = ("=", "+", "-", "@")
+_NEEDS_QUOTES = re.compile(r'[,"\r\n]')
 
 
 def results_csv(experiment: Experiment, rows: Iterable[ResultRow]) -> Iterator[str]:
     own = [name for name in ResultRow.model_fields if name not in CaseColumns.model_fields]
     imported = [name for metric in experiment.own_metrics for name in metric.columns]
-    return _write(experiment, [*own, *LATER_RESULT_COLUMNS, *imported], (row.model_dump() for row in rows))
+    columns = _columns(experiment, [*own, *LATER_RESULT_COLUMNS, *imported])
+    lines = itertools.chain([columns], (map(row.model_dump().get, columns) for row in rows))
+    return (_text(map(_cell, line) for line in batch) for batch in itertools.batched(lines, _ROWS_AT_ONCE))
 
 
 def samples_csv(db: Session, experiment: Experiment) -> Iterator[str]:
@@ -33,16 +36,30 @@ def samples_csv(db: Session, experiment: Experiment) -> Iterator[str]:
         | case_columns(experiment, Parameters.model_validate(case).axes())
         for case in experiment.cases
     }
-    samples = db.execute(
-        select(*Sample.__table__.columns)
+    own = [*SampleOut.model_fields, "case", "build", "error", "plugin_digest", *LATER_SAMPLE_COLUMNS]
+    columns = _columns(experiment, own + [metric.name for metric in experiment.own_metrics])
+    of_case = [name for name in columns if any(name in case for case in cases.values())]
+    case_cells = {case_id: [_cell(case[name]) for name in of_case] for case_id, case in cases.items()}
+    stored = [column for column in Sample.__table__.columns if column.name != "metrics"]
+    samples = db.connection().execute(
+        # As text, because pydantic parses JSON faster than the driver does.
+        select(*stored, Sample.metrics.cast(Text).label("metrics"))
         .join(Case)
         .where(Case.experiment_id == experiment.id)
         .order_by(Sample.round, Sample.position, Case.number, func.array_position(Case.phases, Sample.phase))
         .execution_options(yield_per=_ROWS_AT_ONCE)
-    ).mappings()
-    own = [*SampleOut.model_fields, "case", "build", "error", "plugin_digest", *LATER_SAMPLE_COLUMNS]
-    own += [metric.name for metric in experiment.own_metrics]
-    return _write(experiment, own, ({**sample["metrics"], **sample, **cases[sample["case_id"]]} for sample in samples))
+    )
+
+    def text_of(rows: Sequence[Sequence[Any]]) -> str:
+        """A column at a time, which is several times as quick as a cell at a time."""
+        values: dict[str, Sequence[Any]] = dict(zip(samples.keys(), zip(*rows, strict=True), strict=True))
+        metrics = from_json(f"[{','.join(values.pop('metrics'))}]")
+        values = {name: [one.get(name) for one in metrics] for name in set(columns) & set().union(*metrics)} | values
+        cells = {name: _cells(column) for name, column in values.items()}
+        cells.update(zip(of_case, zip(*map(case_cells.__getitem__, values["case_id"]), strict=True), strict=True))
+        return _text(zip(*(cells.get(name, [""] * len(rows)) for name in columns), strict=True))
+
+    return itertools.chain([_text([map(_cell, columns)])], map(text_of, samples.partitions()))
 
 
 def as_text_cell(text: str) -> str:
@@ -51,25 +68,30 @@ def as_text_cell(text: str) -> str:
     return f"'{text}" if risky else text
 
 
-def _write(experiment: Experiment, own_columns: list[str], rows: Iterable[Mapping[str, Any]]) -> Iterator[str]:
-    columns = list(dict.fromkeys([*CaseColumns.model_fields, *experiment.option_names, *own_columns]))
-    lines = itertools.chain([dict(zip(columns, columns, strict=True))], rows)
-    for batch in itertools.batched(lines, _ROWS_AT_ONCE):
-        text = io.StringIO()
-        csv.writer(text).writerows([_cell(row.get(name)) for name in columns] for row in batch)
-        yield text.getvalue()
+def _columns(experiment: Experiment, own: list[str]) -> list[str]:
+    return list(dict.fromkeys([*CaseColumns.model_fields, *experiment.option_names, *own]))
 
 
-def _cell(value: object) -> object:
+def _text(rows: Iterable[Iterable[str]]) -> str:
+    """The cells come quoted, since most of them recur and csv.writer would scan each again."""
+    return "\r\n".join(map(",".join, rows)) + "\r\n"
+
+
+def _cells(values: Sequence[object]) -> Iterable[str]:
+    return map({value: _cell(value) for value in set(values)}.__getitem__, values)
+
+
+def _cell(value: object) -> str:
     match value:
-        case str():
-            return as_text_cell(value)
-        case bool():
-            return "true" if value else "false"
+        case None:
+            return ""
         case float():
             return f"{value:.15g}"
-        case list():
-            return " ".join(value)
+        case bool():
+            return "true" if value else "false"
+        case str() | list():
+            text = as_text_cell(value) if isinstance(value, str) else " ".join(value)
+            return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
         case datetime():
             return value.isoformat()
-    return value
+    return str(value)
