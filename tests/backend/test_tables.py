@@ -11,9 +11,12 @@ from hypothesis import strategies as st
 
 from pkbench.errors import BadInputError
 from pkbench.results.tables import as_text_cell
+from pkbench.transfer.archive import read_export
 from pkbench.transfer.files import read_file
+from pkbench.transfer.format import ExportFile
 from pkbench.transfer.options import ImportOptions, UnclearError
 from pkbench.transfer.preview import results_of
+from pkbench.transfer.timings import read_timings
 
 CLEAN = "size,threads,time_ms\n1024,1,1200.5\n1024,1,1300\n1024,2,650.25\n"
 TIMINGS = [(1024, 1, [1200.5e6, 1300e6]), (1024, 2, [650.25e6])]
@@ -76,6 +79,18 @@ CLEAR = {
     "no serial run": ("ranks,total_ms / 4,400 / 8,200", [(4, 1, 1), (8, 1, 2)]),
     "a serial program": ("mode,chunk,threads,time_s / serial,0,1,8 / omp,4,2,4", [(2, 1, 2), (1, 1, 1)]),
     "a missing time": ("threads,time_s / 1,4 / 2,2 / 2,timeout / 4,", TWO),
+    "a warm-up and a mean": (
+        "threads,run,time_s / 1,warmup,9 / 1,1,4 / 1,2,4 / 1,Mittel,4 / 2,1,2 / 2,2,2",
+        [(1, 2, 1), (2, 2, 2)],
+    ),
+    "a coarse system time": (
+        "threads,elapsed_s,sys / 1,4,0.00 / 1,4,0.01 / 2,2,0.00 / 2,2,0.01",
+        [(1, 2, 1), (2, 2, 2)],
+    ),
+    "a sum's last digit": ("threads,time_s,pi / 1,4,3.141592 / 1,4,3.141593 / 2,2,3.141593", [(1, 2, 1), (2, 1, 2)]),
+    "the machine's cores": ("cores,chunk,time_s / 16,1,4 / 16,4,2", [(1, 1, 1)] * 2),
+    "a shell's times": ("threads,real,user / 1,0m4.000s,0m3.900s / 2,0m2.000s,0m3.950s", TWO),
+    "a rate that grows": ("threads,time_s,requests / 1,4,1000 / 2,2,2000", TWO),
     "a case that was not run": ("threads,time_s / 1,4 / 2,2 / 4,0.000", TWO),
 }
 
@@ -92,6 +107,18 @@ UNCLEAR = {
     "unit": ("n_threads,time_taken / 1,8 / 2,4", "time_taken", "unit", "s", TWO),
     "time": ("threads,dauer (s),foo_ms / 1,8,1 / 2,4,3", "dauer", "time", ["dauer (s)"], TWO),
     "cpu time": ("threads,cpu_time_s / 1,8 / 2,4", "cpu_time_s", "time", ["cpu_time_s"], TWO),
+    "the same title twice": ("threads,time_s,time_s / 1,8,1 / 2,4,3", "column 3", "time", ["time_s"], TWO),
+    "a fraction that partly recurs": (
+        "threads,tol,time_s / 1,0.1,4 / 2,0.1,2 / 4,0.001,50",
+        "tol",
+        "axes",
+        ["tol"],
+        [*TWO, (4, 1, None)],
+    ),
+    "no count for serial": ("impl,threads,time_s / serial,-,8 / omp,2,4", "threads", "blanks", "none", TWO),
+    "weak, by a share": ("threads,size_per_thread,time_s / 1,9,1 / 2,9,1.1", "size_per", "scaling", "weak", WEAK),
+    "weak, by a fraction": ("threads,scale,time_s / 1,0.5,1 / 2,1.0,1.1", "scale", "scaling", "weak", WEAK),
+    "weak, capitalised": ("scaling,threads,time_s / Weak,1,1 / Weak,2,1.1", "Weak", "scaling", "weak", WEAK),
     "wide": ("threads,omp_s,tbb_s / 1,4,5 / 2,2,4", "tbb_s", "time", ["omp_s", "tbb_s"], TWO_LINES),
     "workers": ("Hilos,time_s / 1,8 / 2,4", "Hilos", "threads", "Hilos", TWO),
     "more workers": ("workers,threads,time_s / 1,1,8 / 2,1,4", "workers", "processes", "workers", TWO),
@@ -132,6 +159,19 @@ def test_weak_scaling_has_an_efficiency_and_keeps_its_sizes():
     assert reading("threads,time_s\n1,1\n2,1.1", filename="weak_scaling.csv").questions
     with pytest.raises(UnclearError, match="cannot be told apart"):
         read(table("threads,n,time_s / 1,10,1 / 2,14,1 / 4,20,1 / 1,20,2 / 2,28,2 / 4,40,2"), scaling="weak")
+
+
+@pytest.mark.parametrize("rate", ["ops/s", "items_sec", "MB/s", "requests per second"])
+def test_a_rate_is_never_taken_for_the_time(rate):
+    with pytest.raises(UnclearError, match="no column is clearly the time"):
+        read(f"threads,{rate}\n1,100\n2,190")
+
+
+def test_a_script_gets_whole_records():
+    [record], _ = read_timings(CLEAN, [], "Mine", None, None)
+    assert (record.name, [len(case.samples) for case in record.cases]) == ("Mine", [2, 1])
+    file = ExportFile(format="pkbench-export", version=1, experiments=[record, record])
+    assert read_export(file.model_dump_json()) == [record, record]
 
 
 def test_the_notes_name_every_column_and_every_line_that_is_left_out():

@@ -19,7 +19,8 @@ from pkbench.experiments import service
 from pkbench.experiments.models import Case, Experiment, Sample, Status
 from pkbench.machines.models import Build, Machine
 from pkbench.schema import Schema
-from pkbench.transfer.format import FORMAT, VERSION, CaseRecord, ExperimentRecord, Part, SampleRecord
+from pkbench.transfer.exports import export_parts
+from pkbench.transfer.format import FORMAT, VERSION, CaseRecord, ExperimentRecord, Part, SampleRecord, whole
 
 # Samples that are read or written at once.
 _BATCH = 5000
@@ -82,8 +83,13 @@ def _write_experiment(db: Session, experiment: Experiment) -> Iterator[str]:
     yield "]}"
 
 
+def read_export(text: str) -> list[ExperimentRecord]:
+    """For a file that fits in memory."""
+    return whole(export_parts(b"", [text.encode()]))
+
+
 def store(db: Session, parts: Iterable[Part]) -> Imported:
-    """All of them or none. Cases come before their experiment, so those of a large one wait under a stand-in."""
+    """All of them or none. An experiment is whole, or follows its cases, which meanwhile wait under a stand-in."""
     outcome = Imported()
     stand_in = Experiment(name="", algorithms=[], option_names=[], case_count=0, rounds=0, status=Status.FAILED)
     db.add(stand_in)
@@ -100,8 +106,10 @@ def store(db: Session, parts: Iterable[Part]) -> Imported:
                 _insert_cases(db, waiting, {"experiment_id": stand_in.id})
             elif _insert_experiment(db, part):
                 belonging = {"experiment_id": part.id, "created_at": part.created_at}
-                _insert_cases(db, waiting, belonging)
-                db.connection().execute(update(Case).where(set_aside).values(belonging))
+                if db.connection().execute(update(Case).where(set_aside).values(belonging)).rowcount or waiting:
+                    _insert_cases(db, waiting, belonging)
+                else:
+                    _insert_cases(db, part.cases, belonging)
                 outcome.imported.append(Named.model_validate(part))
             else:
                 db.connection().execute(delete(Case).where(set_aside))

@@ -50,7 +50,7 @@ class Column:
     @cached_property
     def numeric(self) -> bool:
         """Whether it holds numbers, all in one unit or in none, and otherwise only marks of a missing value."""
-        given = [text for text in self.values if not _NOTHING.fullmatch(text)]
+        given = [text for text in self.values if not is_nothing(text)]
         return all(map(is_number, given)) and len({split_unit(text)[1] for text in given}) == 1
 
     @cached_property
@@ -59,6 +59,19 @@ class Column:
         return all(
             (read_number(text, "point") or 0).is_integer() and read_count(text) is not None for text in self.values
         )
+
+    @cached_property
+    def counts_up(self) -> bool:
+        """1, 2, 3 with few gaps, unlike the 100, 1000 of a setting."""
+        counts = {read_count(re.sub(r"^\D*", "", text)) for text in self.values}
+        numbers = [count for count in counts if count is not None]
+        return len(numbers) == len(self.values) and max(numbers) - min(numbers) < 1.5 * len(numbers)
+
+    @cached_property
+    def magnitudes(self) -> dict[str, float]:
+        """Near enough to compare its cells with each other."""
+        bare = {text: split_unit(text)[0] for text in {*self.cells}}
+        return {text: abs(read_number(one, "point") or read_number(one, "comma") or 0) for text, one in bare.items()}
 
     def in_rows(self, rows: Sequence[int], lines: list[int]) -> Self:
         return replace(self, cells=[self.cells[row] for row in rows], lines=lines)
@@ -73,9 +86,13 @@ class Column:
         return UnclearError(Question(problem=problem, column=self.title, ways=list(settled_by)))
 
 
+def is_nothing(text: str) -> bool:
+    return bool(_NOTHING.fullmatch(text))
+
+
 def has_value(text: str) -> bool:
     """Whether a cell that should hold a number tries to. A word such as `timeout` stands for a missing one."""
-    return bool(_DIGIT.search(text)) and not _NOTHING.fullmatch(text)
+    return bool(_DIGIT.search(text)) and not is_nothing(text)
 
 
 def split_unit(text: str) -> tuple[str, str]:
@@ -86,7 +103,11 @@ def split_unit(text: str) -> tuple[str, str]:
 def is_number(text: str) -> bool:
     """With either decimal mark, and with any unit."""
     bare = split_unit(text)[0]
-    return any(read_number(bare, mark) is not None for mark in _MARKS) or bool(_CLOCK.fullmatch(text))
+    return any(read_number(bare, mark) is not None for mark in _MARKS) or is_clock(text)
+
+
+def is_clock(text: str) -> bool:
+    return bool(_CLOCK.fullmatch(text))
 
 
 def read_number(text: str, decimal: DecimalMark) -> float | None:

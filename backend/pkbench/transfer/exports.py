@@ -19,7 +19,7 @@ _MOST_CASES = 4 * limits.CASES
 _CASE_BYTES = limits.IMPORT_BYTES
 
 
-def read_export(head: bytes, chunks: Iterable[bytes]) -> Iterator[Part]:
+def export_parts(head: bytes, chunks: Iterable[bytes]) -> Iterator[Part]:
     """`head` is the start of the first chunk."""
     try:
         yield from _Reader(codecs.iterdecode(chunks, json.detect_encoding(head))).parts()

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Iterator
 from pkbench import limits
 from pkbench.catalogue.schema import Algorithm
 from pkbench.errors import TooLargeError
-from pkbench.transfer.exports import read_export
+from pkbench.transfer.exports import export_parts
 from pkbench.transfer.format import Part
 from pkbench.transfer.options import ImportFormat, ImportOptions
 from pkbench.transfer.sheets import Sheet, read_csv, read_xlsx
-from pkbench.transfer.tables import TableReading
+from pkbench.transfer.timings import TableReading
 
 # A reader for another harness's output only has to make a sheet of it, and gets the mapping and the preview with that.
 _READERS: dict[ImportFormat, Callable[[bytes, ImportOptions], Sheet]] = {
@@ -29,7 +29,7 @@ def read_file(
     whole = itertools.chain([head], chunks)
     chosen = options.format or _format_of(head)
     if chosen is ImportFormat.EXPORT:
-        return read_export(head, whole)
+        return export_parts(head, whole)
     if len(data := _first(whole, limits.IMPORT_CSV_BYTES)) > limits.IMPORT_CSV_BYTES:
         raise TooLargeError(f"a table's file may have up to {limits.IMPORT_CSV_BYTES} bytes")
     return TableReading(_READERS[chosen](data, options), options, algorithms)

@@ -3,7 +3,7 @@
 The file comes from outside, so everything that the statistics or the database rely on is checked here.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, Self
 from uuid import UUID
@@ -181,6 +181,19 @@ class ExperimentRecord(_Record):
 
 # An import is a stream of these: an experiment's cases with their samples, then the experiment with its cases bare.
 type Part = CaseRecord | ExperimentRecord
+
+
+def whole(parts: Iterable[Part]) -> list[ExperimentRecord]:
+    """With all their samples in memory."""
+    records: list[ExperimentRecord] = []
+    cases: list[CaseRecord] = []
+    for part in parts:
+        if isinstance(part, CaseRecord):
+            cases.append(part)
+        else:
+            records.append(part.model_copy(update={"cases": cases}))
+            cases = []
+    return records
 
 
 class Header(BaseModel):

@@ -27,7 +27,7 @@ class ImportOptions(BaseModel):
     format: ImportFormat | None = Field(None, description="By default as the file's first bytes say")
     name: Name | None = Field(None, description="For a table: the experiment's name")
     filename: Text | None = Field(None, description="It names an experiment that has no other name")
-    sheet: Name | None = Field(None, description="Of a workbook; by default the first")
+    sheet: Name | None = Field(None, description="Of a workbook; by default the first that is not empty")
     time: Columns = Field([], description="The column of times, or several that differ as `across` says")
     unit: Unit | None = Field(None, description="For times whose column and cells name none")
     decimal: DecimalMark | None = Field(None, description="For a table in which 1.234 could mean two things")

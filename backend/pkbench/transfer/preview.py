@@ -16,7 +16,7 @@ from pkbench.schema import Schema
 from pkbench.specs.parameters import Parameters
 from pkbench.transfer.format import CaseRecord, ExperimentRecord, Part
 from pkbench.transfer.options import Question
-from pkbench.transfer.tables import TableReading
+from pkbench.transfer.timings import TableReading
 
 _SHOWN_ROWS = 6
 _SHOWN_CHARACTERS = 60

@@ -17,9 +17,9 @@ from pkbench.experiments.models import Status
 from pkbench.specs.identity import Identity, identify
 from pkbench.specs.parameters import Parameters
 from pkbench.transfer import titles
+from pkbench.transfer.cases import Axes, Source, TimedCase
 from pkbench.transfer.cells import read_number
 from pkbench.transfer.format import CaseRecord, ExperimentRecord, Part, SampleRecord
-from pkbench.transfer.timings import Axes, Source, TimedCase
 
 # An import's id comes from its timings, so that importing them again adds nothing.
 _ID_NAMESPACE = UUID("5f0c1f0e-6a55-4b4e-9a2b-706b62656e63")

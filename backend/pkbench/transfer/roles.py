@@ -6,9 +6,11 @@ from collections.abc import Hashable, Sequence
 
 from pkbench.errors import BadInputError
 from pkbench.experiments.mapping import ColumnRole as Role
+from pkbench.results.schemas import RESERVED_COLUMNS, CaseColumns
 from pkbench.specs.schema import shown, unknown
 from pkbench.transfer import titles
 from pkbench.transfer.cells import Column, read_count
+from pkbench.transfer.format import OUR_COLUMNS
 from pkbench.transfer.options import ImportOptions, Question, Way, ways
 from pkbench.transfer.sheets import Sheet
 
@@ -57,6 +59,23 @@ class Roles:
         if several and "," in text:
             return [one for part in text.split(",") for one in self._named(part, parameter, several=False)]
         raise BadInputError(unknown("column", text, [column.title for column in self.columns]), parameter)
+
+    def give_our_own(self) -> None:
+        """In results.csv and samples.csv, the settings stand before `phase`, and the rest are our results."""
+        names = [column.name for column in self.columns]
+        results = RESERVED_COLUMNS.difference(CaseColumns.model_fields, titles.SETTINGS, ["round"])
+        if not {"wall_ns", "median_ns"} & {*names} or len(results.intersection(names)) < 2:
+            return
+        in_our_order = names[: len(CaseColumns.model_fields)] == list(CaseColumns.model_fields) and "phase" in names
+        options = self.columns[len(CaseColumns.model_fields) : names.index("phase")] if in_our_order else []
+        later = OUR_COLUMNS - RESERVED_COLUMNS if "plugin_digest" in names else set()
+        for column in self.having(None):
+            if column in options or column.name == "plugin_digest":
+                self.give(Role.SETTING, column)
+            elif column.name == "error":
+                self.give(Role.ERROR, column)
+            elif column.name in results or column.name in later:
+                self.give(Role.IGNORED, column)
 
     def having(self, *roles: Role | None) -> list[Column]:
         return [column for column in self.columns if self.of.get(column.title) in roles]

@@ -18,7 +18,7 @@ from pkbench.transfer.files import read_file
 from pkbench.transfer.format import ExportFile
 from pkbench.transfer.options import ImportOptions, UnclearError
 from pkbench.transfer.preview import ImportPreview, preview
-from pkbench.transfer.tables import TableReading
+from pkbench.transfer.timings import TableReading
 
 router = APIRouter(tags=["export and import"])
 
@@ -67,8 +67,7 @@ def import_experiments(request: Request, db: Db, options: Options) -> archive.Im
         return archive.store(db, file)
     if file.questions:
         raise UnclearError(*file.questions)
-    parts = (part for experiment in file.experiments for part in experiment.parts())
-    return archive.store(db, parts).model_copy(update={"notes": file.notes})
+    return archive.store(db, file.parts()).model_copy(update={"notes": file.notes})
 
 
 @router.post("/import/preview", dependencies=[MAY_ADMINISTER], openapi_extra=_TAKES_FILE)

@@ -80,7 +80,10 @@ def read_xlsx(data: bytes, options: ImportOptions) -> Sheet:
         if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()) > _UNPACKED_BYTES:
             raise TooLargeError(f"the workbook unpacks to more than {_UNPACKED_BYTES} bytes")
         sheets = {one.title: one for one in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)}
-        name = options.sheet or next(iter(sheets))
+        filled = (
+            name for name, one in sheets.items() if any(map(any, one.iter_rows(1, _LINES_ABOVE_HEADER, 1, 20, True)))
+        )
+        name = options.sheet or next(filled, next(iter(sheets)))
         if name not in sheets:
             raise BadInputError(unknown("sheet", name, sheets), "sheet")
         # Some programs record the sheet's extent wrongly, so it is not relied on.

@@ -1,15 +1,19 @@
-"""The roles that titles and values suggest, for the columns that the user gave none."""
+"""The roles that titles and values suggest for the columns that the user gave none, and the questions that they leave.
 
+docs/import.md has these rules as a table.
+"""
+
+import math
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable
+from statistics import fmean
 
+from pkbench.catalogue.schema import SCALING
 from pkbench.experiments.mapping import ColumnRole as Role
-from pkbench.results.schemas import RESERVED_COLUMNS, CaseColumns
 from pkbench.specs.schema import shown
 from pkbench.transfer import titles
-from pkbench.transfer.cells import Column, has_value, read_count, read_number, split_unit
-from pkbench.transfer.format import OUR_COLUMNS
+from pkbench.transfer.cells import Column, has_value, read_count
 from pkbench.transfer.options import Question, Way, ways
 from pkbench.transfer.roles import WORKER_ROLES, Roles, recurrence
 
@@ -21,20 +25,18 @@ _WIDE = 1.5
 _PRECISE = re.compile(r"[1-9]([.,]?[0-9]){2,20}[.,]?[1-9]")
 
 
-def find_times(roles: Roles) -> None:
+def suggest_times(roles: Roles) -> None:
     if not roles.having(Role.TIME):
-        _suggest_times(roles, [column for column in roles.having(None) if any(map(has_value, column.values))])
-    times = roles.having(Role.TIME)
-    if len(times) < 2:
-        return
-    words, numbers = zip(*(titles.numbered(column.name) for column in times), strict=True)
-    meant = (role.value for role, pattern in _ACROSS.items() if sum(map(bool, map(pattern.fullmatch, words))) > 1)
-    roles.across = roles.options.across or next(meant, None if all(numbers) else "implementation")
-    if roles.across is None:
-        roles.ask(times[0], "and the other times differ in a number", also=ways("across", *_ACROSS, "variant"))
+        _find_times(roles, [column for column in roles.having(None) if any(map(has_value, column.values))])
+    if len(times := roles.having(Role.TIME)) > 1:
+        words, numbers = zip(*(titles.numbered(column.name) for column in times), strict=True)
+        meant = (role.value for role, pattern in _ACROSS.items() if len([*filter(pattern.fullmatch, words)]) > 1)
+        roles.across = roles.options.across or next(meant, None if all(numbers) else "implementation")
+        if roles.across is None:
+            roles.ask(times[0], "and the other times differ in a number", also=ways("across", *_ACROSS, "variant"))
 
 
-def _suggest_times(roles: Roles, free: list[Column]) -> None:
+def _find_times(roles: Roles, free: list[Column]) -> None:
     ranks = {column: rank for column in free if (rank := titles.time_rank(column.name)) is not None}
     # Among other times, 12:30:01 under the title `time` may be the time of day.
     ranks |= {one: titles.QUALIFIED for one in ranks if one.name == "time" and ":" in max(one.values)}
@@ -43,48 +45,40 @@ def _suggest_times(roles: Roles, free: list[Column]) -> None:
         across = [column for column in free if pattern.fullmatch(titles.numbered(column.name)[0])]
         if len(across) > 1 and all(one in across or titles.SUMMARY.match(one.name) for one in best):
             return roles.give(Role.TIME, *across)
-    if len(best) == 1 and not titles.PARTIAL_TIME.match(best[0].name):
+    if len(best) == 1 and titles.is_whole_time(best[0].title):
         return roles.give(Role.TIME, *best)
-    series = best or [column for column in free if titles.numbered(column.name)[1]]
-    likely = series or [
-        one for one in reversed(free) if not any(p.fullmatch(one.name) for p in (*_ACROSS.values(), titles.COMPUTED))
-    ]
-    named = ", ".join(shown(column.title) for column in likely[:_MOST_WAYS]) or "none"
-    offered = ways("time", *(column.title for column in likely[:_MOST_WAYS]))
-    offered += [Way(parameter="time", values=[column.title for column in series])] * (len(series) > 1)
-    problem = f"it is not clear which column has the time of a run; it could be {named}"
-    return roles.questions.append(Question(problem=problem, ways=offered or ways("time", "COLUMN")))
+    series = [column.title for column in best or free if best or titles.numbered(column.name)[1]]
+    others = [one for one in free if not any(p.fullmatch(one.name) for p in (*_ACROSS.values(), titles.COMPUTED))]
+    likely = (series or [column.title for column in reversed(others) if column.numeric])[:_MOST_WAYS]
+    offered = [Way(parameter="time", values=series)] * (len(series) > 1) + ways("time", *likely or ["COLUMN"])
+    named = f"; it could be {', '.join(map(shown, likely))}" * bool(likely)
+    return roles.questions.append(Question(problem=f"no column is clearly the time of a run{named}", ways=offered))
 
 
-def find_others(roles: Roles) -> None:
+def suggest_others(roles: Roles) -> None:
     """Once the rows without a time are gone."""
-    _our_own_table(roles)
     for column in roles.having(None):
         if role := _by_title(roles, column):
             roles.give(role, column)
     _find_workers(roles)
     workers = roles.workers()
-    roles.give(Role.SETTING, *(column for column in roles.having(None) if _is_setting(column, workers)))
+    counting = [column for column in roles.having(None) if _may_count_workers(roles, column, workers)]
+    roles.give(Role.SETTING, *(one for one in roles.having(None) if one not in counting and _is_setting(one, workers)))
     cases = roles.cases()
     for column in roles.having(None):
-        _setting_or_measurement(roles, column, workers, cases)
-
-
-def _our_own_table(roles: Roles) -> None:
-    """In results.csv and samples.csv, the settings stand before `phase`, and the rest are our results."""
-    names = [column.name for column in roles.columns]
-    results = RESERVED_COLUMNS.difference(CaseColumns.model_fields, titles.SETTINGS, ["round"])
-    if not {"wall_ns", "median_ns"} & {*names} or len(results.intersection(names)) < 2:
-        return
-    in_our_order = names[: len(CaseColumns.model_fields)] == list(CaseColumns.model_fields) and "phase" in names
-    options = roles.columns[len(CaseColumns.model_fields) : names.index("phase")] if in_our_order else []
-    for column in roles.having(None):
-        if column in options or column.name == "plugin_digest":
+        pooled = _pooled(column, cases)
+        if column not in counting:
+            _by_values(roles, column, workers, pooled)
+        elif not pooled and len({*workers}) > 1:
+            roles.give(Role.MEASUREMENT, column)
+        elif free := [role for role in WORKER_ROLES if not roles.having(role) and role != roles.across]:
             roles.give(Role.SETTING, column)
-        elif column.name == "error":
-            roles.give(Role.ERROR, column)
-        elif column.name in results or (column.name in OUR_COLUMNS - RESERVED_COLUMNS and "plugin_digest" in names):
-            roles.give(Role.IGNORED, column)
+            roles.ask(column, "may count the workers", *free, Role.SETTING)
+        else:
+            roles.give(Role.SETTING, column)
+    declared = any(one.name == SCALING and one.values <= {"weak", "strong"} for one in roles.columns)
+    if len({*workers}) > 1 and not roles.options.scaling and not declared:
+        _ask_about_scaling(roles, workers)
 
 
 def _by_title(roles: Roles, column: Column) -> Role | None:
@@ -95,18 +89,20 @@ def _by_title(roles: Roles, column: Column) -> Role | None:
         return Role.UNIT
     if name == "error" and "" in column.cells and not column.numeric:
         return Role.ERROR
-    if titles.ROUND.fullmatch(name) and not roles.having(Role.ROUND) and _counts_up(column):
+    if titles.ROUND.fullmatch(name) and not roles.having(Role.ROUND) and column.counts_up:
         return Role.ROUND
+    if column.numeric and (titles.NEVER_SET.match(name) or _differs_by_rounding(column)):
+        return Role.MEASUREMENT
     return Role.SETTING if name in titles.SETTINGS else None
 
 
 def _find_workers(roles: Roles) -> None:
-    counts = [column for column in roles.having(None) if any(read_count(text) for text in column.values)]
+    counts = [column for column in roles.having(None) if any(map(read_count, column.values))]
     for role in WORKER_ROLES:
         named = [column for column in counts if _ACROSS[role].fullmatch(column.name)]
         if named and not roles.having(role) and roles.across != role:
             roles.give(role, min(named, key=lambda column: column.name != role))
-    general = [column for column in counts if titles.WORKERS.fullmatch(column.name)]
+    general = [column for column in counts if titles.WORKERS.fullmatch(column.name) and len(column.values) > 1]
     if len(general) == 1 and not roles.having(*WORKER_ROLES) and roles.across not in WORKER_ROLES:
         roles.give(Role.THREADS, *general)
     for column in roles.having(*WORKER_ROLES):
@@ -115,72 +111,103 @@ def _find_workers(roles: Roles) -> None:
             roles.ask(column, problem, roles.of[column.title], Role.SETTING)
 
 
+def _may_count_workers(roles: Roles, column: Column, workers: list[int]) -> bool:
+    """By its title or, where nothing else does, because it starts small and the time falls as it grows."""
+    if not column.whole or len(column.values) < 2 or _is_remark(column):
+        return False
+    if any(pattern.fullmatch(column.name) for pattern in titles.ANY_WORKERS):
+        return True
+    counts = [read_count(text) or 0 for text in column.cells]
+    unknown = not (titles.is_measured(column.name) or titles.SIZE.match(column.name))
+    suspect = max(workers) == 1 and roles.across not in WORKER_ROLES and unknown and min(counts) <= 4
+    return (suspect or column.name in ("p", "t") or (column.name == "n" and max(workers) == 1)) and _growth(
+        roles.having(Role.TIME), counts
+    ) < 0
+
+
 def _is_setting(column: Column, workers: list[int]) -> bool:
     """Those that are one whatever the other columns hold."""
-    if _is_remark(column) or (len(column.values) > 1 and names_workers(column) and len({*workers}) > 1):
-        return False
-    if len(column.values) == 1 and column.name in RESERVED_COLUMNS and "" not in column.cells:
+    if _is_remark(column):
         return False
     if not column.numeric or (titles.SIZE.match(column.name) and titles.time_rank(column.name) is None):
         return True
-    if is_measured(column):
-        return False
     recurs = recurrence(column.cells, workers)
-    return len(column.values) == 1 or recurs == 1 or (column.whole and (recurs >= 0.5 or len({*workers}) == 1))
+    clear = len(column.values) == 1 or recurs == 1 or (column.whole and (recurs >= 0.5 or len({*workers}) == 1))
+    return clear and not titles.is_measured(column.name)
 
 
-def _setting_or_measurement(roles: Roles, column: Column, workers: list[int], cases: list[Hashable]) -> None:
-    within: dict[Hashable, set[str]] = defaultdict(set)
-    for case, text in zip(cases, column.cells, strict=True):
-        within[case] |= {text} - {""}
-    pooled = [texts for texts in within.values() if len(texts) > 1]
-    recurs, one_count = recurrence(column.cells, workers), len({*workers}) == 1
-    otherwise = Role.MEASUREMENT if column.numeric and not _is_remark(column) else Role.IGNORED
-    if not pooled:
-        unclear = False
-    elif _is_remark(column):
-        unclear = (column.aside or recurs == 1) and not (column.whole and _counts_up(column))
-    elif names_workers(column):
-        free = [role for role in WORKER_ROLES if not roles.having(role)]
-        return (
-            roles.ask(column, "may count workers too", *free, Role.SETTING)
-            if free
-            else roles.give(Role.SETTING, column)
-        )
-    elif recurs == 1 and len({*Counter(zip(column.cells, workers, strict=True)).values()}) == 1:
+def _by_values(roles: Roles, column: Column, workers: list[int], pooled: list[list[float]]) -> None:
+    recurs, measured = recurrence(column.cells, workers), titles.is_measured(column.name)
+    precise = not column.whole and any(map(_PRECISE.search, column.values))
+    wide = any(max(sizes) > _WIDE * min(sizes) for sizes in pooled)
+    if _is_remark(column):
+        unclear = bool(pooled) and (column.aside or recurs == 1) and not (column.whole and column.counts_up)
+    elif (recurs == 1 and pooled) or ((wide or not pooled) and _may_be_a_size(roles, column, workers)):
         return roles.give(Role.SETTING, column)
+    elif recurs >= 0.5:
+        unclear = bool(pooled) or not (measured or precise)
     else:
-        wide = any(max(sizes) > _WIDE * min(sizes) for sizes in ([*map(magnitude, texts)] for texts in pooled))
-        precise = not column.whole and any(_PRECISE.search(text) for text in column.values)
-        unclear = recurs >= 0.5 or (not precise and sum([not is_measured(column), one_count, wide]) > 1)
+        unclear = bool(pooled) and not precise and sum([not measured, len({*workers}) == 1, wide]) > 1
+    otherwise = Role.IGNORED if _is_remark(column) else Role.MEASUREMENT
     if unclear:
-        return roles.ask(column, "differs between rows that would otherwise be one case", Role.SETTING, otherwise)
+        return roles.ask(column, "may be a setting, and then its rows must be kept apart", Role.SETTING, otherwise)
     return roles.give(otherwise, column)
 
 
-def _counts_up(column: Column) -> bool:
-    """1, 2, 3 with few gaps, unlike the 100, 1000 of a setting."""
-    counts = {read_count(re.sub(r"^\D*", "", text)) for text in column.values}
-    numbers = [count for count in counts if count is not None]
-    if len(numbers) < len(column.values):
+def _may_be_a_size(roles: Roles, column: Column, workers: list[int]) -> bool:
+    """Whether it grows with the workers, and could be the work without a speedup far beyond the ideal."""
+    growth = _growth([column], workers)
+    counted = math.isclose(growth, 1) or (growth > 0.25 and column.whole and not titles.is_measured(column.name))
+    return counted and roles.options.scaling != "strong" and growth - _growth(roles.having(Role.TIME), workers) < 1.25
+
+
+def _ask_about_scaling(roles: Roles, workers: list[int]) -> None:
+    """Cases that differ in their work have no speedup, unless the work grows with the workers on purpose."""
+    settings = roles.having(Role.SETTING)
+    changing = [column for column in settings if _changes_with(column, workers)]
+    for column in (one for one in changing if one.title not in roles.told):
+        problem = "changes with the workers, so the cases may not do the same work"
+        other = Role.MEASUREMENT if column.numeric else Role.IGNORED
+        roles.ask(column, problem, Role.SETTING, other, also=ways("scaling", "weak"))
+    texts = [roles.options.filename or "", *(column.title for column in roles.columns)]
+    texts += [text for one in settings for text in sorted(one.values)]
+    if not changing and (said := next(filter(titles.WEAK.search, texts), None)):
+        problem = f"{shown(said)} suggests that the work grows with the workers"
+        roles.questions.append(Question(problem=problem, ways=ways("scaling", "weak", "strong")))
+
+
+def _changes_with(setting: Column, workers: list[int]) -> bool:
+    """Whether it would keep cases from their baselines."""
+    if len(setting.values) < 2 or setting.name in titles.SOURCES:
         return False
-    return max(numbers) - min(numbers) < 1.5 * len(numbers)
+    recurs = recurrence(setting.cells, workers)
+    if setting.numeric:
+        return recurs < 0.5 or len({*zip(setting.cells, workers, strict=True)}) == len({*workers})
+    return not (recurs or setting.name in titles.SETTINGS or any(map(titles.SERIAL.fullmatch, setting.values)))
+
+
+def _differs_by_rounding(column: Column) -> bool:
+    """As a sum does when its order changes."""
+    sizes = {column.magnitudes[text] for text in column.values}
+    return not column.whole and min(sizes) < max(sizes) < 1.00001 * min(sizes)
 
 
 def _is_remark(column: Column) -> bool:
     return column.aside or bool(titles.REMARK.fullmatch(column.name))
 
 
-def is_measured(column: Column) -> bool:
-    return bool(titles.MEASURED.match(column.name)) or titles.time_rank(column.name) is not None
+def _pooled(column: Column, cases: list[Hashable]) -> list[list[float]]:
+    """Its values in each case in which they differ."""
+    within: dict[Hashable, set[str]] = defaultdict(set)
+    for case, text in zip(cases, column.cells, strict=True):
+        within[case] |= {text} - {""}
+    return [[column.magnitudes[text] for text in texts] for texts in within.values() if len(texts) > 1]
 
 
-def names_workers(column: Column) -> bool:
-    patterns = titles.THREADS, titles.PROCESSES, titles.WORKERS, titles.MAYBE_WORKERS
-    return column.whole and any(pattern.fullmatch(column.name) for pattern in patterns)
-
-
-def magnitude(text: str) -> float:
-    """Near enough to compare it with others of its column."""
-    bare = split_unit(text)[0]
-    return abs(read_number(bare, "point") or read_number(bare, "comma") or 0)
+def _growth(columns: list[Column], counts: list[int]) -> float:
+    """The power of the count by which their values grow, from the smallest count to the largest."""
+    ends = min(counts), max(counts)
+    values = [(one.magnitudes[text], count) for one in columns for text, count in zip(one.cells, counts, strict=True)]
+    first, last = (fmean([value for value, count in values if count == end] or [0]) for end in ends)
+    comparable = 0 < first * last < math.inf and 0 < ends[0] < ends[1]
+    return (math.log(last) - math.log(first)) / math.log(ends[1] / ends[0]) if comparable else 0

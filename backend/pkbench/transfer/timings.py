@@ -1,164 +1,296 @@
-"""The timings of a table, by case, once each of its columns has a role."""
+"""Experiments from a table of timings, with the mapping that it was read by and notes on all that was left out."""
 
-import json
-import math
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import NamedTuple
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from pathlib import PureWindowsPath
 
 from pkbench import limits
-from pkbench.catalogue.schema import Algorithm, Value
-from pkbench.errors import TooLargeError
-from pkbench.experiments.mapping import DecimalMark
-from pkbench.transfer import titles
-from pkbench.transfer.cells import Column, has_value, read_count, read_number, read_numbers, split_unit
+from pkbench.catalogue.schema import COMMON_AXES, SCALING, Algorithm
+from pkbench.errors import BadInputError, TooLargeError
+from pkbench.experiments.mapping import ColumnRole as Role
+from pkbench.experiments.mapping import DecimalMark, MappedColumn, TableMapping, TableMetric, Unit
+from pkbench.results.schemas import RESERVED_COLUMNS
+from pkbench.results.sentences import listed
+from pkbench.specs.schema import shown
+from pkbench.transfer import blanks, suggestions, titles, weak
+from pkbench.transfer.cases import MappedTable, Source, TimedCase, Times
+from pkbench.transfer.cells import Column, has_value, is_number, read_count, read_times
+from pkbench.transfer.format import OUR_COLUMNS, ExperimentRecord, Part, whole
+from pkbench.transfer.options import ImportOptions, Question, UnclearError
+from pkbench.transfer.records import TimedExperiment
+from pkbench.transfer.roles import WORKER_ROLES, Roles
+from pkbench.transfer.sheets import Sheet, read_csv
 
-_COUNTS = {"key_bits": 2**31 - 1, "message_length": 2**31 - 1, "processes": 2**24, "threads": 2**24}
-_WORDS = (*titles.SOURCES, "algorithm", "implementation", "curve", "phase", "plugin_digest")
-UNNAMED_ALGORITHM = "imported"
-
-# Its experiment, machine and build. Timings of different sources are never pooled.
-type Source = tuple[str, ...]
-type Axes = dict[str, Value]
+_TOTAL = re.compile(r"(grand )?totals?|sum|average|avg|mean|median")
+_SPREAD = re.compile(r"min(imum)?|max(imum)?|st(andar)?d\.? ?(dev(iation)?)?|stdev|variance")
+_LISTED_LINES = 10
 
 
-class Run(NamedTuple):
-    # It only keeps the order.
-    round: int
-    wall_ns: float
-    metrics: dict[str, float]
+class TableReading:
+    """While it has `questions`, it has no `experiments`, and its mapping is only a suggestion."""
 
-
-@dataclass
-class TimedCase:
-    axes: Axes
-    plugin_digest: str | None = None
-    error: str | None = None
-    phases: dict[str, list[Run]] = field(default_factory=lambda: defaultdict(list))
+    def __init__(self, sheet: Sheet, options: ImportOptions, algorithms: Iterable[Algorithm]) -> None:
+        self.sheet, self.options = sheet, options
+        self.roles = Roles(sheet, options)
+        self.experiments: list[TimedExperiment] = []
+        self.notes: list[str] = []
+        self._names: dict[str, str] = {}
+        self._metrics: list[TableMetric] = []
+        self._taken = {*OUR_COLUMNS}
+        self._outgrown: set[str] = set()
+        try:
+            self._read({algorithm.name: algorithm for algorithm in algorithms})
+        except UnclearError as unclear:
+            self.roles.questions += unclear.questions
+        except BadInputError as error:
+            if isinstance(error, TooLargeError):
+                raise
+            self.roles.questions.append(Question(problem=str(error)))
 
     @property
-    def workers(self) -> int:
-        return int(self.axes["processes"]) * int(self.axes["threads"])
+    def questions(self) -> list[Question]:
+        return self.roles.questions
+
+    def parts(self) -> Iterator[Part]:
+        return (part for experiment in self.experiments for part in experiment.parts())
+
+    def _read(self, algorithms: Mapping[str, Algorithm]) -> None:
+        roles = self.roles
+        suggestions.suggest_times(roles)
+        if not roles.having(Role.TIME):
+            # The other roles are still worth showing, but their questions may go once the time is known.
+            suggestions.suggest_others(roles)
+            del roles.questions[1:]
+            return None
+        sheet = self._without_untimed_rows()
+        roles.columns = blanks.as_if_merged(roles, sheet.columns)
+        roles.give_our_own()
+        suggestions.suggest_others(roles)
+        blanks.settle(roles, sheet.columns)
+        self._name_columns()
+        table = self._mapped_table()
+        if self.questions:
+            return None
+        sources = table.cases(algorithms)
+        self._scale_weakly(sources)
+        remarks = list(self.notes)
+        self._describe()
+        options = [name for name in table.settings if name not in (*titles.SETTINGS, *COMMON_AXES, "plugin_digest")]
+        for source, cases in sources.items():
+            # A size that weak scaling took out is no option any more.
+            used = [name for name in options if name not in self._outgrown or any(name in one.axes for one in cases)]
+            name = self._experiment_name(source, table)
+            self.experiments.append(TimedExperiment(name, source, cases, used, self.mapping, algorithms, remarks))
+        return self._describe_baselines()
+
+    def _without_untimed_rows(self) -> Sheet:
+        sheet, times = self.sheet, self.roles.having(Role.TIME)
+        summing = _summing_rows([column for column in sheet.columns if column not in times], self.roles)
+        rows = [row for row in range(len(sheet.lines)) if row not in summing]
+        self._note_lines(summing, "Rows that sum up others, or whose repeat has no number, are left out")
+        lacking = [row for row in rows if not all(has_value(column.cells[row]) for column in times)]
+        self._note_lines(lacking, "Runs without a time are left out")
+        if not (rows := [row for row in rows if any(has_value(column.cells[row]) for column in times)]):
+            raise BadInputError(f"there are no timings in the column {shown(times[0].title)}")
+        return sheet.in_rows(rows)
+
+    def _note_lines(self, rows: Iterable[int], what: str) -> None:
+        if lines := [str(self.sheet.lines[row]) for row in sorted(rows)]:
+            more = f" and {len(lines) - _LISTED_LINES} more" * (len(lines) > _LISTED_LINES)
+            self.notes.append(f"{what}: {', '.join(f'line {line}' for line in lines[:_LISTED_LINES])}{more}.")
+
+    def _name_columns(self) -> None:
+        roles = self.roles
+        if roles.across not in (None, Role.ROUND):
+            # Nothing says which of a row's times its measurements belong to.
+            roles.give(Role.IGNORED, *roles.having(Role.MEASUREMENT))
+        names = {column.name for column in roles.columns}
+        for column in roles.having(Role.SETTING):
+            meaning = titles.SETTINGS.get(column.name) or ("plugin_digest" if column.name == "plugin_digest" else None)
+            # Our own tables have `operation` as an option beside `phase`.
+            free = meaning not in self._names.values() and (meaning == column.name or meaning not in names)
+            fits = meaning not in ("key_bits", "message_length") or all(map(read_count, column.values))
+            self._names[column.title] = meaning if meaning and free and fits else self._option_name(column.name)
+        for column in roles.having(Role.MEASUREMENT):
+            self._names[column.title] = self._metric_name(column.name, column.title)
+
+    def _option_name(self, wanted: str) -> str:
+        """An option may take the place of one of our later columns."""
+        name = titles.free_name(wanted, self._taken - (OUR_COLUMNS - RESERVED_COLUMNS - {*self._names.values()}))
+        self._taken.add(name)
+        return name
+
+    def _metric_name(self, wanted: str, title: str) -> str:
+        metric = TableMetric(name=titles.free_name(wanted, {SCALING}), title=title)
+        while not self._taken.isdisjoint(metric.described().columns):
+            metric.name += "_"
+        self._taken.update(metric.described().columns)
+        self._metrics.append(metric)
+        return metric.name
+
+    def _mapped_table(self) -> MappedTable:
+        roles, decimal = self.roles, self.options.decimal
+        named = {role: {self._names.get(one.title, role.value): one for one in roles.having(role)} for role in Role}
+        settings = named[Role.SETTING] | named[Role.PROCESSES] | named[Role.THREADS]
+        given = next((column.cells for column in roles.having(Role.UNIT)), [""] * len(roles.columns[0].cells))
+        times = []
+        for column, apart in zip(roles.having(Role.TIME), self._across(settings), strict=True):
+            unit = self._unit(column)
+            wall_ns, mark = read_times(
+                column, [own or unit for own in given], self.options.decimal, points=self.sheet.points
+            )
+            decimal = decimal or mark
+            times.append(Times(self._without_zeros(column, wall_ns, settings), apart))
+        if not any(one.wall_ns for one in times):
+            raise roles.having(Role.TIME)[0].error(0, "is not a time above 0, and nor is any other")
+        rounds, errors = (next(iter(named[role].values()), None) for role in (Role.ROUND, Role.ERROR))
+        return MappedTable(
+            times, settings, named[Role.MEASUREMENT], rounds, errors, decimal, self.sheet.points, self.options.blanks
+        )
+
+    def _unit(self, column: Column) -> Unit | None:
+        """Runs without a unit have that of the mean beside them."""
+        means = [
+            one for one in self.roles.columns if titles.SUMMARY.match(one.name) and self.roles.across == Role.ROUND
+        ]
+        own, *others = (titles.split_time_unit(one.name)[1] for one in (column, *means))
+        return own or self.options.unit or next(filter(None, others), None)
+
+    def _across(self, settings: Mapping[str, Column]) -> Iterator[dict[str, Column]]:
+        """For each column of times, the setting that its title gives."""
+        times, across = self.roles.having(Role.TIME), self.roles.across
+        if across in (None, Role.ROUND):
+            yield from ({} for _ in times)
+            return
+        name, labels = titles.plain_name(str(across)), titles.differences([column.name for column in times])
+        if name in WORKER_ROLES:
+            if name in settings:
+                raise BadInputError(f"the column {shown(settings[name].title)} counts the {name} already", "across")
+            labels = [titles.numbered(column.name)[1] or label for column, label in zip(times, labels, strict=True)]
+        elif name in settings or name not in ("algorithm", "implementation", "phase"):
+            name = self._option_name("variant" if name in settings else name)
+        for column, label in zip(times, labels, strict=True):
+            yield {name: replace(column, cells=[label] * len(column.cells))}
+
+    def _without_zeros(self, column: Column, times: dict[int, float], keys: Mapping[str, Column]) -> dict[int, float]:
+        """A case with nothing but zeros was not run. Leaving out only some of a case's times would raise its median."""
+        if not (zeros := [row for row, time in times.items() if not time]):
+            return times
+        cases = [tuple(key.cells[row] for key in keys.values()) for row in range(len(column.cells))]
+        timed = {cases[row] for row, time in times.items() if time}
+        for row in zeros:
+            if cases[row] in timed or self.roles.across == Role.ROUND:
+                raise column.error(row, "is not a time above 0; was the clock too coarse?")
+        rows = {line: row for row, line in enumerate(self.sheet.lines)}
+        self._note_lines((rows[column.lines[row]] for row in zeros), f"Runs whose {column.title} is 0 are left out")
+        return {row: time for row, time in times.items() if time}
+
+    def _scale_weakly(self, sources: Mapping[Source, list[TimedCase]]) -> None:
+        new_names: dict[str, str] = {}
+
+        def new_name(wanted: str) -> str:
+            if wanted not in new_names:
+                title = wanted.replace("_", " ").capitalize()
+                is_metric = not wanted.endswith("_per_worker")
+                new_names[wanted] = self._metric_name(wanted, title) if is_metric else self._option_name(wanted)
+            return new_names[wanted]
+
+        for source, cases in sources.items():
+            if self.options.scaling == "weak" and not source[0].lower().startswith("strong"):
+                weak.declare_weak(cases)
+            self._outgrown |= weak.to_work_per_worker(cases, new_name)
+        if any(case.axes.get(SCALING) == "weak" for cases in sources.values() for case in cases):
+            growing = f" What grows with them: {', '.join(sorted(self._outgrown))}." * bool(self._outgrown)
+            self.notes.append(f"Weak scaling: the work is taken to grow in proportion to the workers.{growing}")
+
+    def _describe(self) -> None:
+        roles = self.roles
+        words = {
+            Role.TIME: "The time is read from" + f", one for each {roles.across}," * bool(roles.across),
+            Role.THREADS: "Threads are counted by",
+            Role.PROCESSES: "Processes are counted by",
+            Role.ROUND: "Repeats are numbered by",
+            Role.SETTING: "These settings tell cases apart:",
+            Role.MEASUREMENT: "These measurements become metrics:",
+            Role.UNIT: "The time's unit is read from",
+            Role.ERROR: "Failures are read from",
+            Role.IGNORED: "These columns are ignored:",
+        }
+        columns = {role: ", ".join(column.title for column in roles.having(role)) for role in words}
+        described = [f"{words[role]} {own}." for role, own in columns.items() if own]
+        time, *_ = roles.having(Role.TIME)
+        if self.options.unit not in (None, self._unit(time)):
+            described.append(f"The title gives the unit {self._unit(time)}, so {self.options.unit} is not used.")
+        if "rounds" in (column.name for column in roles.having(Role.IGNORED)):
+            described.append("Each row is one timing, so medians get no intervals; samples.csv has all.")
+        if others := [name for name in self.sheet.names if name != self.sheet.name]:
+            described.append(f"Only the sheet {self.sheet.name} is read; --sheet can choose {listed(others)}.")
+        self.notes[:0] = described
+
+    def _describe_baselines(self) -> None:
+        pairs = [
+            (case, one.cases[number - 1] if number else None)
+            for one in self.experiments
+            for case, number in zip(one.cases, one.baselines, strict=True)
+        ]
+        if all(case.workers == 1 for case, _ in pairs):
+            self.notes.append("No case has several workers. If a column counts them, say --threads or --processes.")
+        if fewest := sorted({baseline.workers for _, baseline in pairs if baseline and baseline.workers > 1}):
+            counts = " or ".join(map(str, fewest))
+            self.notes.append(f"Where no run is serial, speedups are over that with the fewest workers: {counts}.")
+        if alone := sum(baseline is None for _, baseline in pairs):
+            self.notes.append(f"Cases without a speedup, as no other differs from them in its workers alone: {alone}.")
+
+    def _experiment_name(self, source: Source, table: MappedTable) -> str:
+        file = PureWindowsPath(self.options.filename or "").stem
+        varying = [column.title for column in table.settings.values() if len(column.values) > 1]
+        described = self.roles.having(Role.TIME)[0].title + f" by {', '.join(varying)}" * bool(varying)
+        on_machine = f" on {source[1]}" * bool(source[1])
+        return (self.options.name or source[0] or (file or described) + on_machine)[: limits.NAME_CHARACTERS]
+
+    @property
+    def mapping(self) -> TableMapping:
+        roles = self.roles
+        columns = [
+            MappedColumn(
+                title=column.title,
+                role=(role := roles.of.get(column.title, Role.SETTING)),
+                name=self._names.get(column.title),
+                unit=self._unit(column) if role is Role.TIME else None,
+            )
+            for column in self.sheet.columns
+        ]
+        said = self.options.model_dump(include={"scaling", "blanks", "decimal"})
+        return TableMapping(columns=columns, metrics=self._metrics, across=roles.across, sheet=self.sheet.name, **said)
 
 
-class Times(NamedTuple):
-    """One column of times, by row. Where there are several, `settings` has what sets this one apart."""
-
-    wall_ns: dict[int, float]
-    settings: dict[str, Column]
-
-
-@dataclass
-class MappedTable:
-    """Settings, the workers among them, and measurements go by their names in the results."""
-
-    times: list[Times]
-    settings: dict[str, Column]
-    measurements: dict[str, Column]
-    rounds: Column | None
-    errors: Column | None
-    decimal: DecimalMark | None
-    points: bool
-
-    def cases(self, algorithms: Mapping[str, Algorithm]) -> dict[Source, list[TimedCase]]:
-        shared = self._settings(self.settings)
-        measured = {name: self._numbers(column) for name, column in self.measurements.items()}
-        found: dict[Source, dict[str, TimedCase]] = defaultdict(dict)
-        by_values: dict[tuple[object, ...], TimedCase] = {}
-        for times in self.times:
-            settings = shared | self._settings(times.settings)
-            for row, wall_ns in times.wall_ns.items():
-                values = {name: own[row] for name, own in settings.items() if own[row] != ""}
-                phase = str(values.pop("phase", "run")).lower()
-                if (case := by_values.get(key := (*values.items(), *map(type, values.values())))) is None:
-                    case = by_values[key] = self._case(values, row, found, algorithms)
-                case.error = case.error or (self.errors and self.errors.cells[row]) or None
-                round_ = (self.rounds and read_count(self.rounds.cells[row])) or 0
-                # A row's measurement is one value, however many times the row has.
-                metrics = {name: own.pop(row) for name, own in measured.items() if row in own}
-                case.phases[phase].append(Run(round_, wall_ns, metrics))
-        return {source: list(cases.values()) for source, cases in found.items()}
-
-    def _case(
-        self, values: Axes, row: int, found: dict[Source, dict[str, TimedCase]], algorithms: Mapping[str, Algorithm]
-    ) -> TimedCase:
-        cases = found[tuple(str(values.pop(name, "")) for name in titles.SOURCES)]
-        digest = str(values.pop("plugin_digest", "")) or None
-        axes = _as_the_catalogue_spells(values, algorithms)
-        case = cases.setdefault(json.dumps(axes, sort_keys=True), TimedCase(axes, digest))
-        if digest != case.plugin_digest:
-            raise self.settings["plugin_digest"].error(row, "is another plug-in than that of the case's earlier rows")
-        if len(cases) > limits.CASES:
-            raise TooLargeError(f"the table has more than {limits.CASES} cases; is a measurement taken for a setting?")
-        return case
-
-    def _settings(self, columns: Mapping[str, Column]) -> dict[str, list[Value]]:
-        settings = {}
-        for name, column in columns.items():
-            if name in _COUNTS:
-                meanings: Mapping[str, Value] = {text: self._count(name, column, text) for text in _distinct(column)}
-            else:
-                meanings = self._values(name, column)
-            settings[name] = [meanings[text] for text in column.cells]
-            if name in ("processes", "threads") and any(map(titles.SERIAL.fullmatch, column.values)):
-                # The serial program has one worker, but is another case than the parallel one with one worker.
-                settings[f"{name}_code"] = ["serial" if titles.SERIAL.fullmatch(text) else "" for text in column.cells]
-        return settings
-
-    def _count(self, name: str, column: Column, text: str) -> Value:
-        if name in ("processes", "threads") and titles.SERIAL.fullmatch(text):
-            return 1
-        if not text and name not in ("processes", "threads"):
-            return text
-        bare, unit = split_unit(text)
-        bare = bare if titles.THREADS.fullmatch(unit.lower()) or titles.PROCESSES.fullmatch(unit.lower()) else text
-        count = read_count(bare, self.decimal) or read_count(bare)
-        if count is None or not 1 <= count <= _COUNTS[name]:
-            raise column.error(column.cells.index(text), f"is not a whole number from 1 to {_COUNTS[name]}")
-        return count
-
-    def _values(self, name: str, column: Column) -> dict[str, Value]:
-        """A fraction stays as it is spelled, since version 1.10 is not version 1.1."""
-        counts = {text: read_count(text, self.decimal) for text in column.values}
-        fractions = any(count is None and has_value(text) and _is_fraction(text) for text, count in counts.items())
-        meanings: dict[str, Value] = {"": ""}
-        spellings: dict[str, str] = {}
-        for text in _distinct(column):
-            if len(text) > limits.NAME_CHARACTERS:
-                raise column.error(column.cells.index(text), f"is longer than {limits.NAME_CHARACTERS} characters")
-            # Names that differ only in their letters' case are one, as first spelled.
-            meanings[text] = spellings.setdefault(text.casefold(), text)
-            if name not in _WORDS and text.lower() in ("true", "false"):
-                meanings[text] = text.lower() == "true"
-            elif name not in _WORDS and not fractions and (count := counts.get(text)) is not None:
-                meanings[text] = count if count <= limits.SEED else text
-        return meanings
-
-    def _numbers(self, column: Column) -> dict[int, float]:
-        texts = {row: split_unit(text)[0] for row, text in enumerate(column.cells) if has_value(text)}
-        if len({split_unit(text)[1] for text in column.values if has_value(text)}) > 1:
-            raise column.error(max(texts), "is in a column of several units; ignore the column, or give it one unit")
-        numbers, _ = read_numbers(column, texts, None, points=self.points, likely=self.decimal)
-        return {row: number for row, number in numbers.items() if math.isfinite(number) and abs(number) <= 1e100}
+def read_timings(
+    text: str, algorithms: Iterable[Algorithm], name: str | None, unit: Unit | None, decimal: DecimalMark | None
+) -> tuple[list[ExperimentRecord], list[str]]:
+    """The whole experiments of a CSV text whose reading is clear, and the notes."""
+    options = ImportOptions(name=name, unit=unit, decimal=decimal)
+    reading = TableReading(read_csv(text.encode(), options), options, algorithms)
+    if reading.questions:
+        raise UnclearError(*reading.questions)
+    return whole(reading.parts()), reading.notes
 
 
-def _distinct(column: Column) -> Iterator[str]:
-    return iter(dict.fromkeys(column.cells))
-
-
-def _is_fraction(text: str) -> bool:
-    numbers = [read_number(text, "point"), read_number(text, "comma")]
-    return any(number is not None and not number.is_integer() for number in numbers)
-
-
-def _as_the_catalogue_spells(values: Axes, algorithms: Mapping[str, Algorithm]) -> Axes:
-    named = str(values.pop("algorithm", UNNAMED_ALGORITHM))
-    algorithm = algorithms.get(named.lower())
-    axes: Axes = {"algorithm": algorithm.name if algorithm else named, "processes": 1, "threads": 1}
-    axes |= {name: values.pop(name) for name in _COUNTS if name in values}
-    for name in sorted(values, key=lambda name: (name != "implementation", name != "curve")):
-        axis = algorithm.axis(name) if algorithm else None
-        spelled = axis.accept(values[name]) if axis else None
-        axes[name] = values[name] if spelled is None else spelled
-    return axes
+def _summing_rows(columns: list[Column], roles: Roles) -> set[int]:
+    """A word such as Average gives one away: among numbers, or in the last row where no other row has it."""
+    rows = set()
+    for column in columns:
+        words = {text: text.lower().rstrip(":.") for text in column.values if not is_number(text)}
+        totals = {text for text, word in words.items() if _TOTAL.fullmatch(word)}
+        marks = totals | {text for text, word in words.items() if _SPREAD.fullmatch(word)}
+        among_numbers = marks == words.keys() and (marks != column.values or "" in column.cells)
+        role = roles.of.get(column.title)
+        if role is Role.ROUND or (role is None and titles.ROUND.fullmatch(column.name)):
+            # Beside numbered repeats, `warm-up` or the word for a mean in any language is none.
+            marks = set(words) if len(column.values) - len(words) > 1 else marks if totals else set()
+            rows |= {row for row, text in enumerate(column.cells) if text in marks}
+        elif totals and among_numbers:
+            rows |= {row for row, text in enumerate(column.cells) if text in marks}
+        elif column is columns[0] and column.cells[-1] in totals and column.cells.count(column.cells[-1]) == 1:
+            rows |= set() if titles.SETTINGS.get(column.name) == "phase" else {len(column.cells) - 1}
+    return rows

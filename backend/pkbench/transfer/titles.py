@@ -30,31 +30,42 @@ def _count_of(words: str) -> re.Pattern[str]:
 _WALL_TIMES = ("wall", "wall_time", "walltime", "elapsed", "elapsed_time")
 _TIMES = (*_WALL_TIMES, "time", "runtime", "duration", "median", "mean", "")
 _MORE_TIMES = re.compile(
-    r"(wall_?clock|real|total|exec|execution|run|median|mean|avg|average)(_(time|runtime|elapsed))?"
+    r"(wall_?clock|real|total|exec|execution|run(?=_)|median|mean|avg|average)(_(time|runtime|elapsed))?"
     r"|time_(taken|elapsed|total|median|mean|avg)"
 )
 # The rank of the likes of `openmp_s` and `comm_time`, of which none is better than another.
 QUALIFIED = 2 * len(_TIMES) + 4
 _A_TIME = _any_word(r"[a-z]*time elapsed duration latency wall tiempo tempo temps zeit czas время 时间")
 # Such a time is never taken for the time of the run unasked.
-PARTIAL_TIME = _any_word(r"cpu user sys comm\w* io init setup std\w* dev err\w* min max timeout limit per")
+_PARTIAL_TIME = _any_word(r"cpu user sys comm\w* io init setup std\w* dev err\w* min max timeout limit per")
 SUMMARY = _any_word("median mean avg average")
 THREADS = _count_of("threads?")
 PROCESSES = _count_of("process(es)?|procs?|ranks?|np|ntasks")
 WORKERS = _count_of("(total_)?(workers?|cores|cpus|processors)")
-MAYBE_WORKERS = _count_of("p|t|nt|nodes?|tasks|jobs|gpus?|parallelism|concurrency")
+_MAYBE_WORKERS = _count_of(
+    r"nt|ppn|mpi|omp|nodes?|(tasks|ranks)(_per_node)?|jobs|gpus?|goroutines|parallelism|concurrency"
+)
+ANY_WORKERS = THREADS, PROCESSES, WORKERS, _MAYBE_WORKERS
 ROUND = _count_of(
     "(round|run|rep|repeat|repetition|replicate|trial|attempt|iter|iteration|sample|epoch)(_?(id|no|nr|idx|index))?"
 )
-SIZE = _any_word(r"\w*size length n n[xyz] dims? dimension rows cols width height elements points particles bodies")
-MEASURED = _any_word(
-    r"[kmgt]?flops? \w*throughput bandwidth rate per_s\w* fps [kmg]i?b mem\w* \w*rss cycles instructions ipc miss\w*"
-    r" faults energy power cpu util\w* pct percent fraction overhead err\w* residual std\w* sd variance cv ci\d*"
-    r" (min|max)$ median mean avg average checksum result accuracy loss"
+SIZE = _any_word(
+    r"\w*size length n n[xyz] dims? dimension rows cols width height elements points particles bodies chunk window block tile batch"
 )
+_MEASURED = _any_word(
+    r"[kmgt]?flops? \w*throughput bandwidth rate per_s\w* fps [kmg]i?b mem\w* cycles instructions ipc miss\w*"
+    r" faults energy power cpu util\w* pct percent fraction overhead err\w* residual variance cv ci\d*"
+    r" (min|max)$ median mean avg average accuracy loss"
+)
+# These often take only a few values, which then recur as a setting's do.
+NEVER_SET = _any_word(r"user sys (cpu|comm\w*|mpi|system)_times? \w*rss std(_?dev)?$ stdev sd checksum result$")
 COMPUTED = _any_word(r"speed_?up efficiency karp_flatt")
 REMARK = re.compile(r"id|index|row|unnamed_0|comments?|notes?|remarks?")
 DATE = _any_word("date datetime timestamp")
+WEAK = re.compile(
+    r"(?<![a-z])weak(?![a-z]|_?ptr)|weakscal|(\bn|size|work|load)[ _]per[ _](thread|rank|proc|worker|core)",
+    re.IGNORECASE,
+)
 SERIAL = re.compile(r"0|(.*[\W_])?(serial|seq|sequential)([\W_].*)?", re.IGNORECASE)
 
 # Settings that mean something to pkbench. The first three part a table into experiments.
@@ -88,7 +99,7 @@ def _plain_letter(letter: str) -> str:
 
 def split_time_unit(name: str) -> tuple[str, Unit | None]:
     """At the end of a title, `min` is more often a minimum, and `h` a height."""
-    stem, _, last = name.rpartition("_")
+    stem, _, last = re.sub(r"_column_\d+$", "", name).rpartition("_")
     return (stem.removesuffix("_in"), UNITS[last]) if last in UNITS and last not in ("min", "h") else (name, None)
 
 
@@ -100,8 +111,18 @@ def time_rank(name: str) -> int | None:
         return _TIMES.index(stem) + (0 if unit else len(_TIMES))
     if _MORE_TIMES.fullmatch(stem):
         return 2 * len(_TIMES) + (0 if unit else 2) + bool(SUMMARY.match(stem))
-    # MB/s ends like a time too.
-    return QUALIFIED if _A_TIME.match(stem) or (unit and not MEASURED.match(stem)) else None
+    return QUALIFIED if _A_TIME.match(stem) or (unit and not _MEASURED.match(stem)) else None
+
+
+def is_whole_time(title: str) -> bool:
+    """Unlike that of a part of the run, and unlike `ops/s` or `items_sec`, which only end like a time."""
+    name = plain_name(title)
+    may_be_rate = time_rank(name) == QUALIFIED and not _A_TIME.match(name) and split_time_unit(name)[1] == "s"
+    return not (_PARTIAL_TIME.match(name) or (may_be_rate and not re.search(r"[(\[]\w+[)\]]", title)))
+
+
+def is_measured(name: str) -> bool:
+    return bool(_MEASURED.match(name)) or time_rank(name) is not None
 
 
 def numbered(name: str) -> tuple[str, str]:

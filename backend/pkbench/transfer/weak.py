@@ -7,8 +7,8 @@ from fractions import Fraction
 from pkbench.catalogue.schema import SCALING
 from pkbench.errors import BadInputError
 from pkbench.specs.schema import shown
+from pkbench.transfer.cases import TimedCase
 from pkbench.transfer.roles import recurrence
-from pkbench.transfer.timings import TimedCase
 
 _NEVER_SIZES = ("algorithm", "implementation", "processes", "threads", SCALING)
 _STRONG = re.compile(r"strong([\W_]?scal\w*)?", re.IGNORECASE)
