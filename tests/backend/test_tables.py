@@ -91,6 +91,10 @@ CLEAR = {
     "the machine's cores": ("cores,chunk,time_s / 16,1,4 / 16,4,2", [(1, 1, 1)] * 2),
     "a shell's times": ("threads,real,user / 1,0m4.000s,0m3.900s / 2,0m2.000s,0m3.950s", TWO),
     "a rate that grows": ("threads,time_s,requests / 1,4,1000 / 2,2,2000", TWO),
+    "a graph's nodes": ("nodes,threads,time_s / 100,1,2 / 100,2,1 / 200,1,5 / 200,2,4", TWO_LINES),
+    "a switch called gpu": ("gpu,threads,time_s / 0,1,4 / 0,2,2 / 1,1,5 / 1,2,4", TWO_LINES),
+    "a size and its share": ("size,local,np,time_s / 8,8,1,4 / 8,4,2,2 / 16,16,1,5 / 16,8,2,4", TWO_LINES),
+    "a noisy fraction": ("threads,time_s,foo / 1,4,0.53 / 1,4,0.29 / 2,2,0.37", [(1, 2, 1), (2, 1, 2)]),
     "a case that was not run": ("threads,time_s / 1,4 / 2,2 / 4,0.000", TWO),
 }
 
@@ -128,6 +132,9 @@ UNCLEAR = {
     "merged workers": ("threads,seconds / 1,4 / ,4 / 2,2", "threads", "blanks", "above", [(1, 2, 1), (2, 1, 2)]),
     "headings": ("N=1 / threads,time_s / 1,4 / 2,2 / N=2 / 1,5 / 2,4", "section", "axes", ["section"], TWO_LINES),
     "notes": ("note,threads,time_s / O2,1,4 / O2,2,2 / O3,1,5 / O3,2,4", "note", "axes", ["note"], TWO_LINES),
+    "one worker, whole": ("power,time_s / 2,4 / 3,5", "power", "axes", ["power"], [(1, 1, 1)] * 2),
+    "an average": ("np,log2_n,avg_io_s / 1,9,8 / 2,9,4", "avg_io_s", "time", ["avg_io_s"], TWO),
+    "workers that save no time": ("p,time_s / 1,4 / 2,5", "'p'", "processes", "p", [(1, 1, 1), (2, 1, 0.8)]),
     "one worker": ("tol,time_s / 0.1,4 / 0.2,5", "tol", "axes", ["tol"], [(1, 1, 1)] * 2),
     "labels": ("log,threads,time_s / a.txt,1,4 / b.txt,2,2", "log", "ignore", ["log"], TWO),
     "a share": ("local_size,threads,time_s / 8,1,4 / 4,2,2", "local_size", "metrics", ["local_size"], TWO),

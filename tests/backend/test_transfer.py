@@ -36,7 +36,7 @@ def test_an_export_comes_back_whole_and_only_once(instance):
 
     before, exported = everything(), instance.api.get("/export", params={"experiment": experiment["id"]}).content
     instance.api.delete(path)
-    named = [{"id": experiment["id"], "name": "rsa"}]
+    named = [{"id": experiment["id"], "name": experiment["name"]}]
     assert instance.api.post("/import", content=exported).json()["imported"] == named
     assert instance.api.post("/import", content=exported).json()["already_present"] == named
     assert everything() == before

@@ -64,20 +64,17 @@ def suggest_others(roles: Roles) -> None:
     workers = roles.workers()
     counting = [column for column in roles.having(None) if _may_count_workers(roles, column, workers)]
     roles.give(Role.SETTING, *(one for one in roles.having(None) if one not in counting and _is_setting(one, workers)))
-    cases = roles.cases()
+    cases, earlier = roles.cases(), len(roles.questions)
+    for column in counting:
+        _settle_count(roles, column, follows=len({*workers}) > 1 and not _pooled(column, cases))
+    asked = len(roles.questions)
     for column in roles.having(None):
-        pooled = _pooled(column, cases)
-        if column not in counting:
-            _by_values(roles, column, workers, pooled)
-        elif not pooled and len({*workers}) > 1:
-            roles.give(Role.MEASUREMENT, column)
-        elif free := [role for role in WORKER_ROLES if not roles.having(role) and role != roles.across]:
-            roles.give(Role.SETTING, column)
-            roles.ask(column, "may count the workers", *free, Role.SETTING)
-        else:
-            roles.give(Role.SETTING, column)
-    declared = any(one.name == SCALING and one.values <= {"weak", "strong"} for one in roles.columns)
-    if len({*workers}) > 1 and not roles.options.scaling and not declared:
+        _by_values(roles, column, workers, _pooled(column, cases))
+    if asked > earlier:
+        # The other questions may go once the workers are known.
+        del roles.questions[asked:]
+    elif len({*workers}) > 1:
+        _find_shares(roles, workers)
         _ask_about_scaling(roles, workers)
 
 
@@ -115,14 +112,23 @@ def _may_count_workers(roles: Roles, column: Column, workers: list[int]) -> bool
     """By its title or, where nothing else does, because it starts small and the time falls as it grows."""
     if not column.whole or len(column.values) < 2 or _is_remark(column):
         return False
-    if any(pattern.fullmatch(column.name) for pattern in titles.ANY_WORKERS):
+    if any(pattern.fullmatch(column.name) for pattern in (titles.THREADS, titles.PROCESSES, titles.WORKERS)):
         return True
     counts = [read_count(text) or 0 for text in column.cells]
+    growth = _growth(roles.having(Role.TIME), counts)
+    if titles.MAYBE_WORKERS.fullmatch(column.name):
+        # The nodes of a graph add to the time, where those of a cluster take from it or leave it much the same.
+        return max(counts) > 1 and growth < 0.5
     unknown = not (titles.is_measured(column.name) or titles.SIZE.match(column.name))
-    suspect = max(workers) == 1 and roles.across not in WORKER_ROLES and unknown and min(counts) <= 4
-    return (suspect or column.name in ("p", "t") or (column.name == "n" and max(workers) == 1)) and _growth(
-        roles.having(Role.TIME), counts
-    ) < 0
+    suspect = roles.across not in WORKER_ROLES and unknown and min(counts) <= 4
+    return (suspect or column.name == "n") and max(workers) == 1 and growth < 0
+
+
+def _settle_count(roles: Roles, column: Column, *, follows: bool) -> None:
+    """One that only `follows` the known workers, as nodes do ranks, tells no cases apart."""
+    roles.give(Role.MEASUREMENT if follows else Role.SETTING, column)
+    if not follows and (free := [role for role in WORKER_ROLES if not roles.having(role) and role != roles.across]):
+        roles.ask(column, "may count the workers", *free, Role.SETTING)
 
 
 def _is_setting(column: Column, workers: list[int]) -> bool:
@@ -139,7 +145,7 @@ def _is_setting(column: Column, workers: list[int]) -> bool:
 def _by_values(roles: Roles, column: Column, workers: list[int], pooled: list[list[float]]) -> None:
     recurs, measured = recurrence(column.cells, workers), titles.is_measured(column.name)
     precise = not column.whole and any(map(_PRECISE.search, column.values))
-    wide = any(max(sizes) > _WIDE * min(sizes) for sizes in pooled)
+    wide, alone = _is_wide(pooled), len({*workers}) == 1
     if _is_remark(column):
         unclear = bool(pooled) and (column.aside or recurs == 1) and not (column.whole and column.counts_up)
     elif (recurs == 1 and pooled) or ((wide or not pooled) and _may_be_a_size(roles, column, workers)):
@@ -147,7 +153,9 @@ def _by_values(roles: Roles, column: Column, workers: list[int], pooled: list[li
     elif recurs >= 0.5:
         unclear = bool(pooled) or not (measured or precise)
     else:
-        unclear = bool(pooled) and not precise and sum([not measured, len({*workers}) == 1, wide]) > 1
+        times_differ = any(_is_wide(_pooled(time, roles.cases())) for time in roles.having(Role.TIME))
+        signs = [not measured, alone, (alone and column.whole) or (wide and (alone or column.whole or times_differ))]
+        unclear = bool(pooled) and not precise and sum(signs) > 1
     otherwise = Role.IGNORED if _is_remark(column) else Role.MEASUREMENT
     if unclear:
         return roles.ask(column, "may be a setting, and then its rows must be kept apart", Role.SETTING, otherwise)
@@ -163,9 +171,12 @@ def _may_be_a_size(roles: Roles, column: Column, workers: list[int]) -> bool:
 
 def _ask_about_scaling(roles: Roles, workers: list[int]) -> None:
     """Cases that differ in their work have no speedup, unless the work grows with the workers on purpose."""
+    if roles.options.scaling or any(one.name == SCALING and one.values <= {"weak", "strong"} for one in roles.columns):
+        return
     settings = roles.having(Role.SETTING)
     changing = [column for column in settings if _changes_with(column, workers)]
-    for column in (one for one in changing if one.title not in roles.told):
+    settled = roles.told | {question.column for question in roles.questions}
+    for column in (one for one in changing if one.title not in settled):
         problem = "changes with the workers, so the cases may not do the same work"
         other = Role.MEASUREMENT if column.numeric else Role.IGNORED
         roles.ask(column, problem, Role.SETTING, other, also=ways("scaling", "weak"))
@@ -177,13 +188,30 @@ def _ask_about_scaling(roles: Roles, workers: list[int]) -> None:
 
 
 def _changes_with(setting: Column, workers: list[int]) -> bool:
-    """Whether it would keep cases from their baselines."""
-    if len(setting.values) < 2 or setting.name in titles.SOURCES:
+    """Whether it would keep cases from their baselines. The serial program's 0 for a parallel setting does not."""
+    if len(setting.values - {"0"}) < 2 or setting.name in titles.SOURCES:
         return False
     recurs = recurrence(setting.cells, workers)
     if setting.numeric:
         return recurs < 0.5 or len({*zip(setting.cells, workers, strict=True)}) == len({*workers})
     return not (recurs or setting.name in titles.SETTINGS or any(map(titles.SERIAL.fullmatch, setting.values)))
+
+
+def _find_shares(roles: Roles, workers: list[int]) -> None:
+    for column in (one for one in roles.having(Role.SETTING) if one.title not in roles.told):
+        if any(_is_share(column, total, workers) for total in roles.having(Role.SETTING) if total is not column):
+            roles.give(Role.MEASUREMENT, column)
+
+
+def _is_share(column: Column, total: Column, workers: list[int]) -> bool:
+    """Whether it is one worker's part of the total, which then tells the same cases apart."""
+    rows = zip(column.cells, total.cells, workers, strict=True)
+    parts = (abs(column.magnitudes[own] - total.magnitudes[whole] / count) < 1 for own, whole, count in rows)
+    return column.whole and total.whole and min(column.magnitudes.values()) > 1 and all(parts)
+
+
+def _is_wide(pooled: list[list[float]]) -> bool:
+    return any(max(sizes) > _WIDE * min(sizes) for sizes in pooled)
 
 
 def _differs_by_rounding(column: Column) -> bool:

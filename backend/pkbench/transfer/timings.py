@@ -207,7 +207,7 @@ class TableReading:
     def _describe(self) -> None:
         roles = self.roles
         words = {
-            Role.TIME: "The time is read from" + f", one for each {roles.across}," * bool(roles.across),
+            Role.TIME: f"The time of each {roles.across} is read from" if roles.across else "The time is read from",
             Role.THREADS: "Threads are counted by",
             Role.PROCESSES: "Processes are counted by",
             Role.ROUND: "Repeats are numbered by",
@@ -218,7 +218,7 @@ class TableReading:
             Role.IGNORED: "These columns are ignored:",
         }
         columns = {role: ", ".join(column.title for column in roles.having(role)) for role in words}
-        described = [f"{words[role]} {own}." for role, own in columns.items() if own]
+        described = [f"{words[role]} {own.removesuffix('.')}." for role, own in columns.items() if own]
         time, *_ = roles.having(Role.TIME)
         if self.options.unit not in (None, self._unit(time)):
             described.append(f"The title gives the unit {self._unit(time)}, so {self.options.unit} is not used.")

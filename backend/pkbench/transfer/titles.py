@@ -42,20 +42,20 @@ SUMMARY = _any_word("median mean avg average")
 THREADS = _count_of("threads?")
 PROCESSES = _count_of("process(es)?|procs?|ranks?|np|ntasks")
 WORKERS = _count_of("(total_)?(workers?|cores|cpus|processors)")
-_MAYBE_WORKERS = _count_of(
-    r"nt|ppn|mpi|omp|nodes?|(tasks|ranks)(_per_node)?|jobs|gpus?|goroutines|parallelism|concurrency"
+MAYBE_WORKERS = _count_of(
+    r"p|t|nt|ppn|mpi|omp|nodes?|(tasks|ranks)(_per_node)?|jobs|gpus?|goroutines|parallelism|concurrency"
 )
-ANY_WORKERS = THREADS, PROCESSES, WORKERS, _MAYBE_WORKERS
 ROUND = _count_of(
     "(round|run|rep|repeat|repetition|replicate|trial|attempt|iter|iteration|sample|epoch)(_?(id|no|nr|idx|index))?"
 )
 SIZE = _any_word(
-    r"\w*size length n n[xyz] dims? dimension rows cols width height elements points particles bodies chunk window block tile batch"
+    r"\w*size length n n[xyz] dims? dimension rows cols width height elements points particles bodies"
+    r" chunk window block tile batch"
 )
 _MEASURED = _any_word(
     r"[kmgt]?flops? \w*throughput bandwidth rate per_s\w* fps [kmg]i?b mem\w* cycles instructions ipc miss\w*"
     r" faults energy power cpu util\w* pct percent fraction overhead err\w* residual variance cv ci\d*"
-    r" (min|max)$ median mean avg average accuracy loss"
+    r" (min|max)$ accuracy loss"
 )
 # These often take only a few values, which then recur as a setting's do.
 NEVER_SET = _any_word(r"user sys (cpu|comm\w*|mpi|system)_times? \w*rss std(_?dev)?$ stdev sd checksum result$")
@@ -122,7 +122,7 @@ def is_whole_time(title: str) -> bool:
 
 
 def is_measured(name: str) -> bool:
-    return bool(_MEASURED.match(name)) or time_rank(name) is not None
+    return bool(_MEASURED.match(name) or SUMMARY.match(name)) or time_rank(name) is not None
 
 
 def numbered(name: str) -> tuple[str, str]:
