@@ -123,6 +123,15 @@ def test_the_first_algorithms_have_a_latency_pass_on_request():
         assert (events["keygen"]["operations"], events["decrypt"]["operations"]) == (1, 9)
 
 
+@pytest.mark.parametrize("curve", ["P-256", "P-521"])
+def test_openssl_says_where_its_build_has_no_special_code(curve):
+    multiplying, *others = (
+        run_checked(name, curve=curve, implementation="openssl")["start"] for name in ("ec-multiply", "ecdsa", "ecdh")
+    )
+    general = "general ladder" in multiplying["ranks"][0]["kernel"]
+    assert ["no special code" in start["work"] for start in others] == [general] * 2
+
+
 def test_only_output_that_is_always_the_same_has_a_digest():
     assert run_checked("ecdsa", curve="P-256")["sign"]["digest"] is None
     first, second = (run_checked("ed25519", threads=threads)["sign"]["digest"] for threads in (1, 2))

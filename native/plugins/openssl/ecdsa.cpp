@@ -12,7 +12,7 @@ class Ecdsa : public KeyType {
   Ecdsa(Fields settings, pkbench_info& info)
       : KeyType("EC", settings.text("curve")), hash_(hash_named(settings.text("hash"))) {
     info.kernel = "EVP_PKEY_sign and EVP_PKEY_verify, on a digest";
-    info.work = "signs in constant time; converts each signature from or to DER";
+    info.work = describe_work("signs in constant time; converts each signature from or to DER");
   }
 
   void sign(const Key& key, const Batch& batch) const {

@@ -11,7 +11,7 @@ struct Ecdh : KeyType {
   Ecdh(Fields settings, pkbench_info& info)
       : KeyType(settings.text("curve") == "Curve25519" ? KeyType("X25519") : KeyType("EC", settings.text("curve"))) {
     info.kernel = "EVP_PKEY_generate and EVP_PKEY_derive";
-    info.work = on_curve() ? "constant time; checks that each point is on the curve" : "constant time";
+    info.work = describe_work(on_curve() ? "constant time; checks that each point is on the curve" : "constant time");
   }
 
   void derive(const Key& key, const Batch& batch) const {

@@ -1,7 +1,7 @@
 // EVP_PKEY from and to bytes.
 #pragma once
 
-#include "openssl.hpp"
+#include "points.hpp"
 
 namespace plugin::openssl {
 
@@ -64,6 +64,13 @@ class KeyType {
  protected:
   bool on_curve() const { return !curve_.empty(); }
 
+  // A build may lack the special code for a curve, and is then several times as slow as one that has it.
+  const char* describe_work(const char* work) {
+    const bool general = on_curve() && !has_special_code(EcGroup(EC_GROUP_new_by_curve_name(curve_id(curve_.c_str()))));
+    work_ = std::string(work) + (general ? "; this build has no special code for the curve" : "");
+    return work_.c_str();
+  }
+
  private:
   // In the CPU's byte order, and long enough for P-521.
   using NativeNumber = uint8_t[66];
@@ -107,6 +114,7 @@ class KeyType {
   }
 
   const std::string name_, curve_;
+  std::string work_;
 };
 
 // An offer's key, if the offer is a KeyType.
