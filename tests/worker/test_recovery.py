@@ -19,8 +19,10 @@ from pkbench.experiments.models import Experiment
 from pkbench.metadata import METADATA
 from pkbench.queue import Queue
 from pkbench_worker.lease import Lease, LeaseLostError
+from pkbench_worker.native.binary import Binary
 from tests.instance import PKBENCH, wait_for
 from tests.lab import Lab, free_port, json_lines
+from tests.plugins.building import shared_object
 
 SPEC = {"algorithm": "ec-elgamal", "key_bits": 32, "message_length": 7, "threads": 2, "rounds": 1, "keygen": False}
 
@@ -129,6 +131,17 @@ def test_a_job_waits_for_the_host_but_not_the_broker_and_never_mixes_two_builds(
         ended = lab.server.wait(experiment)
         assert "never pooled" in ended["error"]
         assert lab.server.measure(SPEC)["build"]["id"] != ended["build"]["id"]
+
+
+def test_a_worker_notices_that_a_shared_library_was_upgraded(tmp_path):
+    (tmp_path / "pkbench-native").symlink_to(paths.NATIVE_BINARY)
+    library = shared_object(tmp_path / "libpeer.so", "int version(void) { return 1; }")
+    needing = "int version(void); int ask(void) { return version(); }"
+    shared_object(tmp_path / "plugins/peer.so", needing, f"-L{tmp_path}", f"-Wl,-rpath,{tmp_path}", "-lpeer")
+    binary = Binary(tmp_path / "pkbench-native")
+    assert not binary.replaced
+    shared_object(tmp_path / "new.so", "int version(void) { return 2; }").replace(library)
+    assert binary.replaced
 
 
 def claim(lab, experiment, machine=None):

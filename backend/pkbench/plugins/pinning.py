@@ -20,9 +20,9 @@ _RUNTIME = re.compile(r"(lib(c|m|mvec|dl|rt|util|pthread|gcc_s|stdc\+\+|gomp)|ld
 
 def pin_libraries(original: Path, copy: Path, prefix: Prefix | None, binary: Path) -> None:
     """Changes `copy`. The original's place matters, since it may look for libraries beside itself."""
-    loaded = _libraries_of(binary)
+    loaded = libraries_of(binary)
     pins = {}
-    for name, found in _libraries_of(original).items():
+    for name, found in libraries_of(original).items():
         path = (prefix and prefix.library(name)) or found
         if path is None:
             raise BadInputError(f"{original.name} needs {name}, which was not found; say where it is with --prefix")
@@ -40,7 +40,7 @@ def pin_libraries(original: Path, copy: Path, prefix: Prefix | None, binary: Pat
         run_tool(["patchelf", *change, path, copy], f"patchelf could not tie the plug-in to {path}")
 
 
-def _libraries_of(file: Path) -> dict[str, Path | None]:
+def libraries_of(file: Path) -> dict[str, Path | None]:
     """Where the loader finds each library that the file needs, directly or not. It runs none of their code."""
     try:
         listing = subprocess.run(["ldd", file], capture_output=True, env=os.environ | {"LC_ALL": "C"}).stdout
