@@ -21,10 +21,12 @@ command: [./where, "{seconds}"]
 mpi: true
 warm_up: false
 environment: {GREETING: "two words"}
+stdin: {text: "it's fed"}
 parameters: {seconds: {type: integer, default: 0}}
 """
 WHERE = """#!/bin/sh
 echo "$OMPI_COMM_WORLD_RANK $(uname -n) $(taskset -pc $$ | sed 's/.* //') $OMP_PLACES $OMP_NUM_THREADS $GREETING"
+cat
 [ "$(uname -n)" = near ] && [ "$OMPI_COMM_WORLD_SIZE" = 1 ] || exec sleep "$1"
 """
 
@@ -81,8 +83,9 @@ def test_ranks_and_their_threads_span_the_hosts(hosts, lab):
 
 def test_a_program_is_bound_and_gets_its_variables_on_each_host(lab):
     launch = last_case(lab, lab.measure({"algorithm": "where", "processes": 2, "rounds": 1}))["launch"]
-    assert sorted(launch["stdout"].splitlines()) == [
+    assert launch["stdout"].splitlines() == [
         f"0 near {NEAR_CPU} {{{NEAR_CPU}}} 1 two words",
+        "it's fed",
         f"1 far {FAR_CPU} {{{FAR_CPU}}} 1 two words",
     ]
     assert [(rank["host"], rank["cpus"]) for rank in launch["ranks"]] == [("near", [NEAR_CPU]), ("far", [FAR_CPU])]

@@ -79,6 +79,24 @@ parameters:
   precision: {type: choice, default: double, values: [double, "1e-2"]}
   interleave: {type: choice, default: none, values: [none, passes]}
 """
+# The last digits of its sum depend on the number of threads.
+SUMMING = r"""
+name: summing
+command: [echo, "sum {step}0000000{threads}"]
+warm_up: false
+parameters:
+  step: {type: number, default: 0.5}
+check: {pattern: 'sum (\S+)', tolerance: 1e-6}
+"""
+# Each run uses up what its set-up step wrote.
+CONSUMING = r"""
+name: consuming
+setup: [sh, -c, 'echo "$0" >fresh', "{size}"]
+command: [sh, -c, '[ "$(cat fresh)" = "$0" ] && rm fresh', "{size}"]
+warm_up: false
+parameters:
+  size: {type: integer, default: 1}
+"""
 
 
 @pytest.fixture(scope="package")
@@ -92,6 +110,9 @@ def programs(tmp_path_factory):
     (folder / "namesake.yaml").write_text(NAMESAKE)
     (folder / "meeting.yaml").write_text(MEETING)
     (folder / "signer.yaml").write_text(SIGNER)
+    (folder / "summing.yaml").write_text(SUMMING)
+    (folder / "consuming").mkdir()
+    (folder / "consuming/consuming.yaml").write_text(CONSUMING)
     (folder / "broken.yaml").write_text("name: broken\ncommand: [x]\nmpi: perhaps\n")
     return folder
 

@@ -28,8 +28,18 @@ GOOD = "name: good\ncommand: [./good, '{size}']\nparameters:\n  size: {type: int
         (GOOD + "  key_bits: {type: choice, default: big, values: [big]}", 5, "only whole numbers"),
         (GOOD.replace("size", "message_length") + "weak_scaling: message_length", 5, "untrue"),
         ("", 1, "valid dictionary"),
+        ("name: x\ncommand: [./sum, '<', numbers.txt]", 2, "there is no shell, so '<' is mere text; give the program"),
+        ("name: x\ncommand: [./sum, <numbers.txt]", 2, "with the field stdin"),
+        ("name: x\ncommand: [./sum, 2>&1]", 2, "no shell"),
+        ("name: x\ncommand: [./sum, $OMP_NUM_THREADS]", 2, "such as {threads}"),
+        (GOOD + "source: {git: x, build: [cmake, ., '&&', make]}", 5, "write [sh, -c,"),
+        (GOOD + "stdin: '{sise}.txt'", 5, "{sise} is not one of"),
+        (GOOD + "stdin: |\n  1\n  2\n", 5, "write stdin: {text: ...}"),
+        (GOOD + "check: {pattern: x, tolerance: 5}", 5, "check.tolerance"),
+        (GOOD + "  step: {type: number, default: 2, max: 1.5}", 5, "must be a number from 0 to 1.5"),
+        (GOOD.replace("min: 1", "min: 0.5"), 4, "unless the type is number"),
     ],
-    ids=range(17),
+    ids=range(27),
 )
 def test_a_broken_manifest_names_file_and_line_and_stops_nothing_else(tmp_path, text, line, cause):
     (tmp_path / "a").mkdir()
@@ -49,6 +59,20 @@ def test_a_revision_keeps_its_spelling_and_is_never_an_option_or_address(tmp_pat
     given = Spec.parse({"options": {"revision": good}}).options["revision"]
     assert [axis.accept(revision) for revision in given] == good
     assert {axis.accept(bad) for bad in ("--force", "https://x.example/y", "/etc", "a/../b", "a b", "")} == {None}
+
+
+@pytest.mark.parametrize("command", ["[sh, -c, 'sort <a | uniq', '<']", "[cut, -d, '|']", "[awk, '$1 > 2']"])
+def test_what_only_looks_like_a_shells_syntax_is_accepted(tmp_path, command):
+    (tmp_path / "good.yaml").write_text(f"name: good\ncommand: {command}")
+    assert list(load_registry(tmp_path, []).programs) == ["good"]
+
+
+def test_a_number_has_one_spelling(tmp_path):
+    (tmp_path / "good.yaml").write_text(GOOD + "  step: {type: number, default: 1e-3, min: -1}")
+    axis = load_registry(tmp_path, []).programs["good"].manifest.algorithm().axis("step")
+    given = Spec.parse({"options": {"step": [0.1, "0.10", "1e-1", "-.5", "2.0", "1e3", 1e-9]}}).options["step"]
+    assert [axis.default, *map(axis.accept, given)] == ["0.001", "0.1", "0.1", "0.1", "-0.5", 2, 1000, "1e-9"]
+    assert {axis.accept(bad) for bad in ("nan", "inf", "0,5", "-2", "1e999", "", True)} == {None}
 
 
 def test_a_spec_takes_no_command_and_only_a_web_link():

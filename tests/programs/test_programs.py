@@ -74,6 +74,22 @@ def test_a_wrong_output_gets_no_speedup(lab, body, cause):
     assert [(row["speedup"], cause in row["error"]) for row in rows] == [(None, True)] * 2
 
 
+def test_a_tolerance_forgives_last_digits_and_nothing_more(lab):
+    spec = {"algorithm": "summing", "threads": 2, "options": {"step": [0.25, "1.50", 3]}, "rounds": 2}
+    experiment = lab.measure(spec)
+    rows = lab.results(experiment)
+    assert [(row["step"], row["verified"]) for row in rows[:4]] == [("0.25", True)] * 2 + [("1.5", True)] * 2
+    assert [row["error"] for row in rows] == [None] * 6
+    assert lab.api.get(f"/experiments/{experiment['id']}/report.zip").is_success
+    wrong = lab.results(lab.measure(spec | {"options": {"step": 0}}))
+    assert ["digest differs" in row["error"] for row in wrong] == [True] * 2
+
+
+def test_cases_that_run_at_once_each_have_their_own_set_up(lab):
+    spec = {"algorithm": "consuming", "options": {"size": [1, 2]}, "interleave": "together", "rounds": 1}
+    assert [row["error"] for row in lab.results(lab.measure(spec))] == [None] * 2
+
+
 def test_a_program_gets_no_credentials(lab):
     environment = case(lab, script(lab, "echo result 1; env >&2"))["launch"]["stderr"]
     assert "OMP_NUM_THREADS=1" in environment

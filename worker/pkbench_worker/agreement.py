@@ -1,17 +1,25 @@
 """Cases that do the same work must give the same output, in every round. gmpy2 sees a few items; digests see all."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable
+from collections.abc import Callable, Collection, Hashable, Mapping
 
 from pkbench.catalogue.phases import phase_named
+from pkbench.catalogue.schema import REVISION
 from pkbench.experiments.models import Case
 
 
 class Agreement:
     """Each round's digests are compared with each other and with those of the first round."""
 
-    def __init__(self, added_plugins: Collection[str] = ()) -> None:
-        """An operator's plug-ins vote only where nothing of ours does, so that a wrong one fails alone."""
+    def __init__(
+        self, added_plugins: Collection[str] = (), comparisons: Mapping[str, Callable[[str, str], bool]] = {}
+    ) -> None:
+        """An operator's plug-ins vote only where nothing of ours does, so that a wrong one fails alone.
+
+        `comparisons` says for an algorithm whether two digests that differ are close enough.
+        """
+        self._comparisons = comparisons
+        self._kinds: dict[Hashable, list[str]] = defaultdict(list)
         self._added_plugins = added_plugins
         self._guests: set[int] = set()
         # By round, then by what must agree: each case's digest.
@@ -21,11 +29,22 @@ class Agreement:
         """Each of the digests is compared among the cases that have one in its place."""
         if case.implementation in self._added_plugins:
             self._guests.add(case.id)
+        # Another revision of a program may well print another result.
+        version = case.version if REVISION in (case.options or {}) else None
         # Randomised output has no digest. New keys need not agree either; gmpy2 has checked each of them whole.
         for place, digest in enumerate(digests):
             if digest and phase_named(phase).deterministic:
-                # Another version of a program may well print another result.
-                self._votes[round_][case.work_key, case.work_scale, case.version, phase, place][case.id] = digest
+                subject = case.work_key, case.work_scale, version, phase, place
+                self._votes[round_][subject][case.id] = self._kind_of(digest, subject, case.algorithm)
+
+    def _kind_of(self, digest: str, subject: Hashable, algorithm: str) -> str:
+        """The earliest digest that is close enough to this one, which may be itself."""
+        if agree := self._comparisons.get(algorithm):
+            for kind in self._kinds[subject]:
+                if agree(kind, digest):
+                    return kind
+            self._kinds[subject].append(digest)
+        return digest
 
     def dissenters(self, round_: int, trusted: Collection[int]) -> set[int]:
         """Of these cases, those with a digest that is not the majority's. Without a majority, all of its voters."""

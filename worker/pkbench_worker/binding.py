@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pkbench.experiments.schemas import Rank
+from pkbench.units import counted
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ class Binding:
 
     hosts: list[Host]
     threads: int
+    # False if a manifest turns binding off.
+    wanted: bool = True
 
     @property
     def crowded(self) -> bool:
@@ -34,7 +37,7 @@ class Binding:
         return any(host.ranks * self.threads > host.usable_cores for host in self.hosts)
 
     def pins(self, host: Host) -> bool:
-        return host.ranks * self.threads <= len(host.cpus)
+        return self.wanted and host.ranks * self.threads <= len(host.cpus)
 
     def ranks(self) -> Iterator[tuple[Host, Rank]]:
         for host in self.hosts:
@@ -52,7 +55,7 @@ class Binding:
         workers = host.ranks * self.threads
         if self.pins(host):
             return f"each thread pinned to a CPU of its own: {', '.join(map(str, host.cpus[:workers]))}"
-        return f"{workers} threads sharing CPUs {', '.join(map(str, sorted(host.cpus)))}"
+        return f"{counted(workers, 'thread')} sharing CPUs {', '.join(map(str, sorted(host.cpus)))}"
 
 
 def cores_allowed(ranks: list[Rank]) -> int:

@@ -11,9 +11,10 @@ import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
-from typing import Self
+from pathlib import Path
+from typing import IO, Self
 
 import psutil
 
@@ -21,8 +22,10 @@ from pkbench import paths
 from pkbench.experiments.schemas import Launch
 
 _LOOK_EVERY_S = 0.1
-_STDOUT_BYTES = 4 * 2**20
-_STDERR_BYTES = 16 * 2**10
+_STREAM_BYTES = 16 * 2**20
+_SHOWN_STDERR = 16 * 2**10
+# Stands for the middle of a stream that is longer.
+LEFT_OUT = re.compile(r"\n\[\d+ bytes left out\]\n")
 _CREDENTIALS = re.compile(r"PKBENCH_\w*(URL|TOKEN|PASSWORD|SECRET)\w*|(PG|POSTGRES_|REDIS|CELERY_)\w+|DATABASE_URL")
 # The worker alone decides on threads and binding.
 _OPENMP = re.compile(r"(G?OMP|KMP)_\w+")
@@ -32,11 +35,22 @@ class InterruptedRunError(Exception):
     """The experiment was cancelled, or this worker must let it go."""
 
 
+@dataclass(frozen=True)
+class Output:
+    """What one process printed, or one rank."""
+
+    stdout: str
+    stderr: str = ""
+    # The subject of a sentence about it.
+    speaker: str = "it"
+
+
 @dataclass
 class Ended:
     # Why it counts as failed, if it does.
     failure: str | None
     stdout: str = ""
+    # Short enough to store.
     stderr: str = ""
     # Of the whole process.
     wall_ns: int = 0
@@ -47,6 +61,7 @@ class Ended:
     waiting_ns: int = 0
     count: int = 0
     parallel_percent: int = 0
+    outputs: list[Output] = field(default_factory=list)
 
     @property
     def complaint(self) -> str:
@@ -78,6 +93,21 @@ class _Capture:
         return (self._kept[: self._half] + gap + self._kept[self._half :]).decode(errors="replace").replace("\0", "")
 
 
+def read_bounded(file: IO[bytes]) -> str:
+    """As much as is kept of a child's stream. Closes the file."""
+    capture = _Capture(_STREAM_BYTES)
+    with file:
+        while data := file.read(2**20):
+            capture.add(data)
+    return capture.text()
+
+
+def shortened(stderr: str) -> str:
+    capture = _Capture(_SHOWN_STDERR)
+    capture.add(stderr.encode())
+    return capture.text()
+
+
 class Child:
     """A process under the stopwatch, of which several may be alive. Leaving its `with` block ends it.
 
@@ -98,7 +128,7 @@ class Child:
         """
         self._launch, self._timeout_s, self._left_s = launch, timeout_s, timeout_s
         self._interrupted, self._next_look = interrupted, 0.0
-        self._captures = _Capture(_STDOUT_BYTES), _Capture(_STDERR_BYTES)
+        self._captures = _Capture(_STREAM_BYTES), _Capture(_STREAM_BYTES)
         self._failure: str | None = None
         self._resources = ExitStack()
         self._pipes = self._resources.enter_context(selectors.PollSelector())
@@ -118,6 +148,11 @@ class Child:
 
     def __exit__(self, *_: object) -> None:
         self._resources.close()
+
+    @property
+    def pid(self) -> int:
+        """Of its stopwatch, or 0 if that could not be started."""
+        return 0 if self._failure else self._stopwatch.pid
 
     def wait_for(self, channel: socket.socket) -> bool:
         """Until the channel has something to read. False if the process ended or ran out of time first."""
@@ -143,7 +178,10 @@ class Child:
         )
         if errno:
             failure = f"cannot start {self._launch.command[0]}: {os.strerror(errno)}"
-        return Ended(failure, self._captures[0].text(), self._captures[1].text(), wall_ns, cpu_ns, 0, *more)
+        output = Output(self._captures[0].text(), self._captures[1].text())
+        ended = Ended(failure, output.stdout, shortened(output.stderr), wall_ns, cpu_ns, outputs=[output])
+        ended.waiting_ns, ended.count, ended.parallel_percent = more or (0, 0, 0)
+        return ended
 
     def _read_output(self, others: int) -> bool:
         """Whether one of the other things that it watches became ready. The stopwatch is the last to hold the pipes."""
@@ -193,9 +231,7 @@ def _inherited() -> dict[str, str]:
 def _start(
     launch: Launch, variables: Mapping[str, str], options: Sequence[str], report: int
 ) -> subprocess.Popen[bytes]:
-    with tempfile.TemporaryFile() as stdin:
-        stdin.write(launch.input.encode())
-        stdin.seek(0)
+    with _standard_input(launch) as stdin:
         return subprocess.Popen(
             [paths.STOPWATCH, *options, str(os.getpid()), str(report), *launch.command],
             cwd=launch.folder,
@@ -206,6 +242,15 @@ def _start(
             pass_fds=[report],
             start_new_session=True,
         )
+
+
+def _standard_input(launch: Launch) -> IO[bytes]:
+    if launch.input_file:
+        return Path(launch.folder or "", launch.input_file).open("rb")
+    stdin = tempfile.TemporaryFile()  # noqa: SIM115
+    stdin.write(launch.input.encode())
+    stdin.seek(0)
+    return stdin
 
 
 def _exit_failure(code: int) -> str | None:

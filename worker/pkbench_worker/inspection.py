@@ -48,6 +48,7 @@ def dry_run(settings: Settings, spec: Spec) -> int:
                 run.launch.shell_command(),
                 *(f"{timed.phase}: {format_ns(timed.wall_ns)}" for timed in run.phases),
             ]
+            lines += run.facts.get("warnings", [])
             lines.append(f"checked: {run.launch.check}" if run.verified else "unverified: the manifest has no check")
         for line in "\n".join(filter(None, lines)).splitlines():
             print(f"  {printable(line)}")

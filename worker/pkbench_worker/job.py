@@ -15,6 +15,7 @@ from pkbench_worker.interleaving.passes import Passes
 from pkbench_worker.interleaving.runs import Runs
 from pkbench_worker.interleaving.together import Together
 from pkbench_worker.lease import Lease
+from pkbench_worker.programs.sampler import ProgramSampler
 from pkbench_worker.recording import Recorder
 from pkbench_worker.sampling import CaseError
 from pkbench_worker.toolbox import Toolbox
@@ -25,6 +26,9 @@ _OTHER_BUILD = (
 )
 _METHODS = {Interleave.RUNS: Runs, Interleave.PASSES: Passes, Interleave.TOGETHER: Together}
 _DISAGREES = "wrong output: its digest differs from that of other cases or rounds that did the same work"
+_OF_PROGRAMS = (
+    "; see what each printed, and if only the last digits differ, give its check a tolerance that covers them"
+)
 
 
 class Job:
@@ -40,7 +44,8 @@ class Job:
         self._seed, self._wanted_precision = spec.seed, spec.precision
         self._samplers = toolbox.samplers(spec.seed, self._interrupted, spec.latency_pass, spec.count_instructions)
         self._record = Recorder(lease)
-        self._agreement = Agreement(self._binary.added)
+        programs = {name: one.agree for name, one in self._samplers.items() if isinstance(one, ProgramSampler)}
+        self._agreement = Agreement(self._binary.added, programs)
         self._prepared: set[int] = set()
         method = _METHODS[Interleave(self._experiment.interleave)]
         self._method = method(self._samplers, self._interrupted, self._experiment.rounds)
@@ -149,5 +154,5 @@ class Job:
     def _compare_digests(self, round_: int) -> None:
         trusted = {case.id for case in self._cases.values() if case.error is None}
         for case_id in self._agreement.dissenters(round_, trusted):
-            self._cases[case_id].error = _DISAGREES
+            self._cases[case_id].error = _DISAGREES + _OF_PROGRAMS * bool(self._cases[case_id].version)
             self._record.failure(self._cases[case_id], disproved=True)

@@ -49,7 +49,7 @@ class Run:
     other_load: float
     startup_ns: float | None = None
     # Columns of the case that say what ran.
-    facts: dict[str, str | int | None] = field(default_factory=dict)
+    facts: dict[str, Any] = field(default_factory=dict)
 
 
 class Sampler(Protocol):

@@ -3,9 +3,12 @@
 import enum
 import re
 from collections.abc import Collection, Mapping
-from typing import Any
+from decimal import Decimal
+from typing import Annotated, Any
 
-from pkbench.schema import Schema
+from pydantic import AfterValidator
+
+from pkbench.schema import Schema, Text
 
 type Value = bool | int | str
 
@@ -13,11 +16,22 @@ type Value = bool | int | str
 COMMON_AXES = ("implementation", "curve", "key_bits", "message_length", "processes", "threads")
 # Options that pkbench itself adds: to a program with a repository, to one that scales weakly, and to a gate's cases.
 REVISION, SCALING, SIDE = "revision", "scaling", "side"
-# What git takes for a commit, but never an option, a URL or a path out of the repository.
-REVISION_PATTERN = r"^[A-Za-z0-9_](?:\.?[A-Za-z0-9_/@+~^-]){0,199}$"
+# What git takes for a commit, but never an option, a URL or a path out of the repository. A...B is their merge base.
+_IN_NAME = r"^\x00-\x20\x7f:?*\[\\."
+REVISION_PATTERN = rf"^[{_IN_NAME}/-](?:\.?[{_IN_NAME}]|\.\.\.[{_IN_NAME}/-]){{0,199}}$"
+NUMBER_PATTERN = r"^[+-]?(?:[0-9]{1,20}\.?[0-9]{0,25}|\.[0-9]{1,25})(?:[eE][+-]?[0-9]{1,3})?$"
 
 _WHOLE_NUMBER = re.compile(r"[+-]?[0-9]{1,20}(\.0)?")
 _BOOLEANS = {"yes": True, "no": False}
+
+
+def _is_revision(text: str) -> str:
+    if not re.fullmatch(REVISION_PATTERN, text):
+        raise ValueError("must be the name of a commit, branch or tag")
+    return text
+
+
+Revision = Annotated[Text, AfterValidator(_is_revision)]
 
 
 class Bounds(Schema):
@@ -28,6 +42,20 @@ class Bounds(Schema):
         if not isinstance(value, int) or isinstance(value, bool):
             return False
         return (self.min is None or value >= self.min) and (self.max is None or value <= self.max)
+
+
+class NumberRange(Schema):
+    """The values of an axis that takes fractions."""
+
+    min: float
+    max: float
+
+    def accept(self, text: str) -> Value | None:
+        """A whole number, or else text in one spelling, so that 0.10 and 1e-1 are one case."""
+        if not (re.fullmatch(NUMBER_PATTERN, text) and self.min <= float(text) <= self.max):
+            return None
+        number = Decimal(text).normalize()
+        return int(number) if number == int(number) and abs(number) <= 2**53 else str(number).lower()
 
 
 type Condition = dict[str, list[Value] | Bounds]
@@ -68,6 +96,7 @@ class Axis(Bounds):
     default: Value
     choices: list[Choice] | None = None
     pattern: str | None = None
+    numbers: NumberRange | None = None
     suggested: list[int] = []
     changes_output: bool = False
     changes_key: bool = False
@@ -81,6 +110,8 @@ class Axis(Bounds):
     def accept(self, value: Value) -> Value | None:
         """The value as the catalogue spells it, or None if this axis never takes it."""
         text = as_text(value)
+        if self.numbers:
+            return self.numbers.accept(text)
         if self.pattern:
             return text if re.fullmatch(self.pattern, text) else None
         if self.choices is None:
@@ -90,6 +121,8 @@ class Axis(Bounds):
         return None if choice is None else choice.value
 
     def allowed(self) -> str:
+        if self.numbers:
+            return f"a number from {self.numbers.min:g} to {self.numbers.max:g}"
         if self.pattern:
             return "the name of a commit, branch or tag"
         if self.choices is None:

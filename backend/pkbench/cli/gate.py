@@ -26,7 +26,9 @@ _ROUTES = {Format.MARKDOWN: "/summary.md", Format.JSON: "", Format.JUNIT: "/juni
 
 def gate(
     words: SpecWords = None,
-    base: Annotated[str | None, typer.Option(metavar="REV", help="The revision to compare with.")] = None,
+    base: Annotated[
+        str | None, typer.Option(metavar="REV", help="The revision to compare with; A...B is their merge base.")
+    ] = None,
     head: Annotated[str | None, typer.Option(metavar="REV", help="The revision under test.")] = None,
     base_experiment: Annotated[
         str | None, typer.Option(metavar="ID", help="Instead of --base: a stored experiment, unpaired.")

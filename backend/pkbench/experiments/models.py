@@ -162,7 +162,11 @@ class Case(Base):
     """One value on every axis. Its keys are explained in specs/identity.py."""
 
     __tablename__ = "cases"
-    __table_args__ = (UniqueConstraint("experiment_id", "number"), Index(None, "key", "created_at"))
+    __table_args__ = (
+        UniqueConstraint("experiment_id", "number"),
+        Index(None, "key", "created_at"),
+        Index(None, "algorithm", "created_at", postgresql_where=text("version IS NOT NULL")),
+    )
 
     id: Mapped[int] = mapped_column(BigInteger, Identity(), primary_key=True)
     experiment_id: Mapped[UUID] = mapped_column(ForeignKey(Experiment.id, ondelete="CASCADE"))
@@ -191,6 +195,8 @@ class Case(Base):
 
     # What ran. The version is a registered program's commit, or else a digest of it.
     version: Mapped[str | None]
+    # Of what else a program's time depends on: its manifest's commands, its input, and what its build read.
+    inputs_digest: Mapped[str | None]
     # Of the shared object, if the implementation is a plug-in.
     plugin_digest: Mapped[str | None]
     kernel: Mapped[str | None]

@@ -137,6 +137,8 @@ class Launch(Schema):
     folder: str | None = Field(None, description="Where it ran, if that matters")
     environment: dict[str, str] = Field({}, description="The variables that the worker set")
     input: str = Field("", description="What the command read on standard input")
+    input_file: str | None = Field(None, description="The file that it read there instead, relative to its folder")
+    setup: list[str] = Field([], description="The command that ran before it, outside the clock")
     binding: str = "none"
     ranks: list[Rank] = []
     check: str | None = Field(None, description="What was checked, if the output passed")
@@ -145,6 +147,9 @@ class Launch(Schema):
 
     def shell_command(self) -> str:
         variables = [f"{name}={value}" for name, value in self.environment.items()]
-        command = shlex.join(["env", *variables, *self.command] if variables else self.command)
+        command, setup = (shlex.join(["env"] * bool(variables) + variables + one) for one in (self.command, self.setup))
+        if self.input_file:
+            command += f" < {shlex.quote(self.input_file)}"
         fed = f"printf %s {shlex.quote(self.input)} | {command}" if self.input else command
-        return f"cd {shlex.quote(self.folder)} && {fed}" if self.folder else fed
+        steps = [f"cd {shlex.quote(self.folder)}"] if self.folder else []
+        return " && ".join([*steps, *[setup] * bool(self.setup), fed])

@@ -159,6 +159,11 @@ def _cautions(db: Session, experiment: Experiment, settings: GateSettings, evide
         cautions.append(f"Unpaired. {ADVICE[Flag.UNPAIRED]}")
         if experiment.machine_id not in (None, stored.machine_id):
             cautions.append("The base was measured on another machine, so a difference may be the machine's.")
+    if any(len({one.head.case.inputs_digest, one.base.case.inputs_digest} - {None}) > 1 for one in evidence):
+        cautions.append(
+            "The two sides differ in their manifest, their compilers or a file from outside the repository, "
+            "so a difference may come from that."
+        )
     if evidence and evidence[0].kind == "instructions":
         source = "valgrind" if counted_by(evidence[0].head) == VALGRIND_INSTRUCTIONS else "the processor"
         cautions.append(

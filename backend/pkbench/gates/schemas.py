@@ -1,22 +1,20 @@
 import enum
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 from uuid import UUID
 
 from pydantic import ConfigDict, Field, model_validator
 
-from pkbench.catalogue.schema import REVISION_PATTERN
+from pkbench.catalogue.schema import Revision
 from pkbench.errors import BadInputError
 from pkbench.experiments.schemas import ExperimentOut
 from pkbench.gates.decision import GateVerdict
 from pkbench.schema import Schema
 
-Revision = Annotated[str, Field(pattern=REVISION_PATTERN)]
-
 
 class GateSettings(Schema):
     model_config = ConfigDict(extra="forbid")
 
-    base: Revision | None = Field(None, description="The revision to compare with")
+    base: Revision | None = Field(None, description="The revision to compare with; A...B is their merge base")
     head: Revision | None = Field(None, description="The revision under test")
     base_experiment: UUID | None = Field(None, description="Instead of `base`: a stored experiment, unpaired")
     margin: float = Field(0.05, gt=0, lt=1, description="The slowdown to tolerate, as a fraction: 0.05 is 5%")

@@ -1,8 +1,9 @@
 """One case in full: its samples, how it was launched, and its history in other experiments."""
 
-from itertools import groupby
+from collections.abc import Iterable
+from typing import Any
 
-from sqlalchemy import func, select
+from sqlalchemy import Row, func, select
 from sqlalchemy.orm import Session
 
 from pkbench.errors import BadInputError, NotFoundError
@@ -10,6 +11,7 @@ from pkbench.experiments.models import Case, Experiment, Sample
 from pkbench.experiments.schemas import Launch
 from pkbench.machines.models import Machine
 from pkbench.metrics import SAMPLED_METRICS
+from pkbench.results.same_case import same_case
 from pkbench.results.schemas import CaseDetail, HistoryPoint, HistorySegment, SampleOut
 from pkbench.results.statistics import median_of
 from pkbench.specs.parameters import Parameters, label
@@ -58,12 +60,13 @@ def history(db: Session, case: Case, phase: str) -> list[HistorySegment]:
             Case.experiment_id,
             Case.number,
             Case.version,
+            Case.inputs_digest,
             Case.plugin_digest,
             Case.created_at,
             select(func.array_agg(Sample.wall_ns)).where(of_phase).scalar_subquery().label("wall_ns"),
             select(func.bool_and(Sample.verified)).where(of_phase).scalar_subquery().label("verified"),
         )
-        .where(Case.key == case.key, Case.error.is_(None))
+        .where(same_case(db, case), Case.error.is_(None))
         .where(Case.id == case.id if from_table else Case.experiment_id.in_(with_machine))
         .order_by(Case.created_at.desc())
         .limit(HISTORY_LENGTH)
@@ -77,17 +80,7 @@ def history(db: Session, case: Case, phase: str) -> list[HistorySegment]:
         .order_by(Experiment.machine_id, latest.c.created_at)
     )
     segments = []
-    measured = (row for row in found if row.wall_ns)
-    for _, group in groupby(
-        measured,
-        key=lambda row: (
-            row.machine_id,
-            row.version or row.build_id or row.experiment_id,
-            row.plugin_digest,
-            row.interleave,
-        ),
-    ):
-        rows = list(group)
+    for rows in _stretches(row for row in found if row.wall_ns):
         points = [
             HistoryPoint(
                 experiment_id=row.experiment_id,
@@ -109,9 +102,25 @@ def history(db: Session, case: Case, phase: str) -> list[HistorySegment]:
                 machine_id=first.machine_id,
                 machine=first.machine,
                 build=build,
+                inputs_digest=rows[-1].inputs_digest,
                 plugin_digest=first.plugin_digest,
                 interleave=first.interleave,
                 points=points,
             )
         )
     return segments
+
+
+def _stretches(rows: Iterable[Row[Any]]) -> list[list[Row[Any]]]:
+    """Successive measurements between which nothing is known to have changed. Older cases have no digest of inputs."""
+
+    def setting(row: Row[Any]) -> tuple[Any, ...]:
+        return row.machine_id, row.version or row.build_id or row.experiment_id, row.plugin_digest, row.interleave
+
+    stretches: list[list[Row[Any]]] = []
+    for row in rows:
+        last = stretches[-1][-1] if stretches else None
+        if last is None or setting(last) != setting(row) or last.inputs_digest not in (None, row.inputs_digest):
+            stretches.append([])
+        stretches[-1].append(row)
+    return stretches

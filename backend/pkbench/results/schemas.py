@@ -279,6 +279,7 @@ class HistorySegment(Schema):
     machine_id: str | None
     machine: str | None
     build: str | None
+    inputs_digest: str | None = Field(None, description="Of a program's commands, its input and what its build read")
     plugin_digest: str | None
     interleave: Interleave = Interleave.RUNS
     points: list[HistoryPoint]

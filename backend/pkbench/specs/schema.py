@@ -63,7 +63,7 @@ def _plain(value: Any) -> Any:
     """Text becomes a number or boolean only if that loses nothing: 0123456 may be a commit. Axes read the rest."""
     number = as_whole_number(value)
     if not isinstance(value, str):
-        return value if number is None else number
+        return number if number is not None else str(value) if isinstance(value, float) else value
     text = value.strip()
     if number is not None and str(number) == text and abs(number) <= limits.SEED:
         return number
@@ -131,7 +131,7 @@ def _options(value: Any) -> dict[str, Any]:
         plain = _each(given, field, _plain)
         for item in as_list(plain):
             if not isinstance(item, bool | int | str) or not str(item).isprintable():
-                raise BadInputError(f"must be a name, a whole number, true or false, not {shown(item)}", field)
+                raise BadInputError(f"must be a name, a number, true or false, not {shown(item)}", field)
         return plain
 
     options = named_fields(value, "options")

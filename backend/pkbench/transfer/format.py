@@ -97,6 +97,7 @@ class CaseRecord(_Record):
     timeout_s: Amount | None = None
     work_scale: Number = 1
     version: Name | None = None
+    inputs_digest: Name | None = None
     plugin_digest: Name | None = None
     kernel: str | None = None
     library: str | None = None

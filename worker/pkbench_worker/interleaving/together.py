@@ -11,7 +11,9 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import ExitStack
 from dataclasses import dataclass
+from pathlib import Path
 
 from pkbench.catalogue.schema import SIDE, Timer
 from pkbench.experiments.models import Case
@@ -40,17 +42,20 @@ class _Tally:
     case: Case
     sampler: ProgramSampler
     launch: Launch
+    folder: Path
     runs: int = 0
     cpu_ns: int = 0
     waiting_ns: int = 0
     parallel_ns: float = 0
+    # It counts towards having done enough, so that a slow set-up step is not repeated many times.
+    setup_ns: int = 0
     latest: Ended | None = None
     digest: str | None = None
     error: CaseError | None = None
 
     @property
     def has_enough(self) -> bool:
-        return self.error is not None or self.cpu_ns + self.waiting_ns >= _LEAST_NS
+        return self.error is not None or self.cpu_ns + self.waiting_ns + self.setup_ns >= _LEAST_NS
 
     @property
     def objection(self) -> str | None:
@@ -62,18 +67,26 @@ class _Tally:
             return f"it mostly runs several threads or processes at once, {_INSTEAD}"
         return None
 
-    def add(self, ended: Ended, *, in_company: bool) -> None:
+    def add(self, ended: Ended, setup_ns: int, *, in_company: bool) -> None:
         digest = self.sampler.accept(self.launch, ended)
-        if self.latest and digest != self.digest:
+        if self.latest and not self.sampler.agree(digest, self.digest):
             raise CaseError("wrong output: its result differs from one run to the next", self.launch)
-        self.latest, self.digest = ended, digest
+        self.latest, self.digest = ended, self.digest or digest
         if in_company:
             self.runs += 1
+            self.setup_ns += setup_ns
             self.cpu_ns += ended.cpu_ns
             self.waiting_ns += ended.waiting_ns
             self.parallel_ns += ended.cpu_ns * ended.parallel_percent / 100
 
     def conclude(self, other_load: float) -> Run:
+        try:
+            return self._as_run(other_load)
+        finally:
+            # Its record outlives a copy of its folder.
+            self.launch.folder = str(self.sampler.folder_of(self.case))
+
+    def _as_run(self, other_load: float) -> Run:
         if self.error or self.objection:
             raise self.error or CaseError(str(self.objection), self.launch)
         assert self.latest
@@ -106,10 +119,14 @@ class Together(Runs):
         return groups
 
     def measure(self, group: Sequence[Case], round_: int) -> Iterator[Outcome]:
+        with ExitStack() as folders:
+            yield from self._measure(group, folders)
+
+    def _measure(self, group: Sequence[Case], folders: ExitStack) -> Iterator[Outcome]:
         started, planned = time.monotonic(), []
         for case in group:
             try:
-                planned.append(self._plan(case))
+                planned.append(self._plan(case, folders))
             except CaseError as error:
                 yield case, error
         meter = LoadMeter()
@@ -129,7 +146,7 @@ class Together(Runs):
                 tally.case.run_s = share_s + time.monotonic() - started
                 yield tally.case, run
 
-    def _plan(self, case: Case) -> _Tally:
+    def _plan(self, case: Case, folders: ExitStack) -> _Tally:
         sampler = self.samplers[case.algorithm]
         if (
             not isinstance(sampler, ProgramSampler)
@@ -137,9 +154,10 @@ class Together(Runs):
             or sampler.algorithm.mpi
         ):
             raise CaseError("it is no longer a serial program that is timed from outside")
-        launch = sampler.plan(case)
+        folder = folders.enter_context(sampler.folder_beside_others(case))
+        launch = sampler.plan(case, folder)
         launch.binding = f"confined to CPU {_shared_cpu()}, with the cases that it is compared with"
-        return _Tally(case, sampler, launch)
+        return _Tally(case, sampler, launch, folder)
 
     def _run(self, planned: Sequence[_Tally]) -> list[_Tally]:
         """A thread for each case waits for its processes."""
@@ -153,16 +171,20 @@ class Together(Runs):
         def unfinished() -> bool:
             return not all(tally.has_enough for tally in tallies)
 
+        def run_once(tally: _Tally) -> None:
+            setup_ns = tally.sampler.set_up(tally.case, tally.folder, interrupted)
+            # It has only its share of the CPU.
+            with Child(tally.launch, timeout_of(tally.case) * len(tallies), interrupted, options=options) as child:
+                ended = child.wait()
+            with counting:
+                tally.add(ended, setup_ns, in_company=unfinished())
+
         def repeat(tally: _Tally) -> None:
-            while tally.error is None and unfinished():
-                # It has only its share of the CPU.
-                with Child(tally.launch, timeout_of(tally.case) * len(tallies), interrupted, options=options) as child:
-                    ended = child.wait()
-                with counting:
-                    try:
-                        tally.add(ended, in_company=unfinished())
-                    except CaseError as error:
-                        tally.error = error
+            try:
+                while unfinished():
+                    run_once(tally)
+            except CaseError as error:
+                tally.error = error
 
         with ThreadPoolExecutor(_MOST_AT_ONCE) as threads:
             try:

@@ -1,6 +1,6 @@
 """A program's command line, with each rank's CPUs and OpenMP's variables."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from pkbench.catalogue.schema import as_text
@@ -9,10 +9,10 @@ from pkbench.experiments.schemas import Launch
 from pkbench.specs.parameters import Parameters
 from pkbench_worker.binding import Binding
 from pkbench_worker.mpirun import Mpirun
-from pkbench_worker.programs.manifest import PLACEHOLDER, Manifest
+from pkbench_worker.programs.manifest import MANIFEST_FOLDER, PLACEHOLDER, Manifest
 
 
-def placeholder_values(manifest: Manifest, case: Case, seed: int) -> dict[str, str]:
+def placeholder_values(manifest: Manifest, case: Case, seed: int, home: Path) -> dict[str, str]:
     axes = Parameters.model_validate(case).axes()
     values = {
         name: given if (given := axes.get(name)) is not None else parameter.default
@@ -21,7 +21,7 @@ def placeholder_values(manifest: Manifest, case: Case, seed: int) -> dict[str, s
     if manifest.weak_scaling:
         values[manifest.weak_scaling] = int(values[manifest.weak_scaling]) * case.work_scale
     values |= {"threads": case.threads, "processes": case.processes, "seed": seed}
-    return {name: as_text(value) for name, value in values.items()}
+    return {MANIFEST_FOLDER: str(home.absolute())} | {name: as_text(value) for name, value in values.items()}
 
 
 def fill(template: str, values: Mapping[str, str]) -> str:
@@ -30,25 +30,61 @@ def fill(template: str, values: Mapping[str, str]) -> str:
 
 
 def plan_launch(
-    manifest: Manifest, folder: Path, values: Mapping[str, str], binding: Binding, mpirun: Mpirun
+    manifest: Manifest,
+    folder: Path,
+    values: Mapping[str, str],
+    binding: Binding,
+    mpirun: Mpirun,
+    wrapper: Sequence[str] = (),
 ) -> Launch:
+    """`wrapper` stands before the command of each rank."""
     command = [fill(word, values) for word in manifest.command]
     own = {name: fill(value, values) for name, value in manifest.environment.items()}
     environment = {"OMP_NUM_THREADS": str(binding.threads), **binding.openmp()} | own
     ranks = [(host.address, rank, _places(rank.cpus, pinned=binding.pins(host))) for host, rank in binding.ranks()]
+    text, file = _input_text(manifest, values), input_file(manifest, values)
     if manifest.mpi:
         # Also for one rank, so that a time of the whole process includes the launcher on both sides of a ratio.
         commands = [(address, _bound(command, rank.cpus, places, own)) for address, rank, places in ranks]
-        command = mpirun.command(commands, environment, crowded=binding.crowded)
+        commands[0][1][:0] = _feeding(text, file)
+        wrapped = [(address, [*wrapper, *words]) for address, words in commands]
+        command, text, file = mpirun.command(wrapped, environment, crowded=binding.crowded), "", None
     else:
         environment = ranks[0][2] | environment
     return Launch(
         command=command,
         folder=str(folder),
         environment=environment,
-        binding=binding.describe(),
+        input=text,
+        input_file=file,
+        setup=[fill(word, values) for word in manifest.setup or []],
+        binding=f"asked for: {binding.describe()}" if manifest.bind else f"turned off: {binding.describe()}",
         ranks=[rank for _, rank, _ in ranks] if manifest.mpi else [],
     )
+
+
+def plan_setup(manifest: Manifest, folder: Path, values: Mapping[str, str]) -> Launch:
+    """It is not bound, and runs once on this host however many ranks follow."""
+    own = {name: fill(value, values) for name, value in manifest.environment.items()}
+    command = [fill(word, values) for word in manifest.setup or []]
+    return Launch(command=command, folder=str(folder), environment={"OMP_NUM_THREADS": values["threads"]} | own)
+
+
+def input_file(manifest: Manifest, values: Mapping[str, str]) -> str | None:
+    return fill(manifest.stdin.file, values) if manifest.stdin and manifest.stdin.file else None
+
+
+def _input_text(manifest: Manifest, values: Mapping[str, str]) -> str:
+    """As if it were typed: many ways to read a line need its end."""
+    text = fill(manifest.stdin.text or "", values) if manifest.stdin else ""
+    return text if text.endswith("\n") or not text else f"{text}\n"
+
+
+def _feeding(text: str, file: str | None) -> list[str]:
+    """Stands before rank 0's command. mpirun may not pass its own input on to a rank that prints to files."""
+    if file:
+        return ["sh", "-c", 'exec "$@" <"$0"', file]
+    return ["sh", "-c", 'printf %s "$0" | "$@"', text] if text else []
 
 
 def _places(cpus: list[int], *, pinned: bool) -> dict[str, str]:

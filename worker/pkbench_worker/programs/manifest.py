@@ -1,13 +1,16 @@
 """A manifest's fields; docs/programs.md explains them."""
 
 import re
-from typing import Annotated, Literal, Self
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, model_validator
+import regex
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
 from pkbench import limits
 from pkbench.catalogue.phases import ADDED_PHASES
 from pkbench.catalogue.schema import (
+    NUMBER_PATTERN,
     REVISION,
     REVISION_PATTERN,
     SCALING,
@@ -15,6 +18,8 @@ from pkbench.catalogue.schema import (
     Algorithm,
     Axis,
     Choice,
+    NumberRange,
+    Revision,
     Rule,
     SecurityLevel,
     Timer,
@@ -23,9 +28,13 @@ from pkbench.catalogue.schema import (
 )
 from pkbench.results.schemas import RESERVED_COLUMNS
 from pkbench.schema import Text
+from pkbench.specs.schema import as_list
 from pkbench.units import PER_SECOND
+from pkbench_worker.programs.numbers import Mark
+from pkbench_worker.programs.shell_words import shell_word
 
 PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([a-z_][a-z0-9_]*)\}")
+MANIFEST_FOLDER = "manifest_folder"
 _ALWAYS_THERE = ("threads", "processes", "seed")
 # A parameter with one of these names is that axis of the spec, which the built-in algorithms have too.
 _SHARED_AXES = {"key_bits": 2**20, "message_length": limits.MESSAGE_LENGTH}
@@ -33,6 +42,7 @@ _SHARED_AXES = {"key_bits": 2**20, "message_length": limits.MESSAGE_LENGTH}
 Identifier = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,39}$")]
 Command = Annotated[list[Text], Field(min_length=1)]
 Whole = Annotated[int, Field(ge=-limits.SEED, le=limits.SEED)]
+Bound = Annotated[Whole | Annotated[float, Field(allow_inf_nan=False)], Field(union_mode="left_to_right")]
 Count = Annotated[int, Field(ge=1, le=limits.SEED)]
 
 
@@ -47,7 +57,8 @@ class FieldError(ValueError):
 def _compiles(pattern: str) -> str:
     try:
         re.compile(pattern)
-    except re.error as error:
+        regex.compile(pattern)
+    except (re.error, regex.error) as error:
         raise ValueError(f"is not a regular expression: {error}") from None
     return pattern
 
@@ -58,6 +69,11 @@ def _has_one_group(pattern: str) -> str:
     return pattern
 
 
+def _without_percent(value: Any) -> Any:
+    percent = isinstance(value, str) and re.fullmatch(r"([0-9]*\.?[0-9]+) ?%", value)
+    return float(percent[1]) / 100 if percent else value
+
+
 Pattern = Annotated[Text, AfterValidator(_compiles)]
 
 
@@ -66,10 +82,10 @@ class _Part(BaseModel):
 
 
 class Parameter(_Part):
-    type: Literal["integer", "choice", "boolean"]
+    type: Literal["integer", "number", "choice", "boolean"]
     default: Text
-    min: Whole = 0
-    max: Whole = limits.SEED
+    min: Bound = 0
+    max: Bound = limits.SEED
     values: list[Text] = []
     help: Text = ""
 
@@ -78,7 +94,9 @@ class Parameter(_Part):
             name=name, title=name.replace("_", " ").capitalize(), help=self.help, default=0, changes_output=True
         )
         if self.type == "integer":
-            axis.min, axis.max = self.min, self.max
+            axis.min, axis.max = (self._whole(name, bound) for bound in ("min", "max"))
+        elif self.type == "number":
+            axis.pattern, axis.numbers = NUMBER_PATTERN, NumberRange(min=self.min, max=self.max)
         else:
             values: list[Value] = [True, False] if self.type == "boolean" else list(self.values)
             axis.choices = [Choice(value=value) for value in values]
@@ -90,9 +108,17 @@ class Parameter(_Part):
         axis.default = default
         return axis
 
+    def _whole(self, name: str, bound: str) -> int:
+        value = getattr(self, bound)
+        if value != int(value) or abs(value) > limits.SEED:
+            raise FieldError("must be a whole number, unless the type is number", "parameters", name, bound)
+        return int(value)
+
     def _make_numeric(self, axis: Axis, most: int) -> None:
+        if axis.numbers:
+            raise FieldError("takes only whole numbers", "parameters", axis.name, "type")
         if axis.choices is None:
-            axis.min, axis.max = max(self.min, 1), min(self.max, most)
+            axis.min, axis.max = max(int(self.min), 1), min(int(self.max), most)
         for choice in axis.choices or []:
             number = as_whole_number(choice.value)
             if number is None or not 1 <= number <= most:
@@ -103,6 +129,8 @@ class Parameter(_Part):
 class Timing(_Part):
     pattern: Annotated[Pattern, AfterValidator(_has_one_group)]
     unit: Literal["ns", "us", "ms", "s", "/s", "k/s", "M/s", "G/s"]
+    decimal: Mark | None = None
+    exact: bool = False
 
     @property
     def is_rate(self) -> bool:
@@ -112,19 +140,47 @@ class Timing(_Part):
 class Check(_Part):
     pattern: Pattern | None = None
     equals: Text | None = None
+    tolerance: Annotated[float, BeforeValidator(_without_percent), Field(ge=0, lt=1)] | None = None
+    absolute_tolerance: float | None = Field(None, ge=0, allow_inf_nan=False)
+    every_rank: bool = False
     command: Command | None = None
+
+    @property
+    def is_tolerant(self) -> bool:
+        return bool(self.tolerance or self.absolute_tolerance)
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
-        if self.pattern is None and (self.command is None or self.equals is not None):
+        about_pattern = self.equals is not None or self.is_tolerant or self.every_rank
+        if self.pattern is None and (self.command is None or about_pattern):
             raise ValueError("needs a pattern, or else only a command")
+        return self
+
+
+class Stdin(_Part):
+    file: Text | None = Field(None, min_length=1)
+    text: Text | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _name_alone_is_a_file(cls, value: Any) -> Any:
+        if isinstance(value, str) and "\n" in value:
+            raise ValueError("names a file; for the input itself, write stdin: {text: ...}")
+        return {"file": value} if isinstance(value, str) else value
+
+    @model_validator(mode="after")
+    def _has_one(self) -> Self:
+        if (self.file is None) == (self.text is None):
+            raise ValueError("needs either a file or text")
         return self
 
 
 class Source(_Part):
     git: Text = Field(pattern=r"^[^-]")
     build: Command | None = None
-    revision: Text = Field("HEAD", pattern=REVISION_PATTERN)
+    depends_on: Annotated[list[Annotated[Text, Field(min_length=1)]], BeforeValidator(as_list)] = []
+    submodules: bool = True
+    revision: Revision = "HEAD"
     timeout_seconds: int = Field(3600, ge=1, le=limits.TIMEOUT_SECONDS)
 
 
@@ -133,9 +189,12 @@ class Manifest(_Part):
     title: Text | None = None
     help: Text = ""
     command: Command
+    stdin: Stdin | None = None
+    setup: Command | None = None
     environment: dict[Annotated[str, StringConstraints(pattern=r"^\w+$")], Text] = {}
     parameters: dict[Identifier, Parameter] = {}
     mpi: bool = False
+    bind: bool = True
     time: Timing | None = None
     phases: dict[Identifier, Timing] = {}
     items: Count | Text | None = Field(None, union_mode="left_to_right")
@@ -165,6 +224,7 @@ class Manifest(_Part):
             raise FieldError("can go by key size only with a parameter key_bits", "security_bits")
         self._check_items()
         self._check_placeholders()
+        self._check_shell_words()
         return self
 
     def _check_items(self) -> None:
@@ -177,17 +237,31 @@ class Manifest(_Part):
                 raise FieldError(f"must be a number from 1, or a parameter that is never below 1: {known}", "items")
 
     def _check_placeholders(self) -> None:
-        known = [*self.parameters, *_ALWAYS_THERE]
-        checking = self.check.command or [] if self.check else []
+        known = [*self.parameters, *_ALWAYS_THERE, MANIFEST_FOLDER]
         templates: list[tuple[tuple[str | int, ...], str]] = [
-            *((("command", place), word) for place, word in enumerate(self.command)),
-            *((("check", "command", place), word) for place, word in enumerate(checking)),
+            *(((*path, place), word) for path, command in self._commands() for place, word in enumerate(command)),
             *((("environment", name), value) for name, value in self.environment.items()),
+            (("stdin",), self.stdin.file or self.stdin.text or "" if self.stdin else ""),
         ]
         for path, template in templates:
             for name in filter(None, PLACEHOLDER.findall(template)):
                 if name not in known:
                     raise FieldError(f"{{{name}}} is not one of {', '.join(known)}; write {{{{ for a brace", *path)
+
+    def _check_shell_words(self) -> None:
+        """The program would get them as arguments, and most likely ignore them."""
+        building = [(("source", "build"), self.source.build or [])] if self.source else []
+        for path, command in (*self._commands(), *building):
+            if found := shell_word(command):
+                place, advice = found
+                instead = advice if path == ("command",) else "write [sh, -c, 'the whole line']"
+                raise FieldError(f"there is no shell, so {command[place]!r} is mere text; {instead}", *path, place)
+
+    def _commands(self) -> Iterator[tuple[tuple[str | int, ...], list[str]]]:
+        """Those that take placeholders, by their fields."""
+        yield ("command",), self.command
+        yield ("setup",), self.setup or []
+        yield ("check", "command"), self.check.command or [] if self.check else []
 
     @property
     def timings(self) -> dict[str, Timing | None]:

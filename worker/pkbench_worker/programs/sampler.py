@@ -1,9 +1,10 @@
 """Takes one sample of a case from a registered program."""
 
-import hashlib
-import shutil
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from pkbench.catalogue.schema import REVISION, as_text
 from pkbench.experiments.models import Case
@@ -11,20 +12,25 @@ from pkbench.experiments.schemas import Launch
 from pkbench.specs.levels import level_of
 from pkbench.specs.parameters import Parameters
 from pkbench.specs.schema import SECURITY_BITS
-from pkbench_worker.binding import cores_allowed
-from pkbench_worker.child import Ended, run_child
+from pkbench_worker.binding import Binding
+from pkbench_worker.child import LEFT_OUT, Child, Ended, LoadMeter, run_child
 from pkbench_worker.cluster import Cluster
-from pkbench_worker.digests import file_digest
 from pkbench_worker.mpirun import complaint
+from pkbench_worker.programs import checks, ranks
 from pkbench_worker.programs.checkouts import Checkouts
+from pkbench_worker.programs.copies import private_copy
 from pkbench_worker.programs.instructions import InstructionCounter
-from pkbench_worker.programs.launching import fill, placeholder_values, plan_launch
-from pkbench_worker.programs.output import last_match, printed_ns
+from pkbench_worker.programs.launching import fill, input_file, placeholder_values, plan_launch, plan_setup
+from pkbench_worker.programs.matching import latest_matches
+from pkbench_worker.programs.output import PrintedTime
 from pkbench_worker.programs.registry import Program
+from pkbench_worker.programs.versions import inputs_digest, program_file, version_of
+from pkbench_worker.programs.watching import Seen, watching
 from pkbench_worker.sampling import CaseError, Run, Timed
 
 _DEFAULT_TIMEOUT_S = 600
 _SHOWN_OUTPUT = 4000
+_LAUNCHERS = ("mpirun", "mpiexec", "srun")
 
 
 class ProgramSampler:
@@ -42,9 +48,13 @@ class ProgramSampler:
         self._counter = counter
         self._cluster = cluster
         self._seed = seed
+        self._cache = cache
         self._interrupted = interrupted
         source = self._manifest.source
         self._checkouts = Checkouts(source, program.folder, cache, interrupted) if source else None
+        self._readers = {phase: PrintedTime(phase, one) for phase, one in self._manifest.timings.items() if one}
+        # By case number.
+        self._seen: dict[int, Seen] = {}
 
     def prepare(self, case: Case) -> None:
         if case.phases != list(self._manifest.timings):
@@ -52,26 +62,39 @@ class ProgramSampler:
         if self._checkouts:
             # A resumed case keeps its commit, wherever its branch has gone since.
             case.version = case.version or self._checkouts.commit_of(as_text(case.options.get(REVISION, "HEAD")))
+            self._checkouts.built(case.version)
         if self._manifest.warm_up:
-            launch = self.plan(case)
-            self._check(case, launch, run_child(launch, timeout_of(case), self._interrupted))
-        else:
-            self._folder(case)
+            self._check(case, *self._run(case))
 
     def sample(self, case: Case, round_: int, repetitions: dict[str, int]) -> Run:
-        launch = self.plan(case)
-        return self.conclude(case, launch, run_child(launch, timeout_of(case), self._interrupted))
+        run, seen = self.conclude(case, *self._run(case)), self._seen[case.number]
+        run.launch.binding += f"\n{seen.describe()}"
+        run.facts |= {"cores_allowed": seen.cores_allowed(), "warnings": seen.warnings()}
+        return run
 
-    def plan(self, case: Case) -> Launch:
-        """The first step of a sample, for a caller that starts the process itself."""
-        values = placeholder_values(self._manifest, case, self._seed)
-        folder = self._folder(case)
-        file = _program_file([fill(word, values) for word in self._manifest.command], folder)
-        binding = self._cluster.bind(case, [file] if file else [], self._interrupted)
-        launch = plan_launch(self._manifest, folder, values, binding, self._cluster.mpirun)
-        if not self._checkouts:
-            self._hold_version(case, launch, file)
+    def plan(self, case: Case, folder: Path | None = None) -> Launch:
+        """The first step of a sample, for a caller that starts the process itself. It runs the set-up step."""
+        launch, _ = self._plan(case, folder or self.folder_of(case))
         return launch
+
+    def set_up(self, case: Case, folder: Path, interrupted: Callable[[], bool]) -> int:
+        """Comes before every run, since that of another case may have changed the files. Returns what it took in ns."""
+        if not self._manifest.setup:
+            return 0
+        launch = plan_setup(self._manifest, folder, self._values(case))
+        ended = run_child(launch, timeout_of(case), interrupted)
+        if ended.failure:
+            launch.stdout, launch.stderr = ended.stdout[-_SHOWN_OUTPUT:], ended.stderr
+            raise CaseError(f"its set-up step failed: {launch.command[0]} {ended.complaint}", launch)
+        return ended.wall_ns
+
+    def folder_of(self, case: Case) -> Path:
+        return self._checkouts.built(case.version or "").folder if self._checkouts else self._home
+
+    def folder_beside_others(self, case: Case) -> contextlib.AbstractContextManager[Path]:
+        """Where it can run at the same time as other cases, whose set-up steps would write over its files."""
+        folder = self.folder_of(case)
+        return private_copy(folder, self._cache) if self._manifest.setup else contextlib.nullcontext(folder)
 
     def accept(self, launch: Launch, ended: Ended) -> str | None:
         """The checks that start no process. Returns a digest of the result, to compare with others of the same work."""
@@ -79,60 +102,124 @@ class ProgramSampler:
         if ended.failure:
             raise CaseError(complaint(ended), launch)
         check = self._manifest.check
-        if check is None or check.pattern is None:
-            return None
-        result = last_match(check.pattern, ended)
-        if result is None:
-            raise CaseError(f"wrong output: nothing matches {check.pattern}", launch)
-        if check.equals is not None and result != check.equals:
-            raise CaseError(f"wrong output: {result[:100]!r} is not {check.equals!r}", launch)
-        launch.check = f"it printed {result[:100]!r}, which is compared with every equivalent case and round"
-        return hashlib.sha256(result.encode()).hexdigest()
+        with _blaming(launch):
+            self._refuse_mixed_ranks(ended)
+            if check is None or check.pattern is None:
+                return None
+            result, speakers = checks.printed_result(check, ended.outputs)
+            digest = checks.digest_of(check, result)
+        within = ", within its tolerance" * check.is_tolerant
+        who = f"{speakers} of {len(ended.outputs)} ranks" if len(ended.outputs) > 1 else "it"
+        launch.check = f"{who} printed {result[:100]!r}, which is compared with every equivalent case and round{within}"
+        return digest
+
+    def agree(self, first: str | None, second: str | None) -> bool:
+        """Whether two digests stand for the same result."""
+        check = self._manifest.check
+        return checks.agree(check, first, second) if check and first and second else first == second
 
     def conclude(self, case: Case, launch: Launch, ended: Ended) -> Run:
         """The last step of a sample: checks the output, reads the times, and counts instructions if asked to."""
         manifest, digest = self._manifest, self._check(case, launch, ended)
         metrics = self._declared_metrics(case) | self._count(case, digest)
-        items = int(metrics.get("operations", 1))
+        with _blaming(launch):
+            items = int(metrics.get("operations", 1))
+            printed_ns = {phase: reader.read_ns(ended.outputs, items) for phase, reader in self._readers.items()}
+        # The process's CPU time covers more than the part that it timed itself, so it is left out of that.
+        metrics |= {} if printed_ns else {"cpu_ns": ended.cpu_ns}
         phases = [
-            # The process's CPU time covers more than the part that it timed itself, so it is left out.
-            Timed(phase=phase, wall_ns=printed_ns(phase, timing, items, ended, launch), metrics=metrics, digest=digest)
-            if timing
-            else Timed(phase=phase, wall_ns=ended.wall_ns, metrics=metrics | {"cpu_ns": ended.cpu_ns}, digest=digest)
-            for phase, timing in manifest.timings.items()
+            Timed(phase=phase, wall_ns=printed_ns.get(phase, ended.wall_ns), metrics=metrics, digest=digest)
+            for phase in manifest.timings
         ]
-        facts: dict[str, str | int | None] = {"version": case.version, "kernel": f"{manifest.name} {case.version:.12}"}
-        facts["cores_allowed"] = cores_allowed(launch.ranks) or None
+        facts: dict[str, Any] = {"version": case.version, "inputs_digest": case.inputs_digest}
+        facts["kernel"] = f"{manifest.name} {case.version:.12}"
         return Run(launch, phases, verified=manifest.check is not None, other_load=ended.other_load, facts=facts)
 
-    def _folder(self, case: Case) -> Path:
-        return self._checkouts.built(case.version or "") if self._checkouts else self._home
+    def _values(self, case: Case) -> dict[str, str]:
+        return placeholder_values(self._manifest, case, self._seed, self._home)
+
+    def _plan(self, case: Case, folder: Path) -> tuple[Launch, Binding]:
+        self.set_up(case, folder, self._interrupted)
+        values = self._values(case)
+        command = [fill(word, values) for word in self._manifest.command]
+        file = program_file(command, folder, beside_setup=bool(self._manifest.setup))
+        binding = self._cluster.bind(case, [file] if file else [], self._interrupted)
+        binding = replace(binding, wanted=self._manifest.bind)
+        launch = plan_launch(self._manifest, folder, values, binding, self._cluster.mpirun)
+        self._hold_version(case, launch, file)
+        return launch, binding
+
+    def _run(self, case: Case) -> tuple[Launch, Ended]:
+        folder = self.folder_of(case)
+        launch, binding = self._plan(case, folder)
+        if not self._manifest.mpi:
+            return launch, self._run_watched(case, launch, binding, self._interrupted)
+        with ranks.temporary_folder() as outputs, _blaming(launch):
+            files = ranks.RankFiles(Path(outputs), binding, self._cluster.mpirun)
+
+            def interrupted() -> bool:
+                files.refuse_flood()
+                return self._interrupted()
+
+            apart = plan_launch(
+                self._manifest, folder, self._values(case), binding, self._cluster.mpirun, files.wrapper
+            )
+            return launch, files.add_to(self._run_watched(case, apart, binding, interrupted), self._interrupted)
+
+    def _run_watched(self, case: Case, launch: Launch, binding: Binding, interrupted: Callable[[], bool]) -> Ended:
+        """Only a case's first run is watched, which is not timed if it warms up."""
+        if case.number in self._seen:
+            return run_child(launch, timeout_of(case), interrupted)
+        seen = self._seen[case.number] = Seen(binding, self._manifest.mpi)
+        meter = LoadMeter()
+        with Child(launch, timeout_of(case), interrupted) as child, watching(child.pid, seen):
+            ended = child.wait()
+        return replace(ended, other_load=meter.read())
 
     def _hold_version(self, case: Case, launch: Launch, file: Path | None) -> None:
-        """Without a repository, a version is a digest of the command and of the program or script that it names."""
-        digest = hashlib.sha256(repr((self._manifest.command, self._manifest.environment)).encode())
-        if file:
-            digest.update(file_digest(file).encode())
-        if case.version not in (None, digest.hexdigest()):
-            raise CaseError("the program changed during the experiment, and two versions are never pooled", launch)
-        case.version = digest.hexdigest()
+        manifest, folder = self._manifest, Path(launch.folder or "")
+        # A set-up step may write the input anew for every run.
+        fed = None if launch.setup else input_file(manifest, self._values(case))
+        files = [file, folder / fed if fed else None, program_file(launch.setup, folder, beside_setup=True)]
+        if self._checkouts and case.version:
+            outside = [one for one in files if one and not one.is_relative_to(folder)]
+            now = case.version, inputs_digest(manifest, self._checkouts.built(case.version).stamp.digest, outside)
+        else:
+            now = version_of(manifest, file), inputs_digest(manifest, "", files[1:])
+        if any(held not in (None, new) for held, new in zip((case.version, case.inputs_digest), now, strict=True)):
+            changed = "the program changed during the experiment, or its manifest or input did"
+            raise CaseError(f"{changed}, and two versions are never pooled", launch)
+        case.version, case.inputs_digest = now
+
+    def _refuse_mixed_ranks(self, ended: Ended) -> None:
+        """Under a launcher that is not ours, the last match would be that of whichever rank printed last."""
+        manifest = self._manifest
+        if Path(manifest.command[0]).name.partition(".")[0] not in _LAUNCHERS:
+            return
+        patterns = [one.pattern for one in (*manifest.timings.values(), manifest.check) if one and one.pattern]
+        for pattern in patterns:
+            found = latest_matches(pattern, ended.outputs[0])
+            if len({one.value for one in found}) > 1 and not found[-1].worker:
+                advice = f"take {manifest.command[0]} out of the command, and write mpi: true"
+                raise CaseError(f"{pattern} matches several values, and which rank printed which is unknown; {advice}")
 
     def _check(self, case: Case, launch: Launch, ended: Ended) -> str | None:
         digest, check = self.accept(launch, ended), self._manifest.check
         if check and check.command:
-            command = [fill(word, placeholder_values(self._manifest, case, self._seed)) for word in check.command]
+            command = [fill(word, self._values(case)) for word in check.command]
             checking = Launch(command=command, folder=launch.folder, input=ended.stdout)
             verdict = run_child(checking, timeout_of(case), self._interrupted)
             if verdict.failure:
                 launch.check = None
                 raise CaseError(f"wrong output: {command[0]} {verdict.complaint}", launch)
-            launch.check = "; ".join(filter(None, [launch.check, f"{command[0]} accepted its output"]))
+            part = "the start and end of " if LEFT_OUT.search(ended.stdout) else ""
+            launch.check = "; ".join(filter(None, [launch.check, f"{command[0]} accepted {part}its output"]))
         return digest
 
     def _declared_metrics(self, case: Case) -> dict[str, float]:
         items = self._manifest.items
         if isinstance(items, str):
-            items = int(fill(items, placeholder_values(self._manifest, case, self._seed)))
+            items = int(fill(items, self._values(case)))
         level = level_of(Parameters.model_validate(case).axes(), self.algorithm)
         return {name: value for name, value in {"operations": items, SECURITY_BITS: level}.items() if value}
 
@@ -142,7 +229,7 @@ class ProgramSampler:
         metric, launch = self._counter.metric, self.plan(case)
         ended = self._counter.run(launch, timeout_of(case))
         try:
-            if self._check(case, launch, ended) != digest:
+            if not self.agree(self._check(case, launch, ended), digest):
                 raise CaseError("wrong output: its result differs from that of the timed run")
             if not ended.count:
                 raise CaseError("the counter did not cover the whole run; is a profiler using it?")
@@ -155,8 +242,10 @@ def timeout_of(case: Case) -> float:
     return case.timeout_s or _DEFAULT_TIMEOUT_S
 
 
-def _program_file(command: list[str], folder: Path) -> Path | None:
-    """The program, or its script. A later argument that is a file may be the program's own output."""
-    named = [folder / word for word in command[:2] if len(word) < 200]
-    on_path = shutil.which(command[0])
-    return next((path for path in named if path.is_file()), Path(on_path) if on_path else None)
+@contextlib.contextmanager
+def _blaming(launch: Launch) -> Iterator[None]:
+    """An error in reading a run's output is shown with that run."""
+    try:
+        yield
+    except CaseError as error:
+        raise CaseError(str(error), launch) from None

@@ -32,7 +32,7 @@ export function CaseHistory({ experimentId, number, phase, label }: Props) {
         ) : (
           <PlotFigure
             title={`History: ${phase}`}
-            caption={`${label}. Medians with 95% intervals, one for each experiment. The line breaks where the machine, the build, the plug-in or the method of interleaving changed.`}
+            caption={`${label}. Medians with 95% intervals, one for each experiment. The line breaks where the machine, the build, a program’s manifest or input, the plug-in or the method of interleaving changed.`}
             height={200}
             plot={historyPlot(
               segments,

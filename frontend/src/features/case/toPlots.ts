@@ -16,9 +16,11 @@ export function samplesPlot(samples: CaseDetail["samples"]): Plot {
 /** A line for each stretch on one machine with one build, plug-in and method, so that no line crosses a change. */
 export function historyPlot(segments: HistorySegment[], open: (point: HistorySegment["points"][number]) => void): Plot {
   const methodsDiffer = new Set(segments.map((segment) => segment.interleave)).size > 1;
+  const inputsDiffer = new Set(segments.map((segment) => segment.inputs_digest).filter(Boolean)).size > 1;
   const series = segments.map((segment, index) => ({
     name:
       `${index + 1}. ${segment.machine ?? "Unknown machine"}, build ${segment.build?.slice(0, 8) ?? "unknown"}` +
+      (inputsDiffer && segment.inputs_digest ? `, inputs ${segment.inputs_digest.slice(0, 8)}` : "") +
       (segment.plugin_digest ? `, plug-in ${segment.plugin_digest.slice(0, 8)}` : "") +
       (methodsDiffer ? `, interleave ${segment.interleave}` : ""),
     look: lookAt(index),

@@ -1045,6 +1045,7 @@ export interface components {
             choices: components["schemas"]["Choice"][] | null;
             /** Pattern */
             pattern: string | null;
+            numbers: components["schemas"]["NumberRange"] | null;
             /**
              * Suggested
              * @default []
@@ -1266,6 +1267,8 @@ export interface components {
             work_scale?: number;
             /** Version */
             version?: string | null;
+            /** Inputs Digest */
+            inputs_digest?: string | null;
             /** Plugin Digest */
             plugin_digest?: string | null;
             /** Kernel */
@@ -2124,7 +2127,7 @@ export interface components {
         GateOut: {
             /**
              * Base
-             * @description The revision to compare with
+             * @description The revision to compare with; A...B is their merge base
              */
             base: string | null;
             /**
@@ -2203,7 +2206,7 @@ export interface components {
         GateSettings: {
             /**
              * Base
-             * @description The revision to compare with
+             * @description The revision to compare with; A...B is their merge base
              */
             base: string | null;
             /**
@@ -2425,6 +2428,11 @@ export interface components {
             machine: string | null;
             /** Build */
             build: string | null;
+            /**
+             * Inputs Digest
+             * @description Of a program's commands, its input and what its build read
+             */
+            inputs_digest: string | null;
             /** Plugin Digest */
             plugin_digest: string | null;
             /** @default runs */
@@ -2548,6 +2556,17 @@ export interface components {
              * @default
              */
             input: string;
+            /**
+             * Input File
+             * @description The file that it read there instead, relative to its folder
+             */
+            input_file: string | null;
+            /**
+             * Setup
+             * @description The command that ran before it, outside the clock
+             * @default []
+             */
+            setup: string[];
             /**
              * Binding
              * @default none
@@ -2858,6 +2877,16 @@ export interface components {
             id: string;
             /** Name */
             name: string;
+        };
+        /**
+         * NumberRange
+         * @description The values of an axis that takes fractions.
+         */
+        NumberRange: {
+            /** Min */
+            min: number;
+            /** Max */
+            max: number;
         };
         /** Operation */
         Operation: {
@@ -5346,7 +5375,7 @@ export interface operations {
     start_gate: {
         parameters: {
             query?: {
-                /** @description The revision to compare with */
+                /** @description The revision to compare with; A...B is their merge base */
                 base?: string | null;
                 /** @description The revision under test */
                 head?: string | null;

@@ -1,0 +1,96 @@
+"""Keeps the output of each MPI rank apart, in files on its host.
+
+mpirun mixes the ranks' output within lines, and Open MPI 5 then tags the mixture with one rank.
+"""
+
+import base64
+import io
+import socket
+import tarfile
+import tempfile
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+from pkbench.experiments.schemas import Launch
+from pkbench_worker.binding import Binding
+from pkbench_worker.child import LEFT_OUT, Child, Ended, Output, read_bounded, shortened
+from pkbench_worker.mpirun import Mpirun, complaint
+from pkbench_worker.sampling import CaseError
+
+_MOST_GIB = 1
+_FETCH_TIMEOUT_S = 60
+_REDIRECT = (
+    '{ [ -d "$0" ] || mkdir -p -m 700 "$0"; } && [ -O "$0" ] && '
+    'exec "$@" >"$0/$OMPI_COMM_WORLD_RANK.out" 2>"$0/$OMPI_COMM_WORLD_RANK.err"'
+)
+# Hosts may share the folder, so each takes only its own files.
+_SEND = 'cd "$0" && tar czf - "$@" | base64; rm -f "$@"; rmdir "$0" 2>/dev/null; true'
+
+
+class RankFiles:
+    """Serves one run."""
+
+    def __init__(self, folder: Path, binding: Binding, mpirun: Mpirun) -> None:
+        self._folder, self._mpirun = folder, mpirun
+        self._hosts = [host for host, _ in binding.ranks()]
+        # Before each rank's command.
+        self.wrapper = ["sh", "-c", _REDIRECT, str(folder)]
+
+    def refuse_flood(self) -> None:
+        if sum(file.stat().st_size for file in self._folder.iterdir()) > _MOST_GIB * 2**30:
+            raise CaseError(f"its ranks printed more than {_MOST_GIB} GiB")
+
+    def add_to(self, ended: Ended, interrupted: Callable[[], bool]) -> Ended:
+        """mpirun's outcome, with what the ranks printed in their order."""
+        texts = {file.name: read_bounded(file.open("rb")) for file in self._folder.iterdir()}
+        try:
+            texts |= self._fetch(interrupted)
+        except CaseError:
+            # Whatever failed the run is the likelier cause.
+            if not ended.failure:
+                raise
+        names = [(f"{rank}.out", f"{rank}.err", rank) for rank in range(len(self._hosts))]
+        if not ended.failure and (silent := [rank for out, _, rank in names if out not in texts]):
+            raise CaseError(f"rank {silent[0]} never started; is mpirun Open MPI's?")
+        outputs = [Output(texts.get(out, ""), texts.get(err, ""), f"rank {rank}") for out, err, rank in names]
+        stderr = shortened(_joined([*(one.stderr for one in outputs), ended.stderr]))
+        return replace(ended, stdout=_joined([one.stdout for one in outputs]), stderr=stderr, outputs=outputs)
+
+    def _fetch(self, interrupted: Callable[[], bool]) -> dict[str, str]:
+        """From the other hosts, each by an mpirun of its own."""
+        wanted: dict[str, list[str]] = {}
+        for rank, host in enumerate(self._hosts):
+            if host.address and host.name != socket.gethostname():
+                wanted.setdefault(host.address, []).extend([f"{rank}.out", f"{rank}.err"])
+        texts: dict[str, str] = {}
+        with ExitStack() as alive:
+            senders = {}
+            for address, names in wanted.items():
+                command = self._mpirun.command([(address, ["sh", "-c", _SEND, str(self._folder), *names])])
+                senders[address] = alive.enter_context(Child(Launch(command=command), _FETCH_TIMEOUT_S, interrupted))
+            for address, sender in senders.items():
+                texts |= _unpack(address, sender.wait())
+        return texts
+
+
+def temporary_folder() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="pkbench-ranks-", ignore_cleanup_errors=True)
+
+
+def _unpack(address: str, sent: Ended) -> dict[str, str]:
+    failed = f"cannot fetch what the ranks on {address} printed"
+    if sent.failure or LEFT_OUT.search(sent.stdout):
+        raise CaseError(f"{failed}: mpirun {complaint(sent)}" if sent.failure else f"{failed}: it is too much")
+    try:
+        with tarfile.open(fileobj=io.BytesIO(base64.b64decode(sent.stdout))) as archive:
+            return {one.name: read_bounded(file) for one in archive if (file := archive.extractfile(one))}
+    except (ValueError, EOFError, tarfile.TarError):
+        raise CaseError(f"{failed}; it needs tar, gzip and base64. {sent.stderr[:300]}".strip()) from None
+
+
+def _joined(texts: list[str]) -> str:
+    """No rank's last line runs into the next one's first."""
+    *earlier, last = [text for text in texts if text] or [""]
+    return "".join(text if text.endswith("\n") else f"{text}\n" for text in earlier) + last
