@@ -46,6 +46,7 @@ def test_a_slower_revision_fails_with_every_output(lab, programs, tmp_path):
     )
     assert experiment["rounds"] == outcome["rounds"] < 48
     assert ElementTree.parse(files["junit"]).find("testsuite").get("failures") == "1"
+    assert ElementTree.parse(files["junit"]).find(".//failure").text.startswith("regression: head / base is")
 
 
 def test_unchanged_code_passes(lab):

@@ -5,6 +5,8 @@ import re
 import shlex
 import shutil
 import subprocess
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
@@ -31,8 +33,10 @@ esac
 exec {shlex.join(PKBENCH)} "$@"
 """
 CI_VARIABLES = {
-    **dict.fromkeys(["BASE", "CI_MERGE_REQUEST_DIFF_BASE_SHA"], "base"),
-    **dict.fromkeys(["HEAD", "CI_COMMIT_SHA"], "doubled"),
+    "CI_MERGE_REQUEST_DIFF_BASE_SHA": "base",
+    **dict.fromkeys(["HEAD", "CI_MERGE_REQUEST_SOURCE_BRANCH_SHA"], "doubled"),
+    # The target branch's tip, and a merge with it. This commit does not build, so no recipe may measure it.
+    **dict.fromkeys(["BASE", "CI_COMMIT_SHA"], "moved-on"),
     **dict.fromkeys(["GITHUB_SERVER_URL", "CI_JOB_URL"], "https://ci.example"),
     **dict.fromkeys(["GITHUB_HEAD_REF", "CI_COMMIT_REF_NAME", "GITHUB_REPOSITORY", "GITHUB_RUN_ID", "JOB_ID"], "x"),
     "GITHUB_STEP_SUMMARY": "summary.md",
@@ -68,6 +72,8 @@ def checkout(programs, tmp_path_factory):
         (folder / name).write_text("algorithm: worker\n")
     git(programs / "repository", "branch", "--force", "my-branch", "doubled")
     git(programs / "repository", "tag", "--force", "main", "base")
+    tip = git(programs / "repository", "commit-tree", "-p", "base", "-m", "moved on", "broken^{tree}")
+    git(programs / "repository", "tag", "--force", "moved-on", tip)
     return folder
 
 
@@ -83,6 +89,29 @@ def test_its_commands_run(page, lab, checkout):
         # Each gate is given a slow commit.
         expected = 1 if re.search(r"\bgate|/gates\b", script) else 0
         assert run.returncode == expected, f"{script}\n{run.stdout[-1000:]}\n{run.stderr[-1000:]}"
+
+
+def test_the_curl_recipe_rides_out_a_server_that_is_briefly_unavailable(tmp_path):
+    replies = [(202, '{"id": "1"}'), (503, '{"detail": "restarting"}'), (200, '{"exit_code": 3}'), (200, "summary")]
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            status, body = replies.pop(0)
+            self.send_response(status)
+            self.end_headers()
+            self.wfile.write(body.encode())
+
+        do_POST = do_GET  # noqa: N815
+
+    [recipe] = (block for block in blocks(ROOT / "docs/ci.md", "sh") if "curl" in block)
+    (tmp_path / "speed.yaml").write_text("algorithm: worker")
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        own = {"PKBENCH_SERVER": f"http://127.0.0.1:{server.server_port}", "no_proxy": "127.0.0.1"}
+        run = subprocess.run(["sh", "-c", recipe], cwd=tmp_path, env=os.environ | own, capture_output=True, text=True)
+        server.shutdown()
+    assert (run.returncode, run.stdout, replies) == (3, "summary", [])
 
 
 def test_its_specs_and_manifests_are_valid(lab, tmp_path):

@@ -77,12 +77,13 @@ def junit(gate: GateOut) -> str:
             message = (
                 f"{check.verdict}: head / base is {check.ratio:.3f} ({_interval(check)}), margin {percent(gate.margin)}"
             )
-            ElementTree.SubElement(
-                case, "failure" if check.verdict is GateVerdict.REGRESSION else "skipped", message=message
-            )
+            base, head = _amounts(check)
+            tag = "failure" if check.verdict is GateVerdict.REGRESSION else "skipped"
+            # Some CI servers show the message, and others only the text.
+            ElementTree.SubElement(case, tag, message=message).text = f"{message}\nbase {base}, head {head}"
     if gate.verdict in ("error", None):
         case = ElementTree.SubElement(suite, "testcase", classname=gate.experiment.name, name="gate")
-        ElementTree.SubElement(case, "error", message=gate.sentence).text = gate.log
+        ElementTree.SubElement(case, "error", message=gate.sentence).text = f"{gate.sentence}\n{gate.log or ''}"
     for attribute, path in {"tests": "*", "failures": "*/failure", "errors": "*/error", "skipped": "*/skipped"}.items():
         suite.set(attribute, str(len(suite.findall(path))))
     root = ElementTree.Element("testsuites")
