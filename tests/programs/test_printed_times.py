@@ -46,6 +46,14 @@ def seconds(pattern, *ranks, unit="s", **fields):
         ("1:00:03", 3603),
         ("PT1M1.5S", 61.5),
         ("(1.5s)", 1.5),
+        ("+1.5 s", 1.5),
+        ("1.5 [ms]", 1.5e-3),
+        ("1.5 \u00b1 0.1 ms", 1.5e-3),
+        ("1.5 Millisekunden", 1.5e-3),
+        ("1.5 useconds", 1.5e-6),
+        ("1.5 \ufffds", 1.5e-6),
+        ("1 day, 0:00:01.5", 86401.5),
+        ("1-00:00:03", 86403),
         ("\x1b[1;32m1.25\x1b[0m", 1.25),
         ("1.25\r", 1.25),
     ],
@@ -64,12 +72,13 @@ def test_ordinary_ways_of_printing_are_read(printed, expected):
         (NARROW, "took 1.5, 4 threads", 1.5),
         (r"^\d+,(\d+),", "4,250,17", 250),
         (r"([\d.]+) s", "threads 4 250 s", 250),
+        (r"\(s\): (\S+)", "Rate (MB/s): 9.5 Avg time (s): 0.25", 0.25),
         (r"avg (\d+)", "avg 12 min 3 max 15", 12),
         (r"^(\d+\.\d+)$", "0.25\n42\n", 0.25),
         (TOOK, "." * 200_000 + "\ntook 2 s", 2),
         (r"(\S+) s", "." * 200_000 + "\n2 s", 2),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_what_stands_beside_a_time_is_left_alone(pattern, printed, expected):
     assert seconds(pattern, printed) == pytest.approx(expected)
@@ -84,6 +93,10 @@ def test_what_stands_beside_a_time_is_left_alone(pattern, printed, expected):
         (NARROW, "took 800ms", "cuts a number or its unit: rank 0 printed '800ms'"),
         (NARROW, "took 2 minutes", "cuts a number or its unit"),
         (NARROW, "took 1:30", "cuts a number"),
+        (NARROW, "took 1.5 +/- 0.1 ms", "cuts a number or its unit"),
+        (r": (\S+)", "Time (ms): 1.5", "cuts a number or its unit: rank 0 printed '1.5 ms'"),
+        (r"([\d.]+) s", "took <1 s", "cuts a number"),
+        (r"(\d+:\d+:\d+)", "2 days, 0:00:01", "cuts a number"),
         (r"took (\d+)", "took 1.9 s", "cuts a number"),
         (r"(\d+) s", "took 1,234,567 s", "cuts a number"),
         (r"([\d.]+)s", "real 1m30.5s", "cuts a number"),
@@ -133,7 +146,7 @@ def test_a_rate_without_its_prefix_is_refused():
 
 
 def test_the_time_is_each_ranks_last_and_then_the_slowest():
-    assert seconds(TOOK, "took 9 s\ntook 2 s", "took 0.1 s", "only a helper") == pytest.approx(2)
+    assert seconds(TOOK, "took 9 s\ntook 2 s", "took 0.1 s", "took 0.00 s", "only a helper") == pytest.approx(2)
     assert seconds(r"(\S+) keys", "100 keys", "50 keys", unit="/s") == pytest.approx(1 / 50)
     with pytest.raises(CaseError, match="rank 1 printed 'took 2 min'"):
         seconds(TOOK, "took 50 s", "took 2 min")

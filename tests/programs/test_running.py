@@ -56,7 +56,7 @@ def test_rank_0_reads_standard_input(tmp_path, stdin):
 def test_ranks_of_the_manifests_own_launcher_are_not_taken_for_one(tmp_path):
     (tmp_path / "run.sh").write_text("echo took 1$OMPI_COMM_WORLD_RANK s")
     with pytest.raises(CaseError, match="write mpi: true"):
-        sample(tmp_path, TIMED + "command: [mpirun, --allow-run-as-root, --oversubscribe, -n, 2, sh, run.sh]")
+        sample(tmp_path, TIMED + "command: [sh, -c, 'mpirun --allow-run-as-root --oversubscribe -n 2 sh run.sh']")
 
 
 @pytest.mark.parametrize("stdin", ["'in {n}.txt'", "{text: '{n}'}"])

@@ -147,9 +147,13 @@ class Launch(Schema):
 
     def shell_command(self) -> str:
         variables = [f"{name}={value}" for name, value in self.environment.items()]
-        command, setup = (shlex.join(["env"] * bool(variables) + variables + one) for one in (self.command, self.setup))
+        env = ["env", *variables] if variables else []
+        steps = [f"cd {shlex.quote(self.folder)}"] if self.folder else []
+        if self.setup:
+            steps.append(shlex.join([*env, *self.setup]))
+        command = shlex.join([*env, *self.command])
         if self.input_file:
             command += f" < {shlex.quote(self.input_file)}"
-        fed = f"printf %s {shlex.quote(self.input)} | {command}" if self.input else command
-        steps = [f"cd {shlex.quote(self.folder)}"] if self.folder else []
-        return " && ".join([*steps, *[setup] * bool(self.setup), fed])
+        elif self.input:
+            command = f"printf %s {shlex.quote(self.input)} | {command}"
+        return " && ".join([*steps, command])

@@ -13,9 +13,13 @@ from pkbench_worker.programs.matching import Found, all_shown, last_matches, nea
 from pkbench_worker.programs.numbers import EXPONENT, PLAIN, UnreadableError, read_number
 from pkbench_worker.sampling import CaseError
 
+_FAILED = r"fail\w*|error|wrong|incorrect|invalid|mismatch|unsuccessful"
+_FAILURE = rf"(?i:-?(?:{_FAILED}|false|not \w+|nan|inf)\b)"
 # As C, Go, Java, Fortran and Microsoft's C print them. Among other numbers, an infinity may well be meant.
-_NO_RESULT = re.compile(r"\bnanq?\b|\d\.#(?:IND|QNAN|INF)|^[^\w]*inf(?:inity)?[^\w]*$|^\*+$|^$", re.IGNORECASE)
-_FAILURE = r"(?i:-?(?:fail\w*|error|wrong|incorrect|invalid|mismatch|unsuccessful|false|not \w+|nan|inf)\b)"
+_NO_RESULT = re.compile(
+    rf"\bnanq?\b|\d\.#(?:IND|QNAN|INF)|^\W*(?:inf|infinity|\u221e|null|nil|undefined|{_FAILED})\W*$|^\**$",
+    re.IGNORECASE,
+)
 _IN_TEXT = re.compile(rf"(?<![\w.])([+-]?{PLAIN})(?!\d)")
 _LONGEST_NUMBER = 100
 
@@ -29,6 +33,9 @@ def printed_result(check: Check, outputs: Sequence[Output]) -> tuple[str, int]:
         raise CaseError(f"wrong output: nothing matches {check.pattern}")
     results = [_whole(one) for one in found]
     for one, result in zip(found, results, strict=True):
+        if _means_otherwise(one):
+            line = (one.before + one.value[:100] + one.after).strip()
+            raise CaseError(f"wrong output: {check.pattern} matches only a part of {line!r}")
         printed = f"wrong output: {one.output.speaker} printed {result[:100]!r}"
         if check.equals is not None and not agree(check, check.equals.strip(), result):
             raise CaseError(f"{printed}, which is not {check.equals!r}{_rounding(check, check.equals, result)}")
@@ -43,6 +50,15 @@ def printed_result(check: Check, outputs: Sequence[Output]) -> tuple[str, int]:
         if check.every_rank and not own:
             raise CaseError(f"wrong output: {output.speaker} printed nothing that matches {check.pattern}")
     return results[0] if check.equals is None else check.equals, sum(bool(own) for _, own in matches)
+
+
+def _means_otherwise(found: Found) -> bool:
+    """Whether the pattern found "correct" in "incorrect", or "errors: 0" in "errors: 0.5"."""
+    is_first = found.span[0] == found.match.start()
+    if is_first and found.value[:1].isalpha() and re.search(r"\b(un|in|not )$", found.before, re.IGNORECASE):
+        return True
+    spells_number = re.search(r"[ :=]\d+$", found.match.re.pattern)
+    return bool(spells_number and re.match(r"\d|\.0*[1-9]", found.later[:_LONGEST_NUMBER]))
 
 
 def _dissent(output: Output, own: list[Found], first: Found) -> str | None:

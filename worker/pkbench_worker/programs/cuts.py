@@ -10,12 +10,12 @@ from pkbench_worker.programs.matching import Found
 from pkbench_worker.programs.numbers import NUMBER, PLAIN
 from pkbench_worker.programs.quantities import CLOCK, DURATION, RATE, TIME_UNIT
 
-_MINUS = r"(?:(?<![\w-])-)?"
+_SIGN = r"(?:(?<![\w-])[-<])?"
 _ALONE = r"(?<!\d[.,]?)"
 NUMBERS = (
-    rf"{_MINUS}(?<!\d\.?){PLAIN}",
+    rf"{_SIGN}(?<!\d\.?){PLAIN}",
     # A mere blank between digits parts two numbers, unless a unit follows.
-    rf"{_MINUS}{_ALONE}(?!\d+ ){NUMBER}(?![.,]?\d)",
+    rf"{_SIGN}{_ALONE}(?!\d+ ){NUMBER}(?![.,]?\d)",
 )
 TIMES = (
     *NUMBERS,
@@ -48,10 +48,16 @@ def cut_word(found: Found) -> str | None:
     return word[1] if regex.fullmatch(TIME_UNIT, taken) else None
 
 
+def unit_in_label(found: Found) -> str | None:
+    """As in "Time (ms): 1.5"."""
+    label = regex.search(rf"[(\[]({TIME_UNIT})[)\]][\h:=]*$", found.before)
+    return label[1] if label else None
+
+
 def _is_parted(found: Found, left: str, right: str) -> bool:
     """Whether the pattern itself takes a comma, blank or dash next to its group for a separator, as in a CSV line."""
     start, end = found.span
-    if re.fullmatch(r"[-\d,. ]*[-, ]", left) and (_COUNT.search(found.before) or found.needs(start - 1)):
+    if re.fullmatch(r"[-\d,. ]*[-<, ]", left) and (_COUNT.search(found.before) or found.needs(start - 1)):
         return True
     return bool(re.match(r"[, ]\d", right)) and found.needs(end)
 

@@ -20,7 +20,7 @@ _BAR = re.compile(r"([^\d\n])\1{500,}")
 _NEAR_CHARACTERS = 200
 _LOOKALIKES = 20
 _WORKER = re.compile(
-    r"\b(rank|process(?:or)?|proc|thread|tid)(?:[ _]?id)?[ #:=\[(]{0,4}(\d+)(?![.,]?\d)", re.IGNORECASE
+    r"\b(rank|process(?:or)?|proc|thread|tid|worker)(?:[ _]?id)?[ #:=\[(]{0,4}(\d+)(?![.,]?\d)", re.IGNORECASE
 )
 _LATEST_MATCHES = 4096
 

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from operator import itemgetter
 
 import regex
 
 from pkbench_worker.child import Output
-from pkbench_worker.programs.cuts import RATES, TIMES, cut_word, longer_texts
+from pkbench_worker.programs.cuts import RATES, TIMES, cut_word, longer_texts, unit_in_label
 from pkbench_worker.programs.manifest import Timing
 from pkbench_worker.programs.matching import Found, all_shown, last_matches, near_miss
 from pkbench_worker.programs.numbers import UnreadableError
@@ -15,7 +16,7 @@ from pkbench_worker.programs.quantities import DURATION, RATE, read_rate_per_s, 
 from pkbench_worker.sampling import CaseError
 
 _LONGEST = 100
-_OPENING, _CLOSING = "([{\"'=:~ ", ")]}\"'.,;:!"
+_OPENING, _CLOSING = "([{\"'=:~+ ", ")]}\"'.,;:!"
 # What may stand where a time or a rate was expected.
 _ANY_VALUE = rf"{DURATION}|{RATE}|-?(?:\.?\d|nan|inf|\*\*)[\w.,:*+-]*"
 _DOTTED = re.compile(r"[1-9]\d{0,2}((?:\.\d{3})+)(?![\d,eEdD])")
@@ -38,29 +39,33 @@ class PrintedTime:
         found = [one for _, own in matches for one in own]
         if not found:
             raise CaseError(f"it printed no {self._subject}: nothing matches {pattern}")
-        times_ns = [self._time_ns(one, items) for one in found]
+        slowest_ns, slowest = max(((self._time_ns(one, items), one) for one in found), key=itemgetter(0))
+        # Another rank may have had nothing to do.
+        if slowest_ns == 0:
+            advice = "give it more work, or have it print more digits"
+            raise CaseError(f"{self._said(slowest)}, which is not a positive number; {advice}")
         for output, own in matches:
             model, later = (own[-1], own[0].later) if own else (found[0], all_shown(output))
             if not self._timing.exact and (line := near_miss(model, later, _ANY_VALUE)):
                 missed = f"{output.speaker} printed {line!r}, which {pattern} misses although it takes a line like it"
                 raise CaseError(f"{missed}; let the group take the whole number and its unit, as (\\S+ ?\\S*) does")
-        return max(times_ns)
+        return slowest_ns
+
+    def _said(self, found: Found) -> str:
+        return f"{found.output.speaker} printed {found.value[:50]!r} as its {self._subject}"
 
     def _time_ns(self, found: Found, items: int) -> float:
-        printed = f"{found.output.speaker} printed {found.value[:50]!r} as its {self._subject}"
         if len(found.value) <= _LONGEST and not self._timing.exact:
             self._refuse_cut(found)
         try:
             amount = self._amount(found.value)
         except UnreadableError as error:
-            raise CaseError(f"{printed}, which {error}") from None
+            raise CaseError(f"{self._said(found)}, which {error}") from None
         if amount == 0 and not self._timing.is_rate:
-            raise CaseError(
-                f"{printed}, which is not a positive number; give it more work, or have it print more digits"
-            )
-        ns = (10**9 * items / amount if amount else 0) if self._timing.is_rate else amount
+            return 0
+        ns = 10**9 * items / amount if self._timing.is_rate and amount else amount
         if not 1e-3 <= ns <= 1e20:
-            raise CaseError(f"{printed}, which is not a positive number of a likely size")
+            raise CaseError(f"{self._said(found)}, which is not a positive number of a likely size")
         self._refuse_two_kinds_of_dot(found.value)
         return float(ns)
 
@@ -72,17 +77,17 @@ class PrintedTime:
 
     def _refuse_cut(self, found: Found) -> None:
         timing = self._timing
-        wholes = (
-            text for text in longer_texts(found, RATES if timing.is_rate else TIMES) if self._differs(found, text)
-        )
         if word := cut_word(found):
             cut = f"{timing.pattern} cuts the word in '{found.value} {word}' short"
             raise CaseError(f"the pattern of the {self._subject}, {cut}; end it with \\b")
-        if whole := next(wholes, None):
+        wholes = list(longer_texts(found, RATES if timing.is_rate else TIMES))
+        if not timing.is_rate and found.value[-1:].isdigit() and (unit := unit_in_label(found)):
+            wholes.append(f"{found.value} {unit}")
+        if whole := next((one for one in wholes if self._differs(found, one)), None):
             raise CaseError(
                 f"the pattern of the {self._subject} cuts a number or its unit: {found.output.speaker} printed "
                 f"{whole!r}, and {timing.pattern} takes {found.value!r} in {timing.unit}. Let the group hold all of "
-                "it; or write exact: true beside the pattern, if the rest is no part of it"
+                "it, or mend the unit; or write exact: true beside the pattern, if the rest is no part of it"
             )
 
     def _differs(self, found: Found, whole: str) -> bool:

@@ -9,21 +9,26 @@ from pkbench.units import NANOSECONDS, PER_SECOND
 from pkbench_worker.programs.numbers import NUMBER, Mark, UnreadableError, read_number
 
 _SECOND = 10**9
+# Also as most European languages spell it.
+_SECONDS = r"(?:se[ckg](?:[ou]nd\p{L}*|s)?|s)"
 _TIME_UNITS = {
-    r"(?i:picosec(?:ond)?s?|psecs?|ps)": Decimal("0.001"),
-    r"(?i:nano ?sec(?:ond)?s?|nanos|nsecs?|ns)": Decimal(1),
-    r"(?i:micro ?sec(?:ond)?s?|micros|[u\u00b5\u03bc]secs?|[u\u00b5\u03bc]s)": Decimal(10**3),
-    r"(?i:mill?i[ -]?sec(?:ond)?s?|millis|msecs?|ms)": Decimal(10**6),
-    r"(?i:seconds?|secs?|s)": Decimal(_SECOND),
+    rf"(?i:(?:pico[ -]?|p){_SECONDS})": Decimal("0.001"),
+    rf"(?i:(?:nano[ -]?|n){_SECONDS})": Decimal(1),
+    # The last is what becomes of a micro sign that is not in UTF-8.
+    rf"(?i:(?:mi[ck]ro[ -]?|[u\u00b5\u03bc\ufffd]){_SECONDS})": Decimal(10**3),
+    rf"(?i:(?:mill?i[ -]?|m){_SECONDS})": Decimal(10**6),
+    rf"(?i:{_SECONDS})": Decimal(_SECOND),
     r"(?i:minutes?|mins?)|m": Decimal(60 * _SECOND),
     r"(?i:hours?|hrs?)|h": Decimal(3600 * _SECOND),
     r"(?i:days?)|d": Decimal(86400 * _SECOND),
 }
 TIME_UNIT = rf"(?:{'|'.join(_TIME_UNITS)})(?!\p{{L}})"
-_PART = rf"(?P<number>{NUMBER})\h*[(\[]?(?P<unit>{TIME_UNIT})"
+_SPREAD = rf"(?:\h*(?:\u00b1|\+/?-)\h*{NUMBER})"
+_PART = rf"(?P<number>{NUMBER}){_SPREAD}?\h*[(\[]?(?P<unit>{TIME_UNIT})[)\]]?"
 # As in 1.5ms, 1m30.5s and 2 min, 3 s.
 DURATION = rf"{_PART}(?:,?\h*(?:and )?{_PART})*"
-CLOCK = r"(?:(?:(?P<hours>\d+):)?(?P<minutes>\d+):(?P<seconds>[0-5]\d(?:[.,]\d+)?))"
+# Python and Slurm put days before it.
+CLOCK = r"(?:(?:(?:(?P<days>\d+)(?: days?, |-))?(?P<hours>\d+):)?(?P<minutes>\d+):(?P<seconds>[0-5]\d(?:[.,]\d+)?))"
 
 _PREFIXES = {"k": 1, "K": 1, "M": 2, "G": 3, "T": 4}
 _PREFIX = r"(?P<prefix>[kKMGT])(?P<binary>i(?=[Bb]))?"
@@ -39,7 +44,8 @@ def read_time_ns(text: str, unit: str, decimal: Mark | None = None) -> Decimal:
     if regex.fullmatch(r"PT[\d.HMS]+", text):  # As Java prints a Duration.
         text = text[2:].lower()
     if clock := regex.fullmatch(CLOCK, text):
-        minutes = 60 * int(clock["hours"] or 0) + int(clock["minutes"])
+        hours = 24 * int(clock["days"] or 0) + int(clock["hours"] or 0)
+        minutes = 60 * hours + int(clock["minutes"])
         return (60 * minutes + Decimal(clock["seconds"].replace(",", "."))) * _SECOND
     if not (duration := regex.fullmatch(DURATION, text)):
         return read_number(text, decimal) * Decimal(NANOSECONDS[unit])

@@ -5,9 +5,9 @@ mpirun mixes the ranks' output within lines, and Open MPI 5 then tags the mixtur
 
 import base64
 import io
+import re
 import socket
 import tarfile
-import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
@@ -17,8 +17,11 @@ from pkbench.experiments.schemas import Launch
 from pkbench_worker.binding import Binding
 from pkbench_worker.child import LEFT_OUT, Child, Ended, Output, read_bounded, shortened
 from pkbench_worker.mpirun import Mpirun, complaint
+from pkbench_worker.programs.manifest import Manifest
+from pkbench_worker.programs.matching import latest_matches
 from pkbench_worker.sampling import CaseError
 
+_LAUNCHER = re.compile(r"\b(mpirun|mpiexec|srun)\b")
 _MOST_GIB = 1
 _FETCH_TIMEOUT_S = 60
 _REDIRECT = (
@@ -75,8 +78,15 @@ class RankFiles:
         return texts
 
 
-def temporary_folder() -> tempfile.TemporaryDirectory[str]:
-    return tempfile.TemporaryDirectory(prefix="pkbench-ranks-", ignore_cleanup_errors=True)
+def refuse_own_launcher(manifest: Manifest, output: Output) -> None:
+    """Under a launcher that is not ours, the last match would be that of whichever rank printed last."""
+    if manifest.mpi or not (launcher := _LAUNCHER.search(" ".join(manifest.command))):
+        return
+    for pattern in [one.pattern for one in (*manifest.timings.values(), manifest.check) if one and one.pattern]:
+        found = latest_matches(pattern, output)
+        if len({one.value for one in found}) > 1 and not found[-1].worker:
+            advice = f"take {launcher[0]} out of the command, and write mpi: true"
+            raise CaseError(f"{pattern} matches several values, and which rank printed which is unknown; {advice}")
 
 
 def _unpack(address: str, sent: Ended) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """Takes one sample of a case from a registered program."""
 
 import contextlib
+import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -21,7 +22,6 @@ from pkbench_worker.programs.checkouts import Checkouts
 from pkbench_worker.programs.copies import private_copy
 from pkbench_worker.programs.instructions import InstructionCounter
 from pkbench_worker.programs.launching import fill, input_file, placeholder_values, plan_launch, plan_setup
-from pkbench_worker.programs.matching import latest_matches
 from pkbench_worker.programs.output import PrintedTime
 from pkbench_worker.programs.registry import Program
 from pkbench_worker.programs.versions import inputs_digest, program_file, version_of
@@ -30,7 +30,6 @@ from pkbench_worker.sampling import CaseError, Run, Timed
 
 _DEFAULT_TIMEOUT_S = 600
 _SHOWN_OUTPUT = 4000
-_LAUNCHERS = ("mpirun", "mpiexec", "srun")
 
 
 class ProgramSampler:
@@ -103,7 +102,7 @@ class ProgramSampler:
             raise CaseError(complaint(ended), launch)
         check = self._manifest.check
         with _blaming(launch):
-            self._refuse_mixed_ranks(ended)
+            ranks.refuse_own_launcher(self._manifest, ended.outputs[0])
             if check is None or check.pattern is None:
                 return None
             result, speakers = checks.printed_result(check, ended.outputs)
@@ -154,16 +153,16 @@ class ProgramSampler:
         launch, binding = self._plan(case, folder)
         if not self._manifest.mpi:
             return launch, self._run_watched(case, launch, binding, self._interrupted)
-        with ranks.temporary_folder() as outputs, _blaming(launch):
-            files = ranks.RankFiles(Path(outputs), binding, self._cluster.mpirun)
+        with tempfile.TemporaryDirectory(prefix="pkbench-ranks-", ignore_cleanup_errors=True) as own, _blaming(launch):
+            mpirun = self._cluster.mpirun
+            files = ranks.RankFiles(Path(own), binding, mpirun)
 
             def interrupted() -> bool:
                 files.refuse_flood()
                 return self._interrupted()
 
-            apart = plan_launch(
-                self._manifest, folder, self._values(case), binding, self._cluster.mpirun, files.wrapper
-            )
+            # The launch that is recorded leaves the files out, so that it can be run by hand.
+            apart = plan_launch(self._manifest, folder, self._values(case), binding, mpirun, files.wrapper)
             return launch, files.add_to(self._run_watched(case, apart, binding, interrupted), self._interrupted)
 
     def _run_watched(self, case: Case, launch: Launch, binding: Binding, interrupted: Callable[[], bool]) -> Ended:
@@ -190,18 +189,6 @@ class ProgramSampler:
             changed = "the program changed during the experiment, or its manifest or input did"
             raise CaseError(f"{changed}, and two versions are never pooled", launch)
         case.version, case.inputs_digest = now
-
-    def _refuse_mixed_ranks(self, ended: Ended) -> None:
-        """Under a launcher that is not ours, the last match would be that of whichever rank printed last."""
-        manifest = self._manifest
-        if Path(manifest.command[0]).name.partition(".")[0] not in _LAUNCHERS:
-            return
-        patterns = [one.pattern for one in (*manifest.timings.values(), manifest.check) if one and one.pattern]
-        for pattern in patterns:
-            found = latest_matches(pattern, ended.outputs[0])
-            if len({one.value for one in found}) > 1 and not found[-1].worker:
-                advice = f"take {manifest.command[0]} out of the command, and write mpi: true"
-                raise CaseError(f"{pattern} matches several values, and which rank printed which is unknown; {advice}")
 
     def _check(self, case: Case, launch: Launch, ended: Ended) -> str | None:
         digest, check = self.accept(launch, ended), self._manifest.check
