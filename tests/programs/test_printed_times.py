@@ -7,7 +7,7 @@ import pytest
 from pkbench_worker.child import Output
 from pkbench_worker.programs import matching
 from pkbench_worker.programs.manifest import Timing
-from pkbench_worker.programs.output import PrintedTime
+from pkbench_worker.programs.printed_times import PrintedTime
 from pkbench_worker.sampling import CaseError
 
 TOOK = r"took (\S+) s"
@@ -73,12 +73,13 @@ def test_ordinary_ways_of_printing_are_read(printed, expected):
         (r"^\d+,(\d+),", "4,250,17", 250),
         (r"([\d.]+) s", "threads 4 250 s", 250),
         (r"\(s\): (\S+)", "Rate (MB/s): 9.5 Avg time (s): 0.25", 0.25),
+        (r": (\S+)", "Time (min): 0.25", 0.25),
         (r"avg (\d+)", "avg 12 min 3 max 15", 12),
         (r"^(\d+\.\d+)$", "0.25\n42\n", 0.25),
         (TOOK, "." * 200_000 + "\ntook 2 s", 2),
         (r"(\S+) s", "." * 200_000 + "\n2 s", 2),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_what_stands_beside_a_time_is_left_alone(pattern, printed, expected):
     assert seconds(pattern, printed) == pytest.approx(expected)

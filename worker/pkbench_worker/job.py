@@ -154,5 +154,6 @@ class Job:
     def _compare_digests(self, round_: int) -> None:
         trusted = {case.id for case in self._cases.values() if case.error is None}
         for case_id in self._agreement.dissenters(round_, trusted):
-            self._cases[case_id].error = _DISAGREES + _OF_PROGRAMS * bool(self._cases[case_id].version)
-            self._record.failure(self._cases[case_id], disproved=True)
+            case = self._cases[case_id]
+            case.error = _DISAGREES + (_OF_PROGRAMS if case.version else "")
+            self._record.failure(case, disproved=True)

@@ -33,9 +33,9 @@ class Checkouts:
     def __init__(self, source: Source, manifest_folder: Path, cache: Path, interrupted: Callable[[], bool]) -> None:
         self._source = source
         self._interrupted = interrupted
-        local = manifest_folder.absolute() / Path(source.git).expanduser()
-        self._origin = str(local) if local.is_dir() else source.git
         home = manifest_folder.absolute()
+        local = home / Path(source.git).expanduser()
+        self._origin = str(local) if local.is_dir() else source.git
         self._command = [word.replace(f"{{{MANIFEST_FOLDER}}}", str(home)) for word in source.build or []]
         recipe = (self._origin, self._command, source.submodules)
         self._folder = cache / hashlib.sha256(repr(recipe).encode()).hexdigest()[:16]

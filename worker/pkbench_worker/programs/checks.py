@@ -34,8 +34,8 @@ def printed_result(check: Check, outputs: Sequence[Output]) -> tuple[str, int]:
     results = [_whole(one) for one in found]
     for one, result in zip(found, results, strict=True):
         if _means_otherwise(one):
-            line = (one.before + one.value[:100] + one.after).strip()
-            raise CaseError(f"wrong output: {check.pattern} matches only a part of {line!r}")
+            whole = (one.before + one.value[:100] + one.after).strip()
+            raise CaseError(f"wrong output: {check.pattern} matches only a part of {whole!r}")
         printed = f"wrong output: {one.output.speaker} printed {result[:100]!r}"
         if check.equals is not None and not agree(check, check.equals.strip(), result):
             raise CaseError(f"{printed}, which is not {check.equals!r}{_rounding(check, check.equals, result)}")

@@ -12,6 +12,7 @@ from pkbench_worker.programs.quantities import CLOCK, DURATION, RATE, TIME_UNIT
 
 _SIGN = r"(?:(?<![\w-])[-<])?"
 _ALONE = r"(?<!\d[.,]?)"
+# The forms that the text around a group is searched for.
 NUMBERS = (
     rf"{_SIGN}(?<!\d\.?){PLAIN}",
     # A mere blank between digits parts two numbers, unless a unit follows.
@@ -49,8 +50,8 @@ def cut_word(found: Found) -> str | None:
 
 
 def unit_in_label(found: Found) -> str | None:
-    """As in "Time (ms): 1.5"."""
-    label = regex.search(rf"[(\[]({TIME_UNIT})[)\]][\h:=]*$", found.before)
+    """As in "Time (ms): 1.5". There, min is more often the minimum."""
+    label = regex.search(rf"[(\[](?!(?:min|[mhd])\b)({TIME_UNIT})[)\]][\h:=]*$", found.before)
     return label[1] if label else None
 
 

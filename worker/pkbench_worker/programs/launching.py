@@ -29,6 +29,10 @@ def fill(template: str, values: Mapping[str, str]) -> str:
     return PLACEHOLDER.sub(lambda found: values[found[1]] if found[1] else found[0][0], template)
 
 
+def fill_all(command: Sequence[str], values: Mapping[str, str]) -> list[str]:
+    return [fill(word, values) for word in command]
+
+
 def plan_launch(
     manifest: Manifest,
     folder: Path,
@@ -38,17 +42,18 @@ def plan_launch(
     wrapper: Sequence[str] = (),
 ) -> Launch:
     """`wrapper` stands before the command of each rank."""
-    command = [fill(word, values) for word in manifest.command]
-    own = {name: fill(value, values) for name, value in manifest.environment.items()}
+    command = fill_all(manifest.command, values)
+    own = _own_environment(manifest, values)
     environment = {"OMP_NUM_THREADS": str(binding.threads), **binding.openmp()} | own
     ranks = [(host.address, rank, _places(rank.cpus, pinned=binding.pins(host))) for host, rank in binding.ranks()]
     text, file = _input_text(manifest, values), input_file(manifest, values)
     if manifest.mpi:
         # Also for one rank, so that a time of the whole process includes the launcher on both sides of a ratio.
-        commands = [(address, _bound(command, rank.cpus, places, own)) for address, rank, places in ranks]
-        commands[0][1][:0] = _feeding(text, file)
-        wrapped = [(address, [*wrapper, *words]) for address, words in commands]
-        command, text, file = mpirun.command(wrapped, environment, crowded=binding.crowded), "", None
+        commands = []
+        for number, (address, rank, places) in enumerate(ranks):
+            feeding = _feeding(text, file) if number == 0 else []
+            commands.append((address, [*wrapper, *feeding, *_bound(command, rank.cpus, places, own)]))
+        command, text, file = mpirun.command(commands, environment, crowded=binding.crowded), "", None
     else:
         environment = ranks[0][2] | environment
     return Launch(
@@ -57,21 +62,24 @@ def plan_launch(
         environment=environment,
         input=text,
         input_file=file,
-        setup=[fill(word, values) for word in manifest.setup or []],
-        binding=f"asked for: {binding.describe()}" if manifest.bind else f"turned off: {binding.describe()}",
+        setup=fill_all(manifest.setup or [], values),
+        binding=f"{'asked for' if manifest.bind else 'turned off'}: {binding.describe()}",
         ranks=[rank for _, rank, _ in ranks] if manifest.mpi else [],
     )
 
 
 def plan_setup(manifest: Manifest, folder: Path, values: Mapping[str, str]) -> Launch:
     """It is not bound, and runs once on this host however many ranks follow."""
-    own = {name: fill(value, values) for name, value in manifest.environment.items()}
-    command = [fill(word, values) for word in manifest.setup or []]
-    return Launch(command=command, folder=str(folder), environment={"OMP_NUM_THREADS": values["threads"]} | own)
+    environment = {"OMP_NUM_THREADS": values["threads"]} | _own_environment(manifest, values)
+    return Launch(command=fill_all(manifest.setup or [], values), folder=str(folder), environment=environment)
 
 
 def input_file(manifest: Manifest, values: Mapping[str, str]) -> str | None:
     return fill(manifest.stdin.file, values) if manifest.stdin and manifest.stdin.file else None
+
+
+def _own_environment(manifest: Manifest, values: Mapping[str, str]) -> dict[str, str]:
+    return {name: fill(value, values) for name, value in manifest.environment.items()}
 
 
 def _input_text(manifest: Manifest, values: Mapping[str, str]) -> str:

@@ -21,8 +21,8 @@ from pkbench_worker.programs import checks, ranks
 from pkbench_worker.programs.checkouts import Checkouts
 from pkbench_worker.programs.copies import private_copy
 from pkbench_worker.programs.instructions import InstructionCounter
-from pkbench_worker.programs.launching import fill, input_file, placeholder_values, plan_launch, plan_setup
-from pkbench_worker.programs.output import PrintedTime
+from pkbench_worker.programs.launching import fill, fill_all, input_file, placeholder_values, plan_launch, plan_setup
+from pkbench_worker.programs.printed_times import PrintedTime
 from pkbench_worker.programs.registry import Program
 from pkbench_worker.programs.versions import inputs_digest, program_file, version_of
 from pkbench_worker.programs.watching import Seen, watching
@@ -140,8 +140,7 @@ class ProgramSampler:
     def _plan(self, case: Case, folder: Path) -> tuple[Launch, Binding]:
         self.set_up(case, folder, self._interrupted)
         values = self._values(case)
-        command = [fill(word, values) for word in self._manifest.command]
-        file = program_file(command, folder, beside_setup=bool(self._manifest.setup))
+        file = program_file(fill_all(self._manifest.command, values), folder, beside_setup=bool(self._manifest.setup))
         binding = self._cluster.bind(case, [file] if file else [], self._interrupted)
         binding = replace(binding, wanted=self._manifest.bind)
         launch = plan_launch(self._manifest, folder, values, binding, self._cluster.mpirun)
@@ -176,15 +175,16 @@ class ProgramSampler:
         return replace(ended, other_load=meter.read())
 
     def _hold_version(self, case: Case, launch: Launch, file: Path | None) -> None:
+        """Records what a case's first run is made of, and fails any later run that is made of something else."""
         manifest, folder = self._manifest, Path(launch.folder or "")
         # A set-up step may write the input anew for every run.
         fed = None if launch.setup else input_file(manifest, self._values(case))
-        files = [file, folder / fed if fed else None, program_file(launch.setup, folder, beside_setup=True)]
+        inputs = [folder / fed if fed else None, program_file(launch.setup, folder, beside_setup=True)]
         if self._checkouts and case.version:
-            outside = [one for one in files if one and not one.is_relative_to(folder)]
+            outside = [one for one in (file, *inputs) if one and not one.is_relative_to(folder)]
             now = case.version, inputs_digest(manifest, self._checkouts.built(case.version).stamp.digest, outside)
         else:
-            now = version_of(manifest, file), inputs_digest(manifest, "", files[1:])
+            now = version_of(manifest, file), inputs_digest(manifest, "", inputs)
         if any(held not in (None, new) for held, new in zip((case.version, case.inputs_digest), now, strict=True)):
             changed = "the program changed during the experiment, or its manifest or input did"
             raise CaseError(f"{changed}, and two versions are never pooled", launch)
@@ -193,7 +193,7 @@ class ProgramSampler:
     def _check(self, case: Case, launch: Launch, ended: Ended) -> str | None:
         digest, check = self.accept(launch, ended), self._manifest.check
         if check and check.command:
-            command = [fill(word, self._values(case)) for word in check.command]
+            command = fill_all(check.command, self._values(case))
             checking = Launch(command=command, folder=launch.folder, input=ended.stdout)
             verdict = run_child(checking, timeout_of(case), self._interrupted)
             if verdict.failure:

@@ -75,6 +75,7 @@ class Seen:
 def watching(stopwatch: int, seen: Seen) -> Iterator[None]:
     """Adds looks at the program that runs under the stopwatch with this process id."""
     done, started = threading.Event(), time.monotonic()
+    launchers = 1 if seen.under_mpirun else 0
 
     @cache
     def generation(process: int) -> int | None:
@@ -88,7 +89,7 @@ def watching(stopwatch: int, seen: Seen) -> Iterator[None]:
 
     def watch() -> None:
         while not done.wait(max(_FIRST_PAUSE_S, _PAUSE_SHARE * (time.monotonic() - started))):
-            own = (process for process in psutil.pids() if (generation(process) or 0) > seen.under_mpirun)
+            own = (process for process in psutil.pids() if (generation(process) or 0) > launchers)
             if masks := [mask for process in own for mask in _ready_threads(process)]:
                 seen.looks.append(_Look(len(masks), frozenset().union(*masks)))
 
