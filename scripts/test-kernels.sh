@@ -7,6 +7,7 @@ tests=$build/kernel-tests
 
 fail() { echo "test-kernels: $*" >&2; exit 1; }
 memcheck() { valgrind --quiet --error-exitcode=9 "$tests/constant-time" "$@"; }
+run_tests() { "$tests/$1" --gtest_brief=1 "${@:2}" | grep -vE 'Skipped$|CPU lacks|words form|^$'; }
 
 check_constant_time() {
   local leak status
@@ -21,7 +22,7 @@ check_constant_time() {
 # The linker may pick any file's copy of a weak symbol, so a vector file must offer no code but its entry point.
 check_vector_files() {
   local object shared
-  for object in "$build"/CMakeFiles/core.dir/batch/forms/{adx,ifma}_*.o; do
+  for object in "$build"/CMakeFiles/core.dir/batch/forms/{adx,avx2,ifma}_*.o; do
     [[ -e $object || $(uname -m) == x86_64 ]] || continue
     shared=$(nm --defined-only --extern-only --demangle "$object" | grep ' [TWi] ')
     [[ $shared != *$'\n'* && $shared == *::new_* ]] || fail "$object shares more than its entry point: $shared"
@@ -31,6 +32,7 @@ check_vector_files() {
 ninja -C "$build" -j "$(nproc)" --quiet kernel-tests/all
 check_vector_files
 check_constant_time &
-"$tests/kernel-tests" --gtest_brief=1 | grep -vE 'Skipped$|CPU lacks|words form|^$' || results=failed
+run_tests kernel-tests || results=failed
+if grep -qw avx2 /proc/cpuinfo; then run_tests bounds-tests --gtest_filter='Narrow.*:*/avx2' || results=failed; fi
 wait $!
 [[ -z ${results:-} ]] || fail "a kernel gave a wrong result"

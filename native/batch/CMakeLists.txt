@@ -18,7 +18,10 @@ add_form(-O1 forms/plain_curves.cpp forms/plain_rsa.cpp)
 include(CheckCXXSymbolExists)
 check_cxx_symbol_exists(__x86_64__ "" PKBENCH_X86_64)
 if(PKBENCH_X86_64)
-  add_form("${word_flags};-mssse3" forms/adx_curves.cpp)
+  # GCC would build each vector constant from a scalar one, on the ports that the arithmetic needs.
+  set(constants_from_memory $<$<CXX_COMPILER_ID:GNU>:-mtune-ctrl=^inter_unit_moves_to_vec>)
+  add_form("${word_flags};-mssse3" forms/adx_curves.cpp forms/adx_rsa.cpp)
+  add_form("-O2;-mavx2;${constants_from_memory}" forms/avx2_curves.cpp forms/avx2_rsa.cpp)
   add_form("-O2;-mavx512f;-mavx512ifma" forms/ifma_curves.cpp forms/ifma_rsa.cpp)
 endif()
 

@@ -11,12 +11,11 @@ namespace pkbench::batch {
 
 BatchCurve::BatchCurve(const Curve& of_curve, const Form* lane_form)
     : curve(of_curve), lane_form_(lane_form), words_(make_curve_kernel(best_word_form(), curve)) {
-  if (!lane_form_) return;
-  lanes_ = make_curve_kernel(*lane_form_, curve);
-  check_curve_kernel(*lanes_, *words_, curve);
+  if (lane_form_) lanes_ = make_curve_kernel_if_any(*lane_form_, curve);
+  if (lanes_) check_curve_kernel(*lanes_, *words_, curve);
 }
 
-std::string BatchCurve::description() const { return describe(lane_form_ ? *lane_form_ : best_word_form(), widest()); }
+std::string BatchCurve::description() const { return describe(lanes_ ? *lane_form_ : best_word_form(), widest()); }
 
 void BatchCurve::multiply(PointsOut out, Scalars scalars, PointsIn points, PointsIn minuends, size_t count) const {
   in_chunks(count, max_batch, [&](size_t first, size_t size) {

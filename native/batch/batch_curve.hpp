@@ -8,7 +8,7 @@ namespace pkbench::batch {
 
 class BatchCurve {
  public:
-  // Without a form of lanes, it runs on words alone.
+  // Without a form of lanes that has the curve's prime, it runs on words alone.
   BatchCurve(const Curve& curve, const Form* lane_form);
 
   std::string description() const;

@@ -15,10 +15,11 @@ namespace pkbench::batch {
 struct Form {
   std::string name;   // For PKBENCH_KERNEL.
   std::string lanes;  // What its lanes are called; empty if it takes one item at a time, on 64-bit words.
-  int limb_bits;
   // A pass through the lanes costs about what this many items do on words, however few lanes it fills.
   size_t fewest_items;
+  int fewest_rsa_bits;  // Modulo a shorter number, words are faster than the one block that it half fills.
   bool runs_here;
+  bool pays_here;  // If not, only PKBENCH_KERNEL chooses it.
   CurveKernel* (*new_curve)(const CurveConstants&);
   RsaKernel* (*new_rsa)(const RsaConstants&);
 };
@@ -31,23 +32,29 @@ const Form* runnable_form(std::string_view name);
 const Form& best_word_form();
 const Form* best_lane_form();
 
-// Throws Unsupported for a curve outside the limits of CurveConstants.
+// Both throw Unsupported for a curve outside the limits of CurveConstants. For a prime that the form lacks, the first
+// gives null.
+std::unique_ptr<CurveKernel> make_curve_kernel_if_any(const Form& form, const Curve& curve);
 std::unique_ptr<CurveKernel> make_curve_kernel(const Form& form, const Curve& curve);
 
 // An RSA kernel, with the copy of the key that it refers to.
 class KeyedRsaKernel {
  public:
   KeyedRsaKernel(const Form& form, const RsaKey& key, bool crt);
+  // Both operations raise to this exponent. For `decrypt` it must be below the modulus.
+  KeyedRsaKernel(const Form& form, const mpz_class& exponent, const mpz_class& modulus);
   const RsaKernel* operator->() const { return kernel_.get(); }
   const RsaKernel& operator*() const { return *kernel_; }
 
  private:
+  BigNumber keep(const mpz_class& value, const mpz_class& as_long_as);
+
   std::vector<Buffer> numbers_;
   std::unique_ptr<RsaKernel> kernel_;
 };
 
 // For a result's `kernel` field.
 std::string describe(const Form& form, const CurveKernel& kernel);
-std::string describe_rsa(const Form& form, size_t lanes);
+std::string describe(const Form& form, const RsaKernel& kernel);
 
 }  // namespace pkbench::batch

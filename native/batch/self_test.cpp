@@ -31,7 +31,7 @@ void check_curve_kernel(const CurveKernel& kernel, const CurveKernel& word_kerne
   require(accepted && variable == expected && fixed == expected, curve.name);
 }
 
-size_t check_rsa_kernel(const Form& form) {
+void check_rsa_kernel(const Form& form) {
   // Two Mersenne primes, long enough for products of several blocks.
   const mpz_class p = (mpz_class(1) << 607) - 1, q = (mpz_class(1) << 521) - 1, e = 65537;
   const RsaKey key(p * q, e, inverse_mod(e, (p - 1) * (q - 1)), p, q);
@@ -47,7 +47,6 @@ size_t check_rsa_kernel(const Form& form) {
   kernel->encrypt(encrypted.data(), messages.data(), count);
   kernel->decrypt(decrypted.data(), expected.data(), count);
   require(encrypted == expected && decrypted == messages, "RSA");
-  return count;
 }
 
 }  // namespace pkbench::batch

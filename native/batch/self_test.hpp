@@ -9,7 +9,7 @@ namespace pkbench::batch {
 // Both kinds of multiplication in every lane, against (n - 1) G = -G and against the word kernel.
 void check_curve_kernel(const CurveKernel& kernel, const CurveKernel& word_kernel, const Curve& curve);
 
-// Both operations in every lane, on a fixed key, against GMP. Returns the number of lanes.
-size_t check_rsa_kernel(const Form& form);
+// Both operations in every lane, on a fixed key, against GMP.
+void check_rsa_kernel(const Form& form);
 
 }  // namespace pkbench::batch

@@ -56,14 +56,15 @@ Implementation portable() {
                                 with_batch_savings({{{}, 2000, 2.4}, {automatic, 0.75, -0.5}}, automatic, true)};
   ours.offers["ec-elgamal"] = {on_words_unless_configured(batch::make_elgamal, papers_elgamal),
                                with_batch_savings({{{}, 3000, 2.4}, {automatic, 0.6, -0.5}}, automatic, false)};
-  ours.offers["rsa"] = {portable_rsa, {{{}, 100, 2.3}}};
+  ours.offers["rsa"] = {on_words(batch::make_rsa), {{{}, 100, 2.3}}};
   add_scheme_offers(ours, on_words, 1);
   for (auto& [_, offer] : ours.offers) offer.same_as = batch::best_lane_form() ? "" : "tuned";
   return ours;
 }
 
 Implementation tuned() {
-  const double share = batch::runnable_form("ifma") ? 0.15 : 1;  // Of the time without lanes; from instruction counts.
+  const batch::Form* const lanes = batch::best_lane_form();
+  const double share = !lanes ? 1 : lanes->name == "ifma" ? 0.15 : 0.6;  // Of the time without lanes.
   Implementation ours{.name = "tuned", .help = "Our fastest code on this CPU"};
   ours.offers["ec-multiply"] = {on_best_lanes(batch::make_multiply),
                                 with_batch_savings({{{}, 1500 * share, 1.9}}, {}, true)};

@@ -14,6 +14,8 @@ struct RsaKey {
   Key parts() const;
   size_t bits() const { return bit_length(n); }
   size_t bytes() const { return byte_length(n); }
+  // A key from elsewhere may have a d above n.
+  mpz_class reduced_d() const { return d % ((p - 1) * (q - 1)); }
 
   // The number below n with these residues modulo p and q, by Garner's formula.
   mpz_class combine(const mpz_class& mod_p, const mpz_class& mod_q) const;

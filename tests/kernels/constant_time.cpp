@@ -90,6 +90,12 @@ int run_all(bool with_adx) {
   if (with_adx) run_curves(*find_form("adx"), {"Curve25519", "P-256", "secp256k1"});
   run_curve(*runnable_form("words"), curve_named("secp128r1"), 50);
   for (const char* name : {"P-256", "P-521"}) run_ecdsa_scalars(curve_named(name));
+  if (const Form* const avx2 = runnable_form("avx2")) {
+    run_curves(*avx2, {"Curve25519", "P-256", "secp256k1", "P-384", "P-521"});
+    run_rsa(avx2->new_rsa, 1279, 607, true);
+    run_rsa(avx2->new_rsa, 107, 127, false);
+  }
+  if (with_adx) run_rsa(find_form("adx")->new_rsa, 1279, 607, true);
   for (auto new_kernel : {new_plain_rsa, new_word_rsa}) {
     run_rsa(new_kernel, 521, 127, true);
     run_rsa(new_kernel, 107, 127, false);

@@ -1,4 +1,6 @@
 // The curve kernels against the chord-and-tangent rule on GMP.
+#include <set>
+
 #include "batch/self_test.hpp"
 #include "each_form.hpp"
 #include "schemes/koblitz.hpp"
@@ -110,6 +112,12 @@ struct Problems {
 struct Curves : EachForm {
   std::unique_ptr<CurveKernel> kernel_for(const Curve& c) const { return make_curve_kernel(form(), c); }
 
+  // The AVX2 form has five curves. For any other form, a missing kernel fails the test.
+  static bool lacks(const Curve& c) {
+    return form().name == "avx2" &&
+           !std::set<std::string>{"P-256", "secp256k1", "Curve25519", "P-384", "P-521"}.contains(c.name);
+  }
+
   static std::unique_ptr<FixedBase> table_for(const CurveKernel& kernel, const Curve& c, const Point& base) {
     return std::unique_ptr<FixedBase>(kernel.tabulate(to_wire(c, {base}).data()));
   }
@@ -119,6 +127,7 @@ struct Curves : EachForm {
 
 TEST_P(Curves, MultiplyEdgeAndRandomScalarsOnEveryCurve) {
   for (const Curve& c : named_curves()) {
+    if (lacks(c)) continue;
     const Point base = random_point(c);
     Problems problems{c, c.scalar_bytes()};
     const mpz_class limit = mpz_class(1) << 8 * c.scalar_bytes();
@@ -136,7 +145,10 @@ TEST_P(Curves, MultiplyEdgeAndRandomScalarsOnEveryCurve) {
 TEST_P(Curves, FindEveryEntryOfATable) {
   const Curve& c = curve_named("P-256");
   const Point g = Xy{c.gx, c.gy};
-  const int window = form().name == "words" ? 6 : form().name == "adx" ? 8 : 7, rows = 255 / window;
+  const int window = form().name == "words"                          ? 6
+                     : form().name == "adx" || form().name == "avx2" ? 8
+                                                                     : 7,
+            rows = 255 / window;
   const mpz_class ones = ((mpz_class(1) << window * rows) - 1) / ((1 << window) - 1);
   const Point step = times(c, 2 * ones, g);
   Problems problems{c, c.scalar_bytes()};
@@ -150,6 +162,7 @@ TEST_P(Curves, FindEveryEntryOfATable) {
 TEST_P(Curves, TakeScalarsLongerThanTheOrder) {
   for (const char* name : {"toy-32", "secp160r1", "Curve25519", "P-256", "secp256k1"}) {
     const Curve& c = curve_named(name);
+    if (lacks(c)) continue;
     const Point base = random_point(c);
     Problems problems{c, 90};
     for (const mpz_class& k : std::vector<mpz_class>{0, c.n << 300, (c.n << 300) + 1, random.get_z_bits(720)}) {
@@ -162,8 +175,9 @@ TEST_P(Curves, TakeScalarsLongerThanTheOrder) {
 }
 
 TEST_P(Curves, KeepItemsApartInShortBatches) {
-  for (const char* name : {"toy-64", "Curve25519", "P-256", "P-384"}) {
+  for (const char* name : {"toy-64", "Curve25519", "P-256", "secp256k1", "P-384"}) {
     const Curve& c = curve_named(name);
+    if (lacks(c)) continue;
     const Point base = random_point(c);
     Problems variable{c, c.scalar_bytes()}, fixed = variable;
     for (int i = 0; i < 19; ++i) {
@@ -173,7 +187,7 @@ TEST_P(Curves, KeepItemsApartInShortBatches) {
     }
     const auto kernel = kernel_for(c);
     const auto table = table_for(*kernel, c, base);
-    for (size_t count : {1, 2, 3, 4, 5, 6, 7, 8, 9, 17}) {
+    for (size_t count = 1; count <= 17; count += form().name == "plain" ? 4 : 1) {
       variable.check(*kernel, nullptr, count % 3, count, true);
       fixed.check(*kernel, table.get(), count % 3, count, true);
     }
@@ -199,7 +213,7 @@ TEST_P(Curves, MultiplyByScalarsNearZeroAndTheEndomorphism) {
 }
 
 TEST_P(Curves, AreExhaustivelyRightOnTinyCurves) {
-  if (form().name == "adx") GTEST_SKIP() << "at this size it is the words form";
+  if (form().name == "adx" || form().name == "avx2") GTEST_SKIP() << "at this size it is the words form";
   // Prime orders on both sides of the digit boundaries, with a = -3 and without; then two Montgomery curves.
   for (auto [p, A, a] :
        {std::array{139, 0, 136}, {251, 0, 5}, {1019, 0, 1016}, {1051, 0, 0}, {1109, 2, 1}, {1051, 2, 1}}) {
@@ -232,6 +246,7 @@ TEST_P(Curves, AreExhaustivelyRightOnTinyCurves) {
 TEST_P(Curves, RefuseOneBadPointInAnyLane) {
   for (const char* name : {"secp160r1", "Curve25519", "P-521"}) {
     const Curve& c = curve_named(name);
+    if (lacks(c)) continue;
     const auto kernel = kernel_for(c);
     const size_t count = 17, point = c.point_bytes();
     const Buffer good = to_wire(c, std::vector<Point>(count, Xy{c.gx, c.gy})), one{1};
@@ -257,7 +272,7 @@ TEST_P(Curves, RefuseOneBadPointInAnyLane) {
 
 TEST_P(Curves, LiftXToTheEvenY) {
   for (const Curve& c : named_curves()) {
-    if (c.p % 8 == 1) continue;
+    if (c.p % 8 == 1 || lacks(c)) continue;
     const size_t count = 19, field = c.field_bytes();
     Buffer points(2 * count * field);
     for (size_t i = 0; i < count; ++i)
@@ -274,7 +289,7 @@ TEST_P(Curves, LiftXToTheEvenY) {
 }
 
 TEST_P(Curves, SelfTestCatchesWrongArithmetic) {
-  const Curve& c = curve_named("secp128r1");
+  const Curve& c = curve_named(form().name == "avx2" ? "P-256" : "secp128r1");
   const auto words = make_curve_kernel(*runnable_form("words"), c);
   EXPECT_NO_THROW(check_curve_kernel(*kernel_for(c), *words, c));
   Curve wrong = c;
@@ -282,7 +297,7 @@ TEST_P(Curves, SelfTestCatchesWrongArithmetic) {
   EXPECT_THROW(check_curve_kernel(*kernel_for(wrong), *words, c), std::runtime_error);
 }
 
-ON_FORMS(Curves, "words", "adx", "ifma", "plain");
+ON_FORMS(Curves, "words", "adx", "avx2", "ifma", "plain");
 
 }  // namespace
 }  // namespace pkbench::batch

@@ -48,7 +48,7 @@ TEST_P(Rsa, AgreesWithGmpAtEverySize) {
 
 TEST_P(Rsa, KeepsItemsApartInShortBatches) {
   const RsaKey key = key_from(of_bits(128), of_bits(128), 65537);
-  for (size_t count : {1, 2, 3, 4, 5, 6, 7, 8, 9, 17}) check(key, true, count);
+  for (size_t count = 1; count <= 17; ++count) check(key, true, count);
 }
 
 TEST_P(Rsa, TakesUnevenPrimesAndOtherExponents) {
@@ -60,16 +60,29 @@ TEST_P(Rsa, TakesUnevenPrimesAndOtherExponents) {
 
 // Primes that fill their limbs leave the least room for values that are not fully reduced.
 TEST_P(Rsa, TakesPrimesAtTheEdgeOfALimbCount) {
-  for (int bits : {259, 512, 518, 519}) {
+  for (int bits : {259, 512, 518, 519, 1024, 1040}) {
     const mpz_class top = mpz_class(1) << bits;
     check(key_from(top - 9000, top - 20000, 65537), true, 9);
     check(key_from(top / 2, top - 20000, 65537), bits % 2, 9);
   }
 }
 
+// The shares of a split exponent may be even, or zero.
+TEST_P(Rsa, RaisesToAnyExponent) {
+  const mpz_class n = of_bits(500) | 1, x = random.get_z_range(n);
+  for (const mpz_class& exponent : std::vector<mpz_class>{0, 1, 2, 3, 4, 32768, n - 1, n - 2}) {
+    const KeyedRsaKernel kernel(form(), exponent, n);
+    for (auto raise : {&RsaKernel::encrypt, &RsaKernel::decrypt}) {
+      Buffer bytes = to_bytes(x, byte_length(n));
+      (*kernel.*raise)(bytes.data(), bytes.data(), 1);
+      EXPECT_EQ(bytes, to_bytes(power_mod(x, exponent, n), bytes.size())) << exponent.get_str();
+    }
+  }
+}
+
 TEST_P(Rsa, PassesItsSelfTest) { EXPECT_NO_THROW(check_rsa_kernel(form())); }
 
-ON_FORMS(Rsa, "words", "ifma", "plain");
+ON_FORMS(Rsa, "words", "adx", "avx2", "ifma", "plain");
 
 }  // namespace
 }  // namespace pkbench::batch

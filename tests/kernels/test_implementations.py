@@ -2,6 +2,7 @@
 
 import json
 from functools import cache
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +11,7 @@ from tests.native.binary import algorithm, choices, digests, run_checked, send
 WEIERSTRASS = ["toy-32", "toy-64", "secp160r1", "P-224", "P-256", "secp256k1", "P-384", "brainpoolP512r1", "P-521"]
 # An empty form is the best that this CPU has.
 FORMS = ["", "words", "plain"]
+needs_avx2 = pytest.mark.skipif("avx2" not in Path("/proc/cpuinfo").read_text(), reason="this CPU lacks AVX2")
 
 
 def allows(name, case):
@@ -67,6 +69,27 @@ def test_tuned_on_short_and_uneven_batches(form, length):
 @pytest.mark.parametrize("crt", [True, False])
 def test_tuned_rsa_with_oaep(form, crt):
     check_against_textbook("rsa", "tuned", key_bits=768, message_length=300, options={"encoding": "block", "crt": crt})
+
+
+@needs_avx2
+@pytest.mark.parametrize("length", [1, 3, 6, 17])
+def test_avx2_runs_what_it_has_and_leaves_the_rest_to_words(monkeypatch, length):
+    monkeypatch.setenv("PKBENCH_KERNEL", "avx2")
+    for curve in ["P-256", "Curve25519", "P-224"]:
+        start = check_against_textbook("ec-elgamal", "tuned", curve=curve, message_length=length)
+        assert ("AVX2" in start["kernel"]) == (curve != "P-224")
+    for key_bits in [256, 1024]:
+        start = check_against_textbook("rsa", "tuned", key_bits=key_bits, message_length=length)
+        assert ("AVX2" in start["kernel"]) == (key_bits == 1024)
+
+
+@pytest.mark.parametrize("split", ["crt", "exponent"])
+def test_a_split_of_portable_rsa_runs_the_arithmetic_of_its_baseline(split):
+    case = {"key_bits": 1024, "message_length": 3}
+    serial = check_against_textbook("rsa", "portable", **case)
+    parallel = check_against_textbook("rsa", "portable", **case, threads=2, options={"split": split})
+    assert parallel["kernel"] == serial["kernel"]
+    assert "constant time" in serial["work"]
 
 
 def test_an_unknown_form_is_refused(monkeypatch):

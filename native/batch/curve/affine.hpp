@@ -26,13 +26,13 @@ void invert_lanes(const Group<F>& group, typename F::Element& x) {
 
 // Montgomery's trick, 3M each. No value may be zero, and `inverses` may not be `values`. Even and odd places form two
 // chains of products, so that one can run while the other waits.
-template <class F>
-[[gnu::noinline]] void invert_all(const Group<F>& group, typename F::Element* inverses,
-                                  const typename F::Element* values, std::size_t count) {
+template <class F, class Value>
+[[gnu::noinline]] void invert_all(const Group<F>& group, typename F::Element* inverses, const Value* values,
+                                  std::size_t count) {
   const F& f = group.f;
-  inverses[0] = values[0];
+  f.mul(inverses[0], values[0], group.one);
   if (count == 1) return invert_lanes(group, inverses[0]);
-  inverses[1] = values[1];
+  f.mul(inverses[1], values[1], group.one);
   for (std::size_t i = 2; i < count; ++i) f.mul(inverses[i], inverses[i - 2], values[i]);
 
   typename F::Element both, rest[2];  // The inverse of what is left of each chain.
@@ -48,48 +48,48 @@ template <class F>
   inverses[1] = rest[1];
 }
 
-// sums[i] = p[i] + q[i mod period], where the line through them has the slope rises[i] / runs[i]. Uses up the rises
-// and runs. `sums` may start at p or anywhere after it. Every step is a pass of its own, so that neighbouring products
-// are independent.
+// sums[i] = p[i] + q[i mod period], where the line through them has the slope rises[i] / runs[i]. Uses up the rises.
+// `sums` may start at p or anywhere after it. Every step is a pass of its own, so that neighbouring products are
+// independent.
 template <class F>
 [[gnu::noinline]] void add_along(const Group<F>& group, typename F::Pair* sums, const typename F::Pair* p,
-                                 const typename F::Pair* q, std::size_t period, typename F::Element* rises,
-                                 typename F::Element* runs, std::size_t count) {
+                                 const typename F::Pair* q, std::size_t period, typename F::Factor* rises,
+                                 const typename F::Factor* runs, std::size_t count) {
   const F& f = group.f;
-  const Scratch<typename F::Element> slopes(count);
+  const Scratch<typename F::Element> slopes(count), x(count);
   invert_all(group, +slopes, runs, count);
   for (std::size_t i = 0; i < count; ++i) f.mul(slopes[i], slopes[i], rises[i]);
-  for (std::size_t i = 0; i < count; ++i) f.sqr(runs[i], slopes[i]);
   for (std::size_t i = 0, j = 0; i < count; ++i, j = j + 1 < period ? j + 1 : 0) {
-    f.sub(runs[i], runs[i], p[i].x, q[j].x);
-    f.sub(rises[i], p[i].x, runs[i]);
+    f.sqr_sub(x[i], slopes[i], p[i].x, q[j].x);
   }
-  for (std::size_t i = 0; i < count; ++i) f.mul(rises[i], rises[i], slopes[i]);
   for (std::size_t i = count; i-- > 0;) {
-    f.sub(sums[i].y, rises[i], p[i].y);
-    sums[i].x = runs[i];
+    f.sub(rises[0], p[i].x, x[i]);
+    f.mul_sub(sums[i].y, rises[0], slopes[i], p[i].y);
+    sums[i].x = x[i];
   }
 }
 
 template <class F>
-void chord(const Group<F>& group, typename F::Element& rise, typename F::Element& run, const typename F::Pair& p,
+void chord(const Group<F>& group, typename F::Factor& rise, typename F::Factor& run, const typename F::Pair& p,
            const typename F::Pair& q) {
   group.f.sub(rise, q.y, p.y);
   group.f.sub(run, q.x, p.x);
 }
 
 template <class F>
-void tangent(const Group<F>& group, typename F::Element& rise, typename F::Element& run, const typename F::Pair& p) {
-  group.f.sqr(rise, p.x);
+[[gnu::noinline]] void tangent(const Group<F>& group, typename F::Factor& rise, typename F::Factor& run,
+                               const typename F::Pair& p) {
+  typename F::Element square;
+  group.f.sqr(square, p.x);
   group.f.add(run, p.y, p.y);
-  group.f.add(rise, rise, rise, rise);
-  group.f.add(rise, rise, group.a);
+  group.f.add(square, square, square, square);
+  group.f.add(rise, square, group.a);
 }
 
 // p[i] += q[i], for finite points with different x.
 template <class F>
 void add_distinct(const Group<F>& group, typename F::Pair* p, const typename F::Pair* q, std::size_t count) {
-  const Scratch<typename F::Element> rises(count), runs(count);
+  const Scratch<typename F::Factor> rises(count), runs(count);
   for (std::size_t i = 0; i < count; ++i) chord(group, rises[i], runs[i], p[i], q[i]);
   add_along(group, p, p, q, count, +rises, +runs, count);
 }
@@ -100,11 +100,12 @@ template <class F>
 [[gnu::noinline]] void add_any(const Group<F>& group, typename F::Pair* p, Mask* p_infinite, const typename F::Pair* q,
                                const Mask* q_infinite, std::size_t count) {
   const F& f = group.f;
-  const Scratch<typename F::Element> rises(count), runs(count);
+  const Scratch<typename F::Factor> rises(count), runs(count);
   const Scratch<typename F::Pair> sums(count);
   const Scratch<Mask> cancels(count);
+  const typename F::Factor& one = group.one;
   for (std::size_t i = 0; i < count; ++i) {
-    typename F::Element rise, run;
+    typename F::Factor rise, run;
     chord(group, rises[i], runs[i], p[i], q[i]);
     tangent(group, rise, run, p[i]);
     const Mask same_x = f.is_zero(runs[i]);
@@ -113,7 +114,7 @@ template <class F>
     f.add(run, p[i].y, q[i].y);
     cancels[i] = same_x & f.is_zero(run);
     // One zero would spoil the inverses of the whole batch.
-    f.select(runs[i], cancels[i] | p_infinite[i] | (q_infinite ? q_infinite[i] : 0), group.one, runs[i]);
+    f.select(runs[i], cancels[i] | p_infinite[i] | (q_infinite ? q_infinite[i] : 0), one, runs[i]);
   }
   add_along(group, +sums, p, q, count, +rises, +runs, count);
   for (std::size_t i = 0; i < count; ++i) {
@@ -131,7 +132,7 @@ template <class F>
                                      std::size_t count) {
   // The step 2^r P lies just past the multiples so far, which makes one array of a round's inputs and of its outputs.
   const Scratch<typename F::Pair> step(count);
-  const Scratch<typename F::Element> rises(entries / 2 * count), runs(entries / 2 * count);
+  const Scratch<typename F::Factor> rises(entries / 2 * count), runs(entries / 2 * count);
   for (std::size_t i = 0; i < count; ++i) tangent(group, rises[i], runs[i], multiples[i]);
   add_along(group, multiples + count, multiples, multiples, count, +rises, +runs, count);
   for (std::size_t known = count; known < entries * count; known *= 2) {

@@ -27,35 +27,31 @@ class Doubler {
   [[gnu::noinline]] void operator()(Jacobian<F>& p, int times) const {
     const F& f = group_.f;
     typename F::Element l, t, yy;
+    typename F::Factor minus, plus;
     for (; times > 0; --times) {
       if (group_.curve.a_is_minus_three) {
         f.sqr(t, p.z);
         f.sqr(yy, p.y);
-        f.sub(l, p.x, t);
-        f.add(t, p.x, t);
-        f.mul(p.z, p.y, p.z);
-        f.mul(l, l, t);
+        f.sub(minus, p.x, t);
+        f.add(plus, p.x, t);
+        f.mul(l, minus, plus);
       } else if (group_.curve.is_secp256k1) {
         f.sqr(yy, p.y);
         f.sqr(l, p.x);
-        f.mul(p.z, p.y, p.z);
       } else {
         f.sqr(t, p.z);
         f.sqr(yy, p.y);
         f.sqr(t, t);
         f.sqr(l, p.x);
         f.mul(t, t, a_third_);
-        f.mul(p.z, p.y, p.z);
         f.add(l, l, t);
       }
       f.mul(t, p.x, yy);
       f.three_halves(l, l);
-      f.sqr(p.x, l);
-      f.sqr(yy, yy);
-      f.sub(p.x, p.x, t, t);
-      f.sub(t, t, p.x);
-      f.mul(t, l, t);
-      f.sub(p.y, t, yy);
+      f.sqr_sub(p.x, l, t, t);
+      f.mul(p.z, p.y, p.z);
+      f.sub(minus, t, p.x);
+      f.mul_sub_sqr(p.y, l, minus, yy);
     }
   }
 
@@ -67,23 +63,21 @@ class Doubler {
 // p += q for points with different x: the mixed addition of Cohen, Miyaji and Ono, 8M + 3S.
 template <class F>
 [[gnu::noinline]] void add_affine(const F& f, Jacobian<F>& p, const typename F::Pair& q) {
-  typename F::Element zz, h, r, hh, hhh;
+  typename F::Element zz, x, y, hh, hhh;
+  typename F::Factor h, r;
   f.sqr(zz, p.z);
-  f.mul(r, q.y, p.z);
-  f.mul(h, q.x, zz);
-  f.mul(r, r, zz);
-  f.sub(h, h, p.x);
-  f.sub(r, r, p.y);
+  f.mul(y, q.y, p.z);
+  f.mul(x, q.x, zz);
+  f.mul(y, y, zz);
+  f.sub(h, x, p.x);
   f.sqr(hh, h);
+  f.sub(r, y, p.y);
   f.mul(p.z, p.z, h);
   f.mul(hhh, hh, h);
   f.mul(hh, hh, p.x);
-  f.sqr(p.x, r);
-  f.sub(p.x, p.x, hhh, hh, hh);
-  f.mul(p.y, p.y, hhh);
-  f.sub(hh, hh, p.x);
-  f.mul(r, r, hh);
-  f.sub(p.y, r, p.y);
+  f.sqr_sub(p.x, r, hhh, hh, hh);
+  f.sub(h, hh, p.x);
+  f.mul_sub_mul(p.y, r, h, p.y, hhh);
 }
 
 // Turns the X and Y of Jacobian points into affine coordinates, in 6M + 1S each.

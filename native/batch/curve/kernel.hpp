@@ -46,7 +46,7 @@ struct FixedBase {
 };
 
 struct CurveKernel {
-  CurveKernel(int lanes, int limbs, const char* reduction);
+  CurveKernel(int lanes, int limbs, int limb_bits, const char* reduction);
   virtual ~CurveKernel();
 
   // out = minuend - scalar * point, or without minuends, just the product. False if an input is not on the curve.
@@ -62,7 +62,7 @@ struct CurveKernel {
   // Gives each point the even y of its x, and says where there is one. Not for p = 1 mod 8.
   virtual void lift_vartime(PointsOut points, bool* found, std::size_t count) const = 0;
 
-  const int lanes, limbs;
+  const int lanes, limbs, limb_bits;
   const char* const reduction;
 };
 
@@ -70,6 +70,7 @@ struct CurveKernel {
 // prime, and must know that the CPU has the form's instructions.
 CurveKernel* new_word_curve(const CurveConstants& curve);
 CurveKernel* new_adx_curve(const CurveConstants& curve);
+CurveKernel* new_avx2_curve(const CurveConstants& curve);
 CurveKernel* new_ifma_curve(const CurveConstants& curve);
 CurveKernel* new_plain_curve(const CurveConstants& curve);
 

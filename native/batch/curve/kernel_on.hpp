@@ -14,7 +14,8 @@ class CurveKernelOn final : public CurveKernel {
   using Point = F::Pair;
 
  public:
-  explicit CurveKernelOn(const CurveConstants& curve) : CurveKernel(F::lanes, F::limbs, F::reduction), group_(curve) {}
+  explicit CurveKernelOn(const CurveConstants& curve)
+      : CurveKernel(F::lanes, F::limbs, F::radix_bits, F::reduction), group_(curve) {}
 
   bool multiply(PointsOut out, Scalars scalars, PointsIn bases, PointsIn minuends, std::size_t count) const override {
     const std::size_t bundles = group_.bundles(count);

@@ -101,27 +101,28 @@ class Ladder {
   // symmetric, so only the doubling's input needs choosing. 5M + 4S and one small product.
   [[gnu::noinline]] void step(Projective& p, Projective& q, Mask double_q, const Element& difference) const {
     const F& f = group_.f;
-    Element p_plus, p_minus, q_plus, q_minus, plus, minus;
+    typename F::Factor p_plus, p_minus, q_plus, q_minus, plus, minus;
+    Element left, right, plus_squared, minus_squared;
     f.add(p_plus, p.u, p.z);
     f.sub(p_minus, p.u, p.z);
     f.add(q_plus, q.u, q.z);
     f.sub(q_minus, q.u, q.z);
     f.select(plus, double_q, q_plus, p_plus);
     f.select(minus, double_q, q_minus, p_minus);
-    f.mul(p_plus, p_plus, q_minus);
-    f.mul(p_minus, p_minus, q_plus);
-    f.sqr(plus, plus);
-    f.sqr(minus, minus);
-    f.sub(q.z, p_plus, p_minus);
-    f.add(q.u, p_plus, p_minus);
-    f.sub(q_minus, plus, minus);
-    f.sqr(q.z, q.z);
-    f.mul_small(p.z, q_minus, a24_, small_a24_);
-    f.sqr(q.u, q.u);
-    f.add(p.z, p.z, minus);
-    f.mul(p.u, plus, minus);
+    f.mul(left, p_plus, q_minus);
+    f.mul(right, p_minus, q_plus);
+    f.sqr(plus_squared, plus);
+    f.sqr(minus_squared, minus);
+    f.sub(q_minus, left, right);
+    f.add(q_plus, left, right);
+    f.sqr(q.z, q_minus);
+    f.sub(p_minus, plus_squared, minus_squared);
+    f.mul_small(p.z, p_minus, a24_, small_a24_);
+    f.sqr(q.u, q_plus);
+    f.mul(p.u, plus_squared, minus_squared);
+    f.add(p_plus, p.z, minus_squared);
     f.mul(q.z, q.z, difference);
-    f.mul(p.z, p.z, q_minus);
+    f.mul(p.z, p_plus, p_minus);
   }
 
   // k P as (out.x / z, out.y / z), from P, k P and (k + 1) P (Okeya and Sakurai, 2001). 11M + 1S.

@@ -44,7 +44,8 @@ class Windowed {
     odd_multiples(group_, +multiples, entries, bundles);
 
     for (std::size_t bundle = 0; bundle < bundles; ++bundle) {
-      Point table[entries], term;
+      typename F::Entry table[entries];
+      Point term;
       for (int entry = 0; entry < entries; ++entry) table[entry] = multiples[entry * bundles + bundle];
       const auto look_up = [&](Point& out, int part, int position) {
         const std::uint8_t* digit = digits[part].first + position * stride + bundle * F::lanes;

@@ -10,8 +10,6 @@ namespace pkbench::batch {
 // Each runs on this form's lanes, or without one, on words.
 using Factory = std::unique_ptr<Engine>(const EngineSetup& setup, const Form* lanes);
 
-Factory make_multiply, make_elgamal, make_ecdsa, make_ecdh;
-// Without lanes they are GMP's.
-Factory make_rsa, make_rsa_pss;
+Factory make_multiply, make_elgamal, make_ecdsa, make_ecdh, make_rsa, make_rsa_pss;
 
 }  // namespace pkbench::batch

@@ -9,7 +9,7 @@ namespace {
 class RsaPss final : public Engine {
  public:
   RsaPss(const EngineSetup& setup, const Form* lanes) {
-    const Case by_halves{{{"crt", true}, {"split", "message"}}};
+    const Case by_halves{{{"crt", true}, {"split", "message"}, {"key_bits", setup.chosen.number("key_bits")}}};
     rsa_ = make_rsa({by_halves, setup.team}, lanes);
   }
 

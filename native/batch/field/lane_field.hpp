@@ -13,13 +13,13 @@ namespace pkbench::batch {
 namespace {
 
 template <class Shape>
-class LaneField {
+class LaneField : public StepByStep<LaneField<Shape>> {
   static constexpr int n = Shape::limbs;
   static constexpr int t_bits = limb_bits * n - 4, top_bits = limb_bits - 4;
   using V = Vector<(n <= 5 ? 2 : 1)>;  // Two wider products would not fit the 32 registers.
 
  public:
-  static constexpr int lanes = V::lanes, limbs = n;
+  static constexpr int lanes = V::lanes, limbs = n, radix_bits = limb_bits;
   static constexpr const char* reduction = Shape::name;
 
   struct Element {
@@ -28,6 +28,8 @@ class LaneField {
   struct Pair {
     Element x, y;
   };
+  using Factor = Element;
+  using Entry = Pair;
   // Limb i of all entries lies together, where a permute can pick from it.
   struct alignas(64) Row {
     static constexpr int window = 7;
@@ -92,7 +94,7 @@ class LaneField {
     Word rows[n][lanes];
     for (int lane = 0; lane < lanes; ++lane) {
       LANES_UNROLL
-      for (int i = 0; i < n; ++i) rows[i][lane] = limb_of(numbers[lane].word, Number::words, i);
+      for (int i = 0; i < n; ++i) rows[i][lane] = limb_of<limb_bits>(numbers[lane].word, Number::words, i);
     }
     for (int i = 0; i < n; ++i) out.limb[i] = V::load(rows[i]);
     if constexpr (!Shape::folds) mul(out, out, r_power_);
@@ -106,7 +108,7 @@ class LaneField {
     for (int lane = 0; lane < lanes; ++lane) {
       Number number{};
       LANES_UNROLL
-      for (int i = 0; i < n; ++i) put_limb(number.word, Number::words, i, rows[i][lane]);
+      for (int i = 0; i < n; ++i) put_limb<limb_bits>(number.word, Number::words, i, rows[i][lane]);
       numbers[lane] = number;
     }
   }
@@ -216,11 +218,11 @@ class LaneField {
 
  private:
   static void split(Word* limbs, const Number& x) {
-    for (int i = 0; i < n; ++i) limbs[i] = limb_of(x.word, Number::words, i);
+    for (int i = 0; i < n; ++i) limbs[i] = limb_of<limb_bits>(x.word, Number::words, i);
   }
 
   static void broadcast(Element& out, const Number& x) {
-    for (int i = 0; i < n; ++i) out.limb[i] = V::broadcast(limb_of(x.word, Number::words, i));
+    for (int i = 0; i < n; ++i) out.limb[i] = V::broadcast(limb_of<limb_bits>(x.word, Number::words, i));
   }
 
   // The magnitudes of p's digits under the shape's signs; false if p has another shape.

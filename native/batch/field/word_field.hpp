@@ -40,11 +40,11 @@ struct ScannedRow {
 };
 
 template <class Arithmetic, template <class> class RowOf = ScannedRow>
-class WordField {
+class WordField : public StepByStep<WordField<Arithmetic, RowOf>> {
   static constexpr int n = Arithmetic::words;
 
  public:
-  static constexpr int lanes = 1, limbs = n;
+  static constexpr int lanes = 1, limbs = n, radix_bits = 64;
   static constexpr const char* reduction = Arithmetic::name;
 
   struct Element {
@@ -53,6 +53,8 @@ class WordField {
   struct alignas(16) Pair {
     Element x, y;
   };
+  using Factor = Element;
+  using Entry = Pair;
   using Row = RowOf<Pair>;
 
   static bool suits(const Number& p) { return Arithmetic::suits(p); }

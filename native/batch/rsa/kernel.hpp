@@ -15,7 +15,8 @@ struct BigNumber {
 int bit_size(BigNumber x);
 void shift_left_mod(std::uint8_t* out, BigNumber x, int bits, BigNumber modulus);
 
-// e is odd and at least 3. d, dp and dq have the sizes of n, p and q. All of them outlive the kernel.
+// n is odd. d, dp and dq are below n, p and q. Without `crt`, only n, e and d are read. All of them outlive the
+// kernel.
 struct RsaConstants {
   BigNumber n, e, d, p, q, dp, dq, q_inverse;
   bool crt;
@@ -24,19 +25,23 @@ struct RsaConstants {
 // Items are numbers below n, back to back, each of n's size. Any number of threads may call at once. No branch or
 // address depends on an item or a private exponent.
 struct RsaKernel {
-  explicit RsaKernel(int lanes);
+  RsaKernel(int lanes, const char* arithmetic);
   virtual ~RsaKernel();
   virtual void encrypt(std::uint8_t* out, const std::uint8_t* in, std::size_t count) const = 0;
   virtual void decrypt(std::uint8_t* out, const std::uint8_t* in, std::size_t count) const = 0;
 
   const int lanes;
+  const char* const arithmetic;
 };
 
-// A limb's twelve spare bits hold the sums of a product and its reduction up to here.
+// Up to here, a wide limb's twelve spare bits hold the sums of a product and its reduction.
 constexpr int max_lane_rsa_bits = 16384;
 
 // One for each form of the arithmetic. The caller owns the result, and must know that the CPU has the instructions.
+// That for ADX is null for a key that would fill too little of its blocks.
 RsaKernel* new_word_rsa(const RsaConstants& key);
+RsaKernel* new_adx_rsa(const RsaConstants& key);
+RsaKernel* new_avx2_rsa(const RsaConstants& key);
 RsaKernel* new_ifma_rsa(const RsaConstants& key);
 RsaKernel* new_plain_rsa(const RsaConstants& key);
 

@@ -6,24 +6,64 @@
 namespace pkbench::batch {
 namespace {
 
+// The private operation modulo each prime.
+template <class A>
+class Halves {
+  using Limb = A::Limb;
+
+ public:
+  explicit Halves(const RsaConstants& key)
+      : n(A::limbs_for(bit_size(key.p) > bit_size(key.q) ? bit_size(key.p) : bit_size(key.q))),
+        dp_(key.dp),
+        dq_(key.dq),
+        p_(key.p, n),
+        q_(key.q, n),
+        q_inverse_(new Limb[2 * n]) {
+    p_.load_times_r(q_inverse_, key.q_inverse, 0);
+    p_.load_times_r(q_inverse_ + n, key.q_inverse, 1);
+  }
+  ~Halves() { delete[] q_inverse_; }
+
+  // Garner's formula: m = mq + q ((mp - mq) / q mod p). x has 2 n limbs.
+  void decrypt(Limb* x) const {
+    const Scratch<Limb> mp(n), mq(n), share(n), wide(2 * n);
+    for (int i = 0; i < 2 * n; ++i) wide[i] = x[i];
+    p_.enter(mp, wide);
+    p_.raise_to_secret(mp, dp_, wide);
+    q_.enter(mq, x);
+    q_.raise_to_secret(mq, dq_, wide);
+    q_.leave(mq, wide);
+
+    // mp still carries a factor R and mq does not, so each meets its own form of 1 / q.
+    p_.mul(mp, mp, q_inverse_, wide);
+    p_.mul(share, mq, q_inverse_ + n, wide);
+    p_.make_canonical(mp);
+    p_.make_canonical(share);
+    A::subtract_mod(mp, share, p_.limbs(), n);
+    A::multiply(x, mp, q_.limbs(), n);
+    A::add_to_product(x, mq, n);
+  }
+
+  const int n;  // Limbs of either prime.
+
+ private:
+  const BigNumber dp_, dq_;
+  const Modulus<A> p_, q_;
+  Limb* const q_inverse_;  // 1 / q and R / q, mod p.
+};
+
 template <class A>
 class RsaKernelOn final : public RsaKernel {
   using Limb = A::Limb;
 
  public:
   explicit RsaKernelOn(const RsaConstants& key)
-      : RsaKernel(A::lanes),
+      : RsaKernel(A::lanes, A::name),
         key_(key),
         whole_(A::limbs_for(bit_size(key.n))),
-        half_(A::limbs_for(bit_size(key.p) > bit_size(key.q) ? bit_size(key.p) : bit_size(key.q))),
         n_(key.n, whole_),
-        p_(key.p, half_),
-        q_(key.q, half_),
-        q_inverse_(new Limb[2 * half_]) {
-    p_.load_times_r(q_inverse_, key.q_inverse, 0);
-    p_.load_times_r(q_inverse_ + half_, key.q_inverse, 1);
-  }
-  ~RsaKernelOn() override { delete[] q_inverse_; }
+        halves_(key.crt ? new Halves<A>(key) : nullptr) {}
+  ~RsaKernelOn() override { delete halves_; }
 
   void encrypt(std::uint8_t* out, const std::uint8_t* in, std::size_t count) const override {
     const Scratch<Limb> wide(2 * whole_);
@@ -31,7 +71,7 @@ class RsaKernelOn final : public RsaKernel {
   }
 
   void decrypt(std::uint8_t* out, const std::uint8_t* in, std::size_t count) const override {
-    if (key_.crt) return each_bundle(out, in, count, 2 * half_, [&](Limb* x) { decrypt_by_halves(x); });
+    if (halves_) return each_bundle(out, in, count, 2 * halves_->n, [&](Limb* x) { halves_->decrypt(x); });
     each_bundle(out, in, count, 2 * whole_, [&](Limb* wide) {
       const Scratch<Limb> x(whole_);
       n_.enter(x, wide);
@@ -54,30 +94,10 @@ class RsaKernelOn final : public RsaKernel {
     }
   }
 
-  // Garner's formula: m = mq + q ((mp - mq) / q mod p). x has twice the limbs of a prime.
-  void decrypt_by_halves(Limb* x) const {
-    const Scratch<Limb> mp(half_), mq(half_), share(half_), wide(2 * half_);
-    for (int i = 0; i < 2 * half_; ++i) wide[i] = x[i];
-    p_.enter(mp, wide);
-    p_.raise_to_secret(mp, key_.dp, wide);
-    q_.enter(mq, x);
-    q_.raise_to_secret(mq, key_.dq, wide);
-    q_.leave(mq, wide);
-
-    // mp still carries a factor R and mq does not, so each meets its own form of 1 / q.
-    p_.mul(mp, mp, q_inverse_, wide);
-    p_.mul(share, mq, q_inverse_ + half_, wide);
-    p_.make_canonical(mp);
-    p_.make_canonical(share);
-    A::subtract_mod(mp, share, p_.limbs(), half_);
-    A::multiply(x, mp, q_.limbs(), half_);
-    A::add_to_product(x, mq, half_);
-  }
-
   const RsaConstants key_;
-  const int whole_, half_;  // Limbs of the modulus, and of either prime.
-  const Modulus<A> n_, p_, q_;
-  Limb* const q_inverse_;  // 1 / q and R / q, mod p.
+  const int whole_;  // Limbs of the modulus.
+  const Modulus<A> n_;
+  const Halves<A>* const halves_;  // Null without the Chinese remainder theorem.
 };
 
 }  // namespace

@@ -13,7 +13,8 @@ namespace {
 
 struct LaneIntegers {
   using Limb = Vector<1>;
-  static constexpr int lanes = Limb::lanes, radix_bits = limb_bits, block = 10;
+  static constexpr int lanes = Limb::lanes, radix_bits = limb_bits, block = 10, prepared_numbers = 0;
+  static constexpr char name[] = "blocks of 10 x 52 bits";
 
   static int limbs_for(int bits) { return (bits + 2 + block * limb_bits - 1) / (block * limb_bits) * block; }
 
@@ -26,7 +27,7 @@ struct LaneIntegers {
     const Scratch<Word> words(word_count), rows(n * lanes);
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       if (lane < count) read_words(words, word_count, bytes + lane * size, size);
-      for (int i = 0; i < n; ++i) rows[i * lanes + lane] = limb_of(words, word_count, i);
+      for (int i = 0; i < n; ++i) rows[i * lanes + lane] = limb_of<limb_bits>(+words, word_count, i);
     }
     for (int i = 0; i < n; ++i) out[i] = Limb::load(rows + i * lanes);
   }
@@ -37,7 +38,7 @@ struct LaneIntegers {
     for (int i = 0; i < n; ++i) x[i].store(rows + i * lanes);
     for (std::size_t lane = 0; lane < count; ++lane) {
       for (int i = 0; i < word_count; ++i) words[i] = 0;
-      for (int i = 0; i < n; ++i) put_limb(words, word_count, i, rows[i * lanes + lane]);
+      for (int i = 0; i < n; ++i) put_limb<limb_bits>(+words, word_count, i, rows[i * lanes + lane]);
       write_words(bytes + lane * size, size, words);
     }
   }

@@ -1,8 +1,8 @@
 // Powers modulo one odd number, on any of the wide arithmetics (lane_integers.hpp, word_integers.hpp).
 //
 // An arithmetic A has numbers of n limbs, a whole bundle of `A::lanes` at a time, and R = 2^(n A::radix_bits). Its
-// `reduce` divides by R: it keeps values small enough to multiply again, and gives less than twice the modulus for
-// anything below R times the modulus.
+// `reduce` divides by R: it keeps values small enough to multiply again, and gives less than three times the modulus
+// for anything below R times the modulus.
 #pragma once
 
 #include "batch/rsa/kernel.hpp"
@@ -17,12 +17,13 @@ class Modulus {
 
  public:
   Modulus(BigNumber value, int limb_count)
-      : n(limb_count), value_(value), bits_(bit_size(value)), limbs_(new Limb[3 * n]) {
+      : n(limb_count), value_(value), bits_(bit_size(value)), limbs_(new Limb[(3 + A::prepared_numbers) * n]) {
     A::load(limbs_, n, value.bytes, value.size, 1);
     Word low;
     const std::size_t low_size = value.size < sizeof low ? value.size : sizeof low;
     read_words(&low, 1, value.bytes + value.size - low_size, low_size);
     inverse_ = negated_inverse(low);
+    if constexpr (A::prepared_numbers > 0) A::prepare(limbs_, inverse_, n);
     const std::uint8_t one = 1;
     load_times_r(r_squared(), {&one, 1}, 2);
     load_times_r(r_cubed(), {&one, 1}, 3);
@@ -50,8 +51,10 @@ class Modulus {
     A::reduce(x, wide, limbs_, inverse_, n);
   }
 
-  // From below twice the modulus to below it.
-  void make_canonical(Limb* x) const { A::subtract_mod(x, limbs_, limbs_, n); }
+  // From below three times the modulus to below it.
+  void make_canonical(Limb* x) const {
+    for (int i = 0; i < 2; ++i) A::subtract_mod(x, limbs_, limbs_, n);
+  }
 
   // out = x R, for the x in `wide`.
   void enter(Limb* out, Limb* wide) const {
@@ -66,19 +69,24 @@ class Modulus {
     make_canonical(x);
   }
 
-  // x = x^exponent, neither times R, for a public odd exponent above 1. The last product is by x itself, which also
+  // x = x^exponent, neither times R, for a public exponent. If that is odd, the last product is by x itself, which also
   // divides out the R.
   void raise_to_public(Limb* x, BigNumber exponent, Limb* wide) const {
+    const int bits = bit_size(exponent);
     const Scratch<Limb> base(n), power(n);
     mul(base, x, r_squared(), wide);
-    for (int i = 0; i < n; ++i) power[i] = base[i];
-    for (int bit = bit_size(exponent) - 2; bit > 0; --bit) {
+    for (int i = 0; i < n; ++i) power[i] = bits > 1 ? base[i] : r_squared()[i];
+    if (bits <= 1) leave(power, wide);
+    for (int bit = bits - 2; bit >= 0; --bit) {
       sqr(power, wide);
-      if (bits_at(exponent, bit, 1)) mul(power, power, base, wide);
+      if (bit > 0 && bits_at(exponent, bit, 1)) mul(power, power, base, wide);
     }
-    sqr(power, wide);
-    mul(x, power, x, wide);
-    make_canonical(x);
+    if (bits_at(exponent, 0, 1)) {
+      mul(x, power, x, wide);
+      return make_canonical(x);
+    }
+    for (int i = 0; i < n; ++i) x[i] = power[i];
+    leave(x, wide);
   }
 
   // x = x^exponent, both times R, for an exponent below the modulus. Fixed windows, and the whole table is read for
@@ -93,6 +101,7 @@ class Modulus {
       sqr(table + e * n, wide);
       mul(table + (e + 1) * n, table + e * n, x, wide);
     }
+    if constexpr (requires { &A::pack; }) A::pack(table, entries, n);
     int bit = (bits_ - 1) / window * window;
     A::scan(x, table, entries, bits_at(exponent, bit, window), n);
     while ((bit -= window) >= 0) {
@@ -105,8 +114,8 @@ class Modulus {
   const int n;
 
  private:
-  Limb* r_squared() const { return limbs_ + n; }
-  Limb* r_cubed() const { return limbs_ + 2 * n; }
+  Limb* r_squared() const { return limbs_ + (1 + A::prepared_numbers) * n; }
+  Limb* r_cubed() const { return r_squared() + n; }
 
   // Up to eight bits of x, from this one upwards.
   static Word bits_at(BigNumber x, int first, int count) {
@@ -116,7 +125,7 @@ class Modulus {
 
   const BigNumber value_;
   const int bits_;
-  Limb* const limbs_;  // The modulus, R^2 and R^3.
+  Limb* const limbs_;  // The modulus, what A::prepare adds to it, R^2 and R^3.
   Word inverse_;
 };
 

@@ -11,7 +11,8 @@ namespace {
 
 struct WordIntegers {
   using Limb = Word;
-  static constexpr int lanes = 1, radix_bits = 64;
+  static constexpr int lanes = 1, radix_bits = 64, prepared_numbers = 0;
+  static constexpr char name[] = "GMP's constant-time products";
 
   static int limbs_for(int bits) { return (bits + 63) / 64; }
   static int window(int n) { return n <= 2 ? 3 : n <= 8 ? 4 : n <= 24 ? 5 : 6; }

@@ -10,11 +10,11 @@ namespace pkbench::batch {
 FixedBase::FixedBase() = default;
 FixedBase::~FixedBase() = default;
 
-CurveKernel::CurveKernel(int lane_count, int limb_count, const char* reduction_name)
-    : lanes(lane_count), limbs(limb_count), reduction(reduction_name) {}
+CurveKernel::CurveKernel(int lane_count, int limb_count, int bits, const char* reduction_name)
+    : lanes(lane_count), limbs(limb_count), limb_bits(bits), reduction(reduction_name) {}
 CurveKernel::~CurveKernel() = default;
 
-RsaKernel::RsaKernel(int lane_count) : lanes(lane_count) {}
+RsaKernel::RsaKernel(int lane_count, const char* name) : lanes(lane_count), arithmetic(name) {}
 RsaKernel::~RsaKernel() = default;
 
 int bit_size(BigNumber x) {

@@ -2,25 +2,11 @@
 // of products need no carries until they are multiplied again.
 #pragma once
 
+#include "batch/vector/radix.hpp"
 #include "batch/vector/vector.hpp"
 
 namespace pkbench::batch {
 namespace {
-
-// Limb i of an integer of so many words.
-inline Word limb_of(const Word* words, int count, int i) {
-  const int word = limb_bits * i / 64, shift = limb_bits * i % 64;
-  const Word low = word < count ? words[word] >> shift : 0;
-  const Word high = shift > 64 - limb_bits && word + 1 < count ? words[word + 1] << (64 - shift) : 0;
-  return (low | high) & limb_mask;
-}
-
-// Sets limb i, whose bits must be clear. What lies past the last word is dropped.
-inline void put_limb(Word* words, int count, int i, Word limb) {
-  const int word = limb_bits * i / 64, shift = limb_bits * i % 64;
-  if (word < count) words[word] |= limb << shift;
-  if (shift > 64 - limb_bits && word + 1 < count) words[word + 1] |= limb >> (64 - shift);
-}
 
 // Brings every limb but the top one into [0, 2^52). The output may be the input.
 template <int n, class V>

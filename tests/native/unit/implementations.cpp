@@ -14,9 +14,9 @@ const std::vector<Implementation>& own_implementations() {
             takes_methods,
             {{"ec-multiply", {papers_multiply}}, {"ec-elgamal", {papers_elgamal}}, {"rsa", {rsa}}}};
   };
-  static const std::vector<Implementation> all = {named("tuned", false, portable_rsa),
+  static const std::vector<Implementation> all = {named("tuned", false, textbook_rsa),
                                                   named("textbook", true, textbook_rsa),
-                                                  named("portable", true, portable_rsa)};
+                                                  named("portable", true, textbook_rsa)};
   return all;
 }
 
