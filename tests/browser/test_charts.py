@@ -70,6 +70,16 @@ def test_a_panel_off_the_screen_is_not_drawn_and_yet_is_in_the_picture(page, ali
     assert "Ideal, up to 12 workers" in words
 
 
+def test_a_drawn_panel_outlasts_a_moment_without_width(page, alike):
+    chart = speedups(page, alike, "facet=none")
+    expect(chart.locator(".chart-point")).to_have_count(36)
+    chart.evaluate("""async (chart) => {
+        chart.style.display = "none";
+        for (let frame = 0; frame < 5; frame++) await new Promise(requestAnimationFrame);
+    }""")
+    assert page.locator("figure:not(:visible) .chart-point").count() == 36
+
+
 def test_a_heat_map_is_turned_to_fit_a_phone(page, alike):
     page.set_viewport_size({"width": 360, "height": 900})
     page.goto(f"/experiments/{alike['id']}?chart=grid&only.implementation=first")

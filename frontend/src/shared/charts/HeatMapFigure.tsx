@@ -1,4 +1,4 @@
-import { clamp, useElementSize } from "@mantine/hooks";
+import { clamp } from "@mantine/hooks";
 import { DefaultLegendContent, interpolate, Rectangle, Scatter, Text } from "recharts";
 import { unique } from "@/shared/collections";
 import { Axes, widthOf } from "./Axes";
@@ -7,6 +7,7 @@ import { Figure, type Heading } from "./Figure";
 import { type HeatMap, intervalText, valueText, type YAxis } from "./plot";
 import { namesScale } from "./scales";
 import { Targets } from "./Targets";
+import { useWidth } from "./useWidth";
 
 const CELL = { widest: 116, narrowest: 56, height: 54 };
 const WORDS = { textAnchor: "middle", fill: "#111111" } as const;
@@ -16,7 +17,7 @@ const NEUTRAL = [245, 245, 242];
 const GAIN = [90, 169, 221];
 
 export function HeatMapFigure({ map, ...heading }: Heading & { map: HeatMap }) {
-  const { ref, width: room } = useElementSize();
+  const [ref, room] = useWidth();
   const { across, down, measure } = map;
   const values = map.panels.flatMap((panel) => panel.cells.map((cell) => cell.y));
   const shade = shading(values, measure);

@@ -1,4 +1,3 @@
-import { useElementSize } from "@mantine/hooks";
 import { useState } from "react";
 import { Brush, DefaultLegendContent, ScatterChart } from "recharts";
 import { groupsOf } from "@/shared/collections";
@@ -9,6 +8,7 @@ import { Marker, strokeOf, textWidth } from "./looks";
 import { allSeries, between, type Plot } from "./plot";
 import { PlotPanel } from "./PlotPanel";
 import { type Scale, xScale, yScale } from "./scales";
+import { useWidth } from "./useWidth";
 
 const NARROWEST_PANEL = 340;
 const FEWEST_TO_ZOOM = 12;
@@ -16,7 +16,7 @@ const ZOOM_HEIGHT = 22;
 
 /** Panels side by side on shared scales, with one legend and, where x has many values, one slider to zoom by. */
 export function PlotFigure({ plot: whole, height = 340, ...heading }: Heading & { plot: Plot; height?: number }) {
-  const { ref, width } = useElementSize();
+  const [ref, width] = useWidth();
   const [highlighted, setHighlighted] = useState<string>();
   const all = xScale(whole);
   // A zoom holds for the values of x that it was made on.
