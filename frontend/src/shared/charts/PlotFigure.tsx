@@ -57,13 +57,15 @@ interface LegendProps {
 /** Recharts' `Legend` lists the series of one chart, and this one serves every panel. */
 function Legend({ plot, guides = false, onHighlight }: LegendProps) {
   const listed = allSeries(plot).filter(({ guide }) => (guide !== undefined) === guides);
+  // Without its line, a marker moves up to its name, or it would stand halfway between two.
+  const joined = !plot.x.categories;
   const payload = groupsOf(listed, (series) => series.name).map(([name, [series]]) => ({
     value: name,
     color: INK,
     legendIcon: (
       <g>
-        {!plot.x.categories && <path d="M0,16H32" {...strokeOf(series)} />}
-        {!series.guide && <Marker look={series.look} cx={16} cy={16} />}
+        {joined && <path d="M0,16H32" {...strokeOf(series)} />}
+        {!series.guide && <Marker look={series.look} cx={joined ? 16 : 25} cy={16} />}
       </g>
     ),
   }));
