@@ -8,7 +8,7 @@ import { OWN, questionOf, tabOf, TABS } from "./address";
 import { AnswerPanel } from "./AnswerPanel";
 import "./explore.css";
 import { Explorer } from "./Explorer";
-import { answerQuery } from "./requests";
+import { answerQuery, baselineForTables } from "./requests";
 import { SharedControls } from "./SharedControls";
 import { TablePanel } from "./TablePanel";
 
@@ -32,9 +32,8 @@ export function ExperimentTabs({ experiment, open, under, tableActions }: Props)
   const answered = tab === "answer" && !answer.isPlaceholderData ? answer.data : undefined;
 
   function show(next: string | null) {
-    // Against the own serial run, a table of serial cases would have nothing but ones.
-    const inherited = next === "table" && answered?.gains_reference === null && { reference: answered.reference };
-    change({ tab: next, ...inherited });
+    const reference = next === "table" && baselineForTables(answered);
+    change({ tab: next, ...(reference && { reference }) });
   }
 
   return (

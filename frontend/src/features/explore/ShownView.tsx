@@ -5,7 +5,7 @@ import type { PageView } from "@/shared/results/pageView";
 import { Loaded } from "@/shared/ui/Loaded";
 import { useUrlState } from "@/shared/useUrlState";
 import { ALL, questionOf, tabOf } from "./address";
-import { answerQuery } from "./requests";
+import { answerQuery, baselineForTables } from "./requests";
 import { useView } from "./useView";
 import { filterName, NO_DIMENSION, type View } from "./view";
 
@@ -23,8 +23,7 @@ export function ShownView({ experiment, quiet, children }: Props) {
   const view = useView([experiment], params);
   const question = questionOf(params, experiment.phase_records);
   const answer = useQuery({ ...answerQuery(experiment.id, question), enabled: answering }).data;
-  // Against the own serial run, a table of serial cases would have nothing but ones.
-  const reference = question.reference ?? (answering && answer?.gains_reference === null ? answer.reference : null);
+  const reference = question.reference ?? (answering ? baselineForTables(answer) : null);
   if (quiet && !view.data) return null;
   return <Loaded query={view}>{(view) => children(pageView(view, params, reference))}</Loaded>;
 }

@@ -1,7 +1,7 @@
 import { keepPreviousData, queryOptions, useQueries, useQuery } from "@tanstack/react-query";
 import { api, body } from "@/shared/api/client";
 import { measuredKey, pathOf } from "@/shared/api/experiments";
-import type { Experiment, Finding, ReferenceChoice } from "@/shared/api/types";
+import type { Experiment, ExperimentAnswer, Finding, ReferenceChoice } from "@/shared/api/types";
 
 export interface Question {
   reference?: string;
@@ -16,6 +16,10 @@ export const answerQuery = (id: string, query: Question) =>
       body(api.GET("/api/v1/experiments/{experiment_id}/answer", { params: { path: pathOf(id), query }, signal })),
     placeholderData: keepPreviousData,
   });
+
+/** The baseline that tables take from an answer. Against the own serial run, serial cases would have nothing but ones. */
+export const baselineForTables = (answer: ExperimentAnswer | undefined) =>
+  answer?.gains_reference === null ? answer.reference : null;
 
 const NO_FINDINGS: Finding[] = [];
 

@@ -4,11 +4,12 @@ import { BarsFigure } from "@/shared/charts/BarsFigure";
 import type { Bar } from "@/shared/charts/plot";
 import { PlotFigure } from "@/shared/charts/PlotFigure";
 import { groupsOf, type NonEmpty, unique } from "@/shared/collections";
+import { mediansOf } from "@/shared/results/captions";
 import { formatSpeed, lossOf, ranked } from "@/shared/results/speeds";
 import { Section } from "@/shared/ui/Section";
+import { formatRate } from "@/shared/units";
 import { Implementations } from "./Implementations";
 import { toScalingPlot, toSizePlot } from "./toPlots";
-import { formatPerSecond, statisticOf } from "./words";
 
 const CHART_HEIGHT = 250;
 
@@ -25,7 +26,10 @@ export function Family({ parties, experiment }: Props) {
   const flags = unique(best.flatMap((entry) => [entry, ...entry.scaling]).flatMap((timing) => timing.flags));
   const basis = [
     "Each algorithm in its best library.",
-    statisticOf(best),
+    mediansOf(
+      best,
+      best.some(({ per_s }) => per_s.low !== null),
+    ),
     experiment.machine && `Measured on ${experiment.machine.name}.`,
     flags.length > 0 && `Flags: ${flags.join(", ")}.`,
   ]
@@ -61,9 +65,7 @@ function Race({ standings: { title, contenders }, basis }: { standings: Standing
   const timed = contenders.flatMap((contender) => contender.libraries.slice(0, 1).map((best) => ({ contender, best })));
   const bars = timed.flatMap(({ contender: { name, rank, tied, speed, options, unranked }, best }, place): Bar[] => {
     const { value, low, high } = speed ?? { value: 1, low: null, high: null };
-    const note = [formatPerSecond(best.per_s.value), lossOf(value, high), options, unranked]
-      .filter(Boolean)
-      .join(" · ");
+    const note = [formatRate(best.per_s.value), lossOf(value, high), options, unranked].filter(Boolean).join(" · ");
     const bar = { name: ranked(rank, `${name} in ${best.implementation}`), value, low, high, note, tied };
     return speed || place === 0 ? [{ ...bar, baseline: place === 0 }] : [];
   });

@@ -6,8 +6,8 @@ import { experimentLink } from "@/shared/results/links";
 import { Badge, type BadgeColour } from "@/shared/ui/Badge";
 import { FlagBadges } from "@/shared/ui/Flags";
 import { Section } from "@/shared/ui/Section";
-import { capitalised, formatInterval, formatTime } from "@/shared/units";
-import { costInWords, formatPerSecond, formatSize } from "./words";
+import { capitalised, formatInterval, formatRate, formatTime } from "@/shared/units";
+import { costInWords, formatSize } from "./words";
 
 const COLOURS: Record<Handshake["kind"], BadgeColour> = { classical: "gray", hybrid: "blue", "post-quantum": "teal" };
 
@@ -107,7 +107,7 @@ function Time({
       <span className="aside">{formatInterval(time_ns.low, time_ns.high, formatTime)}</span>
       <Meter share={share} />
       <div className="aside">
-        {formatPerSecond(per_s.value)} on one core{batch > 1 && `, ${batch} at once`}
+        {formatRate(per_s.value)} on one core{batch > 1 && `, ${batch} at once`}
       </div>
       {cost && <div className="aside">{costInWords(cost)}</div>}
     </div>

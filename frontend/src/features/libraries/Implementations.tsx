@@ -7,8 +7,8 @@ import { type Column, DataTable } from "@/shared/ui/DataTable";
 import { Estimate } from "@/shared/ui/Estimate";
 import { Facts } from "@/shared/ui/Facts";
 import { FlagBadges } from "@/shared/ui/Flags";
-import { counted, formatRatio } from "@/shared/units";
-import { BENCHMARK_CODE, formatPerSecond, formatSize, latencyOf, namesOf, speedInWords } from "./words";
+import { counted, formatRate, formatRatio } from "@/shared/units";
+import { BENCHMARK_CODE, formatSize, latencyOf, namesOf, speedInWords } from "./words";
 
 interface Props {
   name: string;
@@ -85,7 +85,7 @@ const columns = (title: string, experimentId: string): Column<Entry>[] => [
       </>
     ),
   },
-  { title: "On one core", numeric: true, cell: ({ per_s }) => <Estimate {...per_s} format={formatPerSecond} /> },
+  { title: "On one core", numeric: true, cell: ({ per_s }) => <Estimate {...per_s} format={formatRate} /> },
   {
     title: "Against the best library",
     cell: ({ speed, library }) => (speed ? speedInWords(speed) : library && "the baseline"),

@@ -3,8 +3,8 @@ import type { Contender, Entry, Standings } from "@/shared/api/types";
 import { type Look, lookAt, type Panel, type Plot, type Series } from "@/shared/charts/plot";
 import { spansWidely } from "@/shared/charts/scales";
 import { groupsOf, unique } from "@/shared/collections";
-import { formatRatio } from "@/shared/units";
-import { formatPerSecond, formatSize } from "./words";
+import { formatRate, formatRatio } from "@/shared/units";
+import { formatSize } from "./words";
 
 type ToSeries = (contender: Contender, best: Entry, look: Look) => Series[];
 
@@ -33,7 +33,7 @@ export function toSizePlot(parties: Standings[], output: string): Plot {
   });
   return {
     x: { title: `Public key and ${output}`, log: true, format: formatSize },
-    y: { title: "Per second", log: spansWidely(pointsOf(panels).map(({ y }) => y)), format: formatPerSecond },
+    y: { title: "Per second", log: spansWidely(pointsOf(panels).map(({ y }) => y)), format: formatRate },
     panels,
   };
 }
@@ -41,7 +41,7 @@ export function toSizePlot(parties: Standings[], output: string): Plot {
 /** Threads, processes, their mixtures and each further option have a line of their own. */
 export function toScalingPlot(parties: Standings[]): Plot {
   const panels = panelsOf(parties, ({ name }, { implementation, per_s, scaling }, look) => {
-    const noted = (rate: number) => `${formatPerSecond(rate)} in ${implementation}`;
+    const noted = (rate: number) => `${formatRate(rate)} in ${implementation}`;
     return groupsOf(scaling, kindOf).map(([kind, line], place) => ({
       name: kind ? `${name}, ${kind}` : name,
       look: kind ? { ...look, dash: 1 + (place % 3), hollow: true } : look,

@@ -1,10 +1,9 @@
 /** How this page words the server's numbers. */
 import type { Entry, Ratio } from "@/shared/api/types";
-import { counted, formatCount, formatInterval, formatRate, formatRatio, formatTime } from "@/shared/units";
+import { formatCount, formatInterval, formatRatio, formatTime } from "@/shared/units";
 
 export const BENCHMARK_CODE = "benchmark code";
 
-export const formatPerSecond = (rate: number) => formatRate(rate);
 export const formatSize = (bytes: number) => `${formatCount(bytes)} B`;
 
 /** An implementation under all the names of its code. */
@@ -35,11 +34,4 @@ export function latencyOf({ latency_p50_ns, latency_p99_ns, latency_batch }: Ent
   if (latency_p50_ns === null || latency_p99_ns === null) return null;
   const batch = latency_batch !== null && latency_batch > 1 ? ` for a batch of ${formatCount(latency_batch)}` : "";
   return `${formatTime(latency_p50_ns)}, p99 ${formatTime(latency_p99_ns)}${batch}`;
-}
-
-export function statisticOf(entries: Entry[]): string {
-  const rounds = entries.map((entry) => entry.rounds);
-  const [fewest, most] = [Math.min(...rounds), Math.max(...rounds)];
-  const intervals = entries.some(({ per_s }) => per_s.low !== null) ? ", with 95% intervals" : "; intervals need six";
-  return `Medians of ${fewest < most ? `${fewest} to ` : ""}${counted(most, "round")}${intervals}.`;
 }
