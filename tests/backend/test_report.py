@@ -124,6 +124,13 @@ def test_the_pdf_has_outline_fonts_distinct_captions_and_each_part_under_its_hea
     assert not any(abs(float(above[0]) - float(below[0])) < 6 for above, below in pairs)
 
 
+def test_a_serial_case_keeps_its_place_in_the_legend_as_on_the_page(instance, tmp_path):
+    cases = [case([1e6], implementation="alpha"), *(case([1e6], implementation="beta", threads=n) for n in (1, 2))]
+    unpack(instance, store(instance, cases), tmp_path)
+    figure = (tmp_path / "parts/run-figure-1.tex").read_text()
+    assert figure.index("alpha") < figure.index("beta")
+
+
 def test_a_phase_names_a_file_only_if_it_is_a_plain_word(instance, tmp_path):
     names = unpack(instance, store(instance, [case([1], phases=["../up", "run"])]), tmp_path)
     assert {name for name in names if "table" in name} == {"parts/phase1-table-1.tex", "parts/run-table-1.tex"}

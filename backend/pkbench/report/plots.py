@@ -1,7 +1,7 @@
 """Results as lines or points against one axis."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -97,15 +97,19 @@ def _follows(axis: str, leader: str, rows: Sequence[Cells]) -> bool:
 
 def _scaling_lines(shown: Shown, alike: Iterable[list[Cells]], quantity: Quantity) -> list[tuple[str, list[Cells]]]:
     """The results say which line against workers a row is on, and where it starts, unless options took the columns."""
-    lines, all_rows = [], []
     kind_of, origin_of = (name if name not in shown.axes else "" for name in ("scaling_line", "scaling_origin_case"))
-    for rows in alike:
-        all_rows += rows
-        for kind, grown in grouped((row for row in rows if row[WORKERS] > 1), lambda row: row.get(kind_of, "")).items():
-            start = shown.by_case.get((grown[0].get(origin_of, 0), grown[0][PHASE]))
-            lines.append((kind, [start, *grown] if start and quantity.of(start) else grown))
-    drawn = {id(row) for _, line in lines for row in line}
-    return lines + [("serial", [row]) for row in all_rows if id(row) not in drawn]
+
+    def grown_from(rows: list[Cells]) -> Iterator[tuple[str, list[Cells]]]:
+        for kind, own in grouped((row for row in rows if row[WORKERS] > 1), lambda row: row.get(kind_of, "")).items():
+            start = shown.by_case.get((own[0].get(origin_of, 0), own[0][PHASE]))
+            yield kind, [start, *own] if start and quantity.of(start) else own
+
+    grown = [(rows, list(grown_from(rows))) for rows in alike]
+    drawn = {id(row) for _, lines in grown for _, line in lines for row in line}
+    # A serial case keeps its place among the lines, and so the colour that it has on the page.
+    return [
+        line for rows, lines in grown for line in (*lines, *(("serial", [row]) for row in rows if id(row) not in drawn))
+    ]
 
 
 def _plot(shown: Shown, lines: list[_Line], quantity: Quantity, layout: PlotLayout) -> Plot:
