@@ -91,6 +91,8 @@ def _candidates(measured: Measured, *, scales: bool) -> Iterator[AxisValue]:
     asked = [(case, axes) for case, axes in cases if not case.added]
     found: dict[AxisValue, int] = {}
     for axis in varying(axes for _, axes in asked):
+        if axis in (*WORKER_AXES, "message_length"):
+            continue
         working = Counter[Value]()
         for case, axes in asked:
             if (value := axes.get(axis)) is not None:
@@ -108,7 +110,7 @@ def _candidates(measured: Measured, *, scales: bool) -> Iterator[AxisValue]:
         # Beside workers, sizes are there to show how scaling depends on them.
         if axis in _FIRST_ASKED:
             found[AxisValue(axis, value)] = _FIRST_ASKED.index(axis)
-        elif axis not in (*WORKER_AXES, "message_length") and not (is_size and scales):
+        elif not (is_size and scales):
             found[AxisValue(axis, value)] = len(_FIRST_ASKED) + is_size
     yield from sorted(found, key=found.__getitem__)
 

@@ -151,6 +151,7 @@ class Measured:
         self.series = [one for one in series if phase in (None, one.phase)]
         self.with_same_roles = series
         self._by_number = {(one.case.number, one.phase): one for one in series}
+        self._usable: dict[Series, int] = {}
         # Those with samples, by work and phase: the ones that may be compared.
         self.groups: dict[tuple[str, str], list[Series]] = defaultdict(list)
         for one in self.series:
@@ -198,9 +199,10 @@ class Measured:
 
     def usable(self, series: Series) -> int:
         """The cores that its workers can use, and so its ideal speedup over a serial run."""
-        if machine := self.experiment.machine:
-            return cores_for(series.parameters, machine.usable_cores, machine.mpi_hosts)
-        return series.parameters.workers
+        if series not in self._usable:
+            machine, own = self.experiment.machine, series.parameters
+            self._usable[series] = cores_for(own, machine.usable_cores, machine.mpi_hosts) if machine else own.workers
+        return self._usable[series]
 
     def ideal(self, series: Series) -> float:
         """Its ideal speedup over its own baseline."""

@@ -81,7 +81,10 @@ def rank_sum_rank(n: int, m: int) -> int:
 
 def _from_ranks(values: Iterable[float], k: int) -> Estimate:
     ordered = sorted(values)
-    return Estimate(median(ordered), ordered[k - 1], ordered[-k]) if k else Estimate(median(ordered))
+    # `median` would sort them again, and a large page asks for ten thousand of these.
+    half, odd = divmod(len(ordered), 2)
+    middle = ordered[half] if odd else (ordered[half - 1] + ordered[half]) / 2
+    return Estimate(middle, ordered[k - 1], ordered[-k]) if k else Estimate(middle)
 
 
 def median_of(values: Collection[float]) -> Estimate:
