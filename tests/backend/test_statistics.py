@@ -83,7 +83,7 @@ def test_many_unpaired_rounds_give_the_ratios_that_sorting_would(n, m, levels):
 close_times = st.integers(1, 30).map(lambda tenths: tenths / 10) | st.integers(0, 9).map(lambda k: 1.7 + k * 2**-52)
 
 
-@given(*[st.lists(close_times | st.floats(1e-3, 1e20), min_size=1, max_size=12)] * 2)
+@given(*[st.lists(close_times | st.floats(1e-3, 1e20), min_size=1, max_size=30)] * 2)
 def test_selecting_and_counting_agree_with_sorting_to_the_last_bit(top, bottom):
     ratios, selected = sorted(a / b for a in top for b in bottom), AllRatios(top, bottom)
     assert [selected[place] for place in range(len(ratios))] == ratios

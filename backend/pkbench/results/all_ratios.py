@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 type _Places = NDArray[np.intp]
+type _Times = NDArray[np.float64]
 
 
 def count_up_to_one(ordered_top: Sequence[float], ordered_bottom: Sequence[float]) -> int:
@@ -17,31 +18,45 @@ def count_up_to_one(ordered_top: Sequence[float], ordered_bottom: Sequence[float
 class AllRatios:
     """Like the sorted list of the ratios, to the last bit. A look-up is a bisection whose steps take n log n.
 
-    Equal times are kept once, with their count, so that a coarse clock costs nothing.
+    The ratios of a few evenly spaced times suggest the first two steps, which are usually the only ones. Equal times
+    are kept once, with their count, so that a coarse clock costs nothing.
     """
 
     def __init__(self, top: Collection[float], bottom: Collection[float]) -> None:
-        tops, self._top_counts = np.unique(np.fromiter(top, float), return_counts=True)
-        self._bottoms, self._bottom_counts = np.unique(np.fromiter(bottom, float), return_counts=True)
+        ordered = [np.sort(np.fromiter(times, float, len(times))) for times in (top, bottom)]
+        self._pairs = len(top) * len(bottom)
+        self._sketch = np.sort(np.divide.outer(*map(_evenly_spaced, ordered)), axis=None)
+        (tops, self._top_counts), (self._bottoms, self._bottom_counts) = map(_runs, ordered)
         # A search may end beyond the last time.
         self._tops = np.append(tops, math.inf)
         self._tops_before = np.append(0, self._top_counts.cumsum())
-        # Look-ups of neighbouring places share their first steps.
-        self._steps: dict[float, tuple[_Places, int]] = {}
+        self._margin = max(len(top), len(bottom))
+        # The latest look-up's neighbourhood: its places, its ratios in order, and the place after each of those.
+        self._near: tuple[range, _Times, _Places] = range(0), np.empty(0), np.empty(0, np.intp)
 
     def __getitem__(self, place: int) -> float:
+        if place not in self._near[0]:
+            self._near = self._sorted(*self._narrowed(place))
+        _, ratios, up_to = self._near
+        return float(ratios[up_to.searchsorted(place, side="right")])
+
+    def _narrowed(self, place: int) -> tuple[_Places, _Places]:
+        """For each divisor, the range of dividends that may give the ratio at this place."""
         low, high = self._tops[0] / self._bottoms[-1], self._tops[-2] / self._bottoms[0]
-        # For each divisor, the range of dividends that may still give the ratio.
         starts, ends = np.zeros(len(self._bottoms), np.intp), np.full(len(self._bottoms), len(self._top_counts))
-        while (ends - starts).sum() > len(self._bottoms) and low < (middle := math.sqrt(low * high)) < high:
-            if middle not in self._steps:
-                self._steps[middle] = (cuts := self._cuts(middle)), self._count(cuts)
-            cuts, count = self._steps[middle]
-            if count <= place:
+        guesses = [self._guess(place + side * self._margin) for side in (-4, 4, -1, 1)]
+        while (ends - starts).sum() > 4 * self._margin:
+            guesses = [guess for guess in guesses if low < guess < high]
+            if not low < (middle := guesses.pop() if guesses else math.sqrt(low * high)) < high:
+                break
+            if self._count(cuts := self._cuts(middle)) <= place:
                 low, starts = middle, cuts
             else:
                 high, ends = middle, cuts
-        return self._among(starts, ends, place - self._count(starts))
+        return starts, ends
+
+    def _guess(self, place: int) -> float:
+        return float(self._sketch.take(place * len(self._sketch) // self._pairs, mode="clip"))
 
     def _cuts(self, ratio: float) -> _Places:
         """For each divisor, where its ratios pass this one."""
@@ -53,11 +68,23 @@ class AllRatios:
     def _count(self, cuts: _Places) -> int:
         return int(self._tops_before[cuts] @ self._bottom_counts)
 
-    def _among(self, starts: _Places, ends: _Places, place: int) -> float:
+    def _sorted(self, starts: _Places, ends: _Places) -> tuple[range, _Times, _Places]:
         lengths = ends - starts
         bottom = np.arange(len(lengths)).repeat(lengths)
         top = np.arange(len(bottom)) + (ends - lengths.cumsum())[bottom]
         ratios = self._tops[top] / self._bottoms[bottom]
-        order = ratios.argsort()
-        up_to = (self._top_counts[top] * self._bottom_counts[bottom])[order].cumsum()
-        return float(ratios[order[up_to.searchsorted(place, side="right")]])
+        order, first = ratios.argsort(), self._count(starts)
+        up_to = first + (self._top_counts[top] * self._bottom_counts[bottom])[order].cumsum()
+        return range(first, up_to[-1]), ratios[order], up_to
+
+
+def _evenly_spaced(ordered: _Times) -> _Times:
+    """So few that their ratios are only some times as many as the times."""
+    count = min(len(ordered), 3 * math.isqrt(len(ordered)))
+    return ordered[np.arange(1, 2 * count, 2) * len(ordered) // (2 * count)]
+
+
+def _runs(ordered: _Times) -> tuple[_Times, _Places]:
+    """Each time once, and how often it occurs."""
+    edges = np.flatnonzero(np.concatenate(([True], ordered[1:] != ordered[:-1], [True])))
+    return ordered[edges[:-1]], edges[1:] - edges[:-1]

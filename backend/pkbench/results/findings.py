@@ -47,7 +47,9 @@ def _unbeaten(by_time: list[Series], measured: Measured) -> tuple[Series, dict[S
     """The first that no other is surely faster than, with its lead over each. So it is never the answer's loser."""
     tried = []
     for rival in fastest_first(((series, Baseline(by_time[0])) for series in by_time), measured):
-        leads = {other: measured.speedup(rival.series, other) for other in by_time if other is not rival.series}
+        # This way round, ordering the rivals has usually worked them out already.
+        lags = {other: measured.speedup(other, rival.series) for other in by_time if other is not rival.series}
+        leads = {other: lag and lag.inverse() for other, lag in lags.items()}
         if not any(lead and lead.high and lead.high < 1 for lead in leads.values()):
             return rival.series, leads
         tried.append((rival.series, leads))

@@ -74,7 +74,7 @@ def _surely_above(speedup: Estimate, limit: float) -> bool:
 
 
 def _noisy(series: Series, measured: Measured) -> bool:
-    values = list(series.wall_ns.values())
+    values = series.ordered_ns
     if not series.kind.deterministic and measured.experiment.paired:
         # Each round searches for another key, so only ratios within a round can be steady.
         baseline = measured.baseline(series)

@@ -67,9 +67,14 @@ class Series:
         return self.parameters.axes()
 
     @cached_property
+    def ordered_ns(self) -> list[float]:
+        """Several statistics sort the times, which is quick once they are in order."""
+        return sorted(self.wall_ns.values())
+
+    @cached_property
     def time(self) -> Estimate:
         """Only for a series with samples."""
-        return median_of(self.wall_ns.values())
+        return median_of(self.ordered_ns)
 
     @property
     def kind(self) -> Phase:

@@ -127,7 +127,7 @@ def ratio(top: Mapping[int, float], bottom: Mapping[int, float], *, paired: bool
 def relative_spread(values: Collection[float]) -> float:
     """Like the coefficient of variation, but one outlier does not move it."""
     middle = median(values)
-    return _MAD_TO_SIGMA * median(abs(value - middle) for value in values) / middle
+    return _MAD_TO_SIGMA * median([abs(value - middle) for value in values]) / middle
 
 
 def karp_flatt(speedup: float, workers: int) -> float:
