@@ -162,6 +162,12 @@ def test_a_sweep_without_a_serial_run_names_its_baseline_everywhere(instance):
     assert (finding["fits"], "fewest workers (4)" in report, "serial" in report) == ([], True, False)
 
 
+def test_samples_csv_keeps_a_setting_that_looks_like_a_format(instance):
+    experiment = store(instance, 'load,time_s\n"%s, 50%",1.5\n')
+    [row] = csv.DictReader(io.StringIO(instance.api.get(f"/experiments/{experiment['id']}/samples.csv").text))
+    assert (row["load"], row["wall_ns"]) == ("%s, 50%", "1500000000")
+
+
 def test_two_tables_share_no_history(instance):
     first, _ = (store(instance, f"threads,seconds\n1,{seconds}\n") for seconds in (31, 32))
     [segment] = instance.get(f"/experiments/{first['id']}/cases/1/history", phase="run")

@@ -48,6 +48,6 @@ def html(report: Report, experiment: Experiment, data: Mapping[str, str]) -> str
 def _download(name: str, content: bytes) -> _Download:
     media_type = "text/csv" if name.endswith(".csv") else "text/plain"
     if len(content) > _PLAIN_BYTES:
-        name, media_type, content = f"{name}.gz", "application/gzip", gzip.compress(content, 6, mtime=0)
+        name, media_type, content = f"{name}.gz", "application/gzip", gzip.compress(content, 2, mtime=0)
     address = Markup(f"data:{media_type};base64,{base64.b64encode(content).decode()}")
     return _Download(name, format_bytes(len(content)), address)

@@ -51,7 +51,7 @@ def get_report(experiment: Stored, db: Db, selection: Selected, layout: LaidOut)
     shown = Shown(db, experiment, selection)
     report = report_of(shown, layout)
     content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=2) as archive:
         for name, text in (latex_files(report) | _data_files(db, shown, report)).items():
             archive.writestr(name, text)
     return ZipResponse(content.getvalue(), headers=attachment(experiment.name, "report.zip"))

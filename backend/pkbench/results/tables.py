@@ -1,6 +1,8 @@
 """results.csv and samples.csv, as streams of text."""
 
+import functools
 import itertools
+import operator
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
@@ -38,8 +40,9 @@ def samples_csv(db: Session, experiment: Experiment) -> Iterator[str]:
     }
     own = [*SampleOut.model_fields, "case", "build", "error", "plugin_digest", *LATER_SAMPLE_COLUMNS]
     columns = _columns(experiment, own + [metric.name for metric in experiment.own_metrics])
-    of_case = [name for name in columns if any(name in case for case in cases.values())]
-    case_cells = {case_id: [_cell(case[name]) for name in of_case] for case_id, case in cases.items()}
+    of_samples = [name for name in columns if not any(name in case for case in cases.values())]
+    # Otherwise PostgreSQL sorts a large experiment's samples on disk.
+    db.execute(select(func.set_config("work_mem", "64MB", True)))
     stored = [column for column in Sample.__table__.columns if column.name != "metrics"]
     samples = db.connection().execute(
         # As text, because pydantic parses JSON faster than the driver does.
@@ -50,14 +53,19 @@ def samples_csv(db: Session, experiment: Experiment) -> Iterator[str]:
         .execution_options(yield_per=_ROWS_AT_ONCE)
     )
 
+    @functools.lru_cache(len(cases))
+    def template(case_id: int, filled: tuple[str, ...]) -> str:
+        cells = ("%s" if name in filled else _cell(cases[case_id].get(name)).replace("%", "%%") for name in columns)
+        return _text([cells])
+
     def text_of(rows: Sequence[Sequence[Any]]) -> str:
-        """A column at a time, which is several times as quick as a cell at a time."""
+        """Most cells are empty or the same for a whole case, so only the others are written for each row."""
         values: dict[str, Sequence[Any]] = dict(zip(samples.keys(), zip(*rows, strict=True), strict=True))
         metrics = from_json(f"[{','.join(values.pop('metrics'))}]")
         values = {name: [one.get(name) for one in metrics] for name in set(columns) & set().union(*metrics)} | values
-        cells = {name: _cells(column) for name, column in values.items()}
-        cells.update(zip(of_case, zip(*map(case_cells.__getitem__, values["case_id"]), strict=True), strict=True))
-        return _text(zip(*(cells.get(name, [""] * len(rows)) for name in columns), strict=True))
+        filled = tuple(name for name in of_samples if name in values and values[name].count(None) < len(rows))
+        templates = map(template, values["case_id"], itertools.repeat(filled))
+        return "".join(map(operator.mod, templates, zip(*(_cells(values[name]) for name in filled), strict=True)))
 
     return itertools.chain([_text([map(_cell, columns)])], map(text_of, samples.partitions()))
 
@@ -78,6 +86,8 @@ def _text(rows: Iterable[Iterable[str]]) -> str:
 
 
 def _cells(values: Sequence[object]) -> Iterable[str]:
+    if set(map(type, values)) == {float}:
+        return map("{:.15g}".format, values)
     return map({value: _cell(value) for value in set(values)}.__getitem__, values)
 
 
