@@ -267,6 +267,8 @@ def test_any_table_is_read_or_refused_with_a_reason(header, rows, options):
         "# size  threads  Time (ms)\n" + CLEAN.partition("\n")[2].replace(",", "   "),
         "| size | threads | time_ms |\n|-:|:-|-|\n| 1024 | 1 | 1200.5 |\n| 1024 | 1 | 1300 |\n| 1024 | 2 | 650.25 |",
         CLEAN.replace("time_ms", "time\n,,ms"),
+        CLEAN.replace("time_ms", "time (ms)\n-,-,ms"),
+        CLEAN.replace("1024,1,1200.5", "\uff11024,1,\uff11\uff12\uff10\uff10\uff0e\uff15"),
         "size,threads,elapsed\n1024,1,0:01.2005\n1024,1,0m1.300s\n1024,2,0:00:00.65025\n",
         ",size,threads,time_ms\n0,1024,1,1200.5\n1,1024,1,1300\n2,1024,2,650.25\n",
         CLEAN + "Total,,3150.75\n",

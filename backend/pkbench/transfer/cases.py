@@ -26,7 +26,7 @@ from pkbench.transfer.cells import (
 from pkbench.transfer.options import ways
 
 _COUNTS = {"key_bits": 2**31 - 1, "message_length": 2**31 - 1, "processes": 2**24, "threads": 2**24}
-_WORDS = (*titles.SOURCES, "algorithm", "implementation", "curve", "phase", "plugin_digest")
+_WORDS = (*titles.SOURCES, "algorithm", "implementation", "curve", "phase")
 UNNAMED_ALGORITHM = "imported"
 
 # Its experiment, machine and build. Timings of different sources are never pooled.
@@ -69,6 +69,7 @@ class MappedTable:
     measurements: dict[str, Column]
     rounds: Column | None
     errors: Column | None
+    digests: Column | None
     decimal: DecimalMark | None
     points: bool
     blanks: Blanks | None
@@ -85,6 +86,8 @@ class MappedTable:
                 phase = str(values.pop("phase", "run")).lower()
                 if (case := by_values.get(key := (*values.items(), *map(type, values.values())))) is None:
                     case = by_values[key] = self._case(values, row, found, algorithms)
+                if self.digests and (self.digests.cells[row] or None) != case.plugin_digest:
+                    raise self.digests.error(row, "is another plug-in than that of the case's earlier rows")
                 case.error = case.error or (self.errors and self.errors.cells[row]) or None
                 round_ = (self.rounds and read_count(self.rounds.cells[row])) or 0
                 # A row's measurement is one value, however many times the row has.
@@ -96,11 +99,9 @@ class MappedTable:
         self, values: Axes, row: int, found: dict[Source, dict[str, TimedCase]], algorithms: Mapping[str, Algorithm]
     ) -> TimedCase:
         cases = found[tuple(str(values.pop(name, "")) for name in titles.SOURCES)]
-        digest = str(values.pop("plugin_digest", "")) or None
+        digest = (self.digests and self.digests.cells[row][: limits.NAME_CHARACTERS]) or None
         axes = _as_the_catalogue_spells(values, algorithms)
         case = cases.setdefault(json.dumps(axes, sort_keys=True), TimedCase(axes, digest))
-        if digest != case.plugin_digest:
-            raise self.settings["plugin_digest"].error(row, "is another plug-in than that of the case's earlier rows")
         if len(cases) > limits.CASES:
             raise TooLargeError(f"the table has more than {limits.CASES} cases; is a measurement taken for a setting?")
         return case

@@ -43,6 +43,8 @@ class Roles:
         self.of: dict[str, Role] = {}
         self.questions: list[Question] = []
         self.across: str | None = None
+        # In our own tables, the column that identifies each case's plug-in.
+        self.digests: Column | None = None
         for role, parameter in _PARAMETERS.items():
             given = getattr(options, parameter) or []
             for text in [given] if isinstance(given, str) else given:
@@ -70,8 +72,11 @@ class Roles:
         options = self.columns[len(CaseColumns.model_fields) : names.index("phase")] if in_our_order else []
         later = OUR_COLUMNS - RESERVED_COLUMNS if "plugin_digest" in names else set()
         for column in self.having(None):
-            if column in options or column.name == "plugin_digest":
+            if column in options:
                 self.give(Role.SETTING, column)
+            elif column.name == "plugin_digest":
+                self.give(Role.SETTING, column)
+                self.digests = column
             elif column.name == "error":
                 self.give(Role.ERROR, column)
             elif column.name in results or column.name in later:

@@ -16,7 +16,7 @@ from pkbench.documents import decode_text
 from pkbench.errors import BadInputError, TooLargeError
 from pkbench.specs.schema import unknown
 from pkbench.transfer import titles
-from pkbench.transfer.cells import Column, is_number
+from pkbench.transfer.cells import Column, is_nothing, is_number
 from pkbench.transfer.options import ImportOptions
 
 type Row = tuple[int, list[str]]
@@ -29,6 +29,8 @@ _SEPARATORS = ";\t,| "
 _LINES_ABOVE_HEADER = 50
 _UNPACKED_BYTES = 8 * limits.IMPORT_CSV_BYTES
 _INVISIBLE = re.compile(r"[\0\ufeff\u200b]|\x1b\[[0-9;]*m")
+# Digits and their signs, as a Chinese or Japanese keyboard types them.
+_FULL_WIDTH = re.compile("[\uff0b-\uff19]+")
 # The apostrophe that keeps a spreadsheet from running a cell, as our own tables write it.
 _FORMULA_GUARD = re.compile(r"^'(?=['\s]*[=+@-])")
 _RULE = re.compile(r"[-=+:|` ]*|```\w+")
@@ -121,6 +123,7 @@ def _cleaned(rows: Iterable[Row]) -> Iterator[Row]:
 def _clean(cell: str) -> str:
     if not (cell.isascii() and cell.isprintable()):
         cell = re.sub("[\u00a0\u2009\u202f]", " ", _INVISIBLE.sub("", unicodedata.normalize("NFC", cell)))
+        cell = _FULL_WIDTH.sub(lambda found: unicodedata.normalize("NFKC", found[0]), cell)
     cell = cell.strip()
     # ="0012" is how some programs stop a spreadsheet from reformatting a value.
     if cell.startswith('="') and cell.endswith('"'):
@@ -148,6 +151,11 @@ def _is_unit(cell: str) -> bool:
     return cell.strip("()[]").replace("µ", "u") in titles.UNITS
 
 
+def _with_unit(title: str, unit: str) -> str:
+    said = is_nothing(unit) or titles.plain_name(title).endswith(f"_{titles.plain_name(unit)}")
+    return title if said else f"{title} {unit}".strip()
+
+
 def _columns(rows: Iterator[Row], *, aligned: bool = False, open_ended: bool = False) -> list[Column]:
     """In a file that is not `open_ended`, a cell beyond the header means that the row was split wrongly."""
     top = list(itertools.islice(rows, _LINES_ABOVE_HEADER))
@@ -160,7 +168,7 @@ def _columns(rows: Iterator[Row], *, aligned: bool = False, open_ended: bool = F
     if not score[-1]:
         header, repeated, start = [""] * len(header), [], place
     elif start < len(top) and any(map(_is_unit, units := top[start][1])) and not any(map(is_number, units)):
-        header = [f"{title} {unit}".strip() for title, unit in itertools.zip_longest(header, units, fillvalue="")]
+        header = list(itertools.starmap(_with_unit, itertools.zip_longest(header, units, fillvalue="")))
         start += 1
 
     body, lines, headings = [], [], []

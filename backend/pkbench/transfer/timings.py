@@ -76,7 +76,7 @@ class TableReading:
         self._scale_weakly(sources)
         remarks = list(self.notes)
         self._describe()
-        options = [name for name in table.settings if name not in (*titles.SETTINGS, *COMMON_AXES, "plugin_digest")]
+        options = [name for name in table.settings if name not in (*titles.SETTINGS, *COMMON_AXES)]
         for source, cases in sources.items():
             # A size that weak scaling took out is no option any more.
             used = [name for name in options if name not in self._outgrown or any(name in one.axes for one in cases)]
@@ -107,7 +107,7 @@ class TableReading:
             roles.give(Role.IGNORED, *roles.having(Role.MEASUREMENT))
         names = {column.name for column in roles.columns}
         for column in roles.having(Role.SETTING):
-            meaning = titles.SETTINGS.get(column.name) or ("plugin_digest" if column.name == "plugin_digest" else None)
+            meaning = titles.SETTINGS.get(column.name)
             # Our own tables have `operation` as an option beside `phase`.
             free = meaning not in self._names.values() and (meaning == column.name or meaning not in names)
             fits = meaning not in ("key_bits", "message_length") or all(map(read_count, column.values))
@@ -133,6 +133,7 @@ class TableReading:
         roles, decimal = self.roles, self.options.decimal
         named = {role: {self._names.get(one.title, role.value): one for one in roles.having(role)} for role in Role}
         settings = named[Role.SETTING] | named[Role.PROCESSES] | named[Role.THREADS]
+        digests = settings.pop(self._names[roles.digests.title]) if roles.digests else None
         given = next((column.cells for column in roles.having(Role.UNIT)), [""] * len(roles.columns[0].cells))
         times = []
         for column, apart in zip(roles.having(Role.TIME), self._across(settings), strict=True):
@@ -146,7 +147,15 @@ class TableReading:
             raise roles.having(Role.TIME)[0].error(0, "is not a time above 0, and nor is any other")
         rounds, errors = (next(iter(named[role].values()), None) for role in (Role.ROUND, Role.ERROR))
         return MappedTable(
-            times, settings, named[Role.MEASUREMENT], rounds, errors, decimal, self.sheet.points, self.options.blanks
+            times,
+            settings,
+            named[Role.MEASUREMENT],
+            rounds,
+            errors,
+            digests,
+            decimal,
+            self.sheet.points,
+            self.options.blanks,
         )
 
     def _unit(self, column: Column) -> Unit | None:
