@@ -28,18 +28,14 @@ GOOD = "name: good\ncommand: [./good, '{size}']\nparameters:\n  size: {type: int
         (GOOD + "  key_bits: {type: choice, default: big, values: [big]}", 5, "only whole numbers"),
         (GOOD.replace("size", "message_length") + "weak_scaling: message_length", 5, "untrue"),
         ("", 1, "valid dictionary"),
-        ("name: x\ncommand: [./sum, '<', numbers.txt]", 2, "there is no shell, so '<' is mere text; give the program"),
-        ("name: x\ncommand: [./sum, <numbers.txt]", 2, "with the field stdin"),
-        ("name: x\ncommand: [./sum, 2>&1]", 2, "no shell"),
-        ("name: x\ncommand: [./sum, $OMP_NUM_THREADS]", 2, "such as {threads}"),
-        (GOOD + "source: {git: x, build: [cmake, ., '&&', make]}", 5, "write [sh, -c,"),
+        (GOOD + "setup: [./generate, '>', numbers.txt]", 5, "there is no shell, so '>' is mere text; write [sh, -c,"),
         (GOOD + "stdin: '{sise}.txt'", 5, "{sise} is not one of"),
         (GOOD + "stdin: |\n  1\n  2\n", 5, "write stdin: {text: ...}"),
         (GOOD + "check: {pattern: x, tolerance: 5}", 5, "check.tolerance"),
         (GOOD + "  step: {type: number, default: 2, max: 1.5}", 5, "must be a number from 0 to 1.5"),
         (GOOD.replace("min: 1", "min: 0.5"), 4, "unless the type is number"),
     ],
-    ids=range(27),
+    ids=range(23),
 )
 def test_a_broken_manifest_names_file_and_line_and_stops_nothing_else(tmp_path, text, line, cause):
     (tmp_path / "a").mkdir()
@@ -61,10 +57,20 @@ def test_a_revision_keeps_its_spelling_and_is_never_an_option_or_address(tmp_pat
     assert {axis.accept(bad) for bad in ("--force", "https://x.example/y", "/etc", "a/../b", "a b", "")} == {None}
 
 
-@pytest.mark.parametrize("command", ["[sh, -c, 'sort <a | uniq', '<']", "[cut, -d, '|']", "[awk, '$1 > 2']"])
+@pytest.mark.parametrize(
+    "command", ["[sh, -c, 'sort <a | uniq', '<']", "[ssh, node, sort, '<', a]", "[cut, -d, '|']", "[awk, '$1 > 2']"]
+)
 def test_what_only_looks_like_a_shells_syntax_is_accepted(tmp_path, command):
     (tmp_path / "good.yaml").write_text(f"name: good\ncommand: {command}")
-    assert list(load_registry(tmp_path, []).programs) == ["good"]
+    assert load_registry(tmp_path, []).programs["good"].manifest.warnings() == []
+
+
+def test_a_build_or_check_with_a_shells_syntax_is_warned_of(tmp_path):
+    fields = "check: {command: [./check, '|', grep, OK]}\nsource: {git: x, build: [cmake, ., '&&', make]}"
+    (tmp_path / "good.yaml").write_text(GOOD + fields)
+    check, build = load_registry(tmp_path, []).programs["good"].manifest.warnings()
+    assert "check.command, there is no shell, so '|' is mere text" in check
+    assert "source.build, there is no shell, so '&&' is mere text; unless that is meant, write [sh, -c," in build
 
 
 def test_a_number_has_one_spelling(tmp_path):

@@ -77,6 +77,21 @@ def test_an_input_that_is_missing_or_changes_fails_the_case(tmp_path):
         sampler.sample(case, 1, {})
 
 
+@pytest.mark.parametrize("words", ["'<', numbers", "<numbers", "-n, '<', './{threads}'"])
+def test_a_redirected_file_is_not_timed_as_no_input(tmp_path, words):
+    for name in ("numbers", "1"):
+        (tmp_path / name).write_text("1")
+    with pytest.raises(CaseError, match=r"there is no shell.*with the field stdin"):
+        sample(tmp_path, f"command: [echo, {words}]")
+
+
+@pytest.mark.parametrize("words", ["3 < 5", "a | b", "a && b", "<i", "<", "$NF", "> /dev/null", "2>&1"])
+def test_a_shells_syntax_reaches_the_program_as_text_with_a_warning(tmp_path, words):
+    run = sample(tmp_path, f"command: {['echo', *words.split()]}\nwarm_up: false")
+    [warning] = run.facts["warnings"]
+    assert (run.launch.stdout, "there is no shell" in warning) == (f"{words}\n", True)
+
+
 def test_set_up_comes_before_every_run(tmp_path):
     manifest = "setup: [sh, -c, 'echo {threads} >fresh; echo >>log']\ncommand: [sh, -c, 'cat fresh && rm fresh']"
     sampler, case = prepared(tmp_path, manifest, threads=2)

@@ -31,7 +31,7 @@ from pkbench.schema import Text
 from pkbench.specs.schema import as_list
 from pkbench.units import PER_SECOND
 from pkbench_worker.programs.numbers import Mark
-from pkbench_worker.programs.shell_words import shell_word
+from pkbench_worker.programs.shell_words import USE_A_SHELL, mere_text, shell_word
 
 PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([a-z_][a-z0-9_]*)\}")
 MANIFEST_FOLDER = "manifest_folder"
@@ -224,7 +224,8 @@ class Manifest(_Part):
             raise FieldError("can go by key size only with a parameter key_bits", "security_bits")
         self._check_items()
         self._check_placeholders()
-        self._check_shell_words()
+        if self.setup and (found := shell_word(self.setup)):
+            raise FieldError(mere_text(self.setup[found[0]], USE_A_SHELL), "setup", found[0])
         return self
 
     def _check_items(self) -> None:
@@ -248,14 +249,16 @@ class Manifest(_Part):
                 if name not in known:
                     raise FieldError(f"{{{name}}} is not one of {', '.join(known)}; write {{{{ for a brace", *path)
 
-    def _check_shell_words(self) -> None:
-        """The program would get them as arguments, and most likely ignore them."""
+    def warnings(self) -> list[str]:
+        """A program may want such a word as its argument, so it runs all the same."""
         building = [(("source", "build"), self.source.build or [])] if self.source else []
+        warnings = []
         for path, command in (*self._commands(), *building):
             if found := shell_word(command):
                 place, advice = found
-                instead = advice if path == ("command",) else "write [sh, -c, 'the whole line']"
-                raise FieldError(f"there is no shell, so {command[place]!r} is mere text; {instead}", *path, place)
+                instead = f"unless that is meant, {advice if path == ('command',) else USE_A_SHELL}"
+                warnings.append(f"In its manifest's {'.'.join(map(str, path))}, {mere_text(command[place], instead)}.")
+        return warnings
 
     def _commands(self) -> Iterator[tuple[tuple[str | int, ...], list[str]]]:
         """Those that take placeholders, by their fields."""

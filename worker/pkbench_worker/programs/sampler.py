@@ -24,6 +24,7 @@ from pkbench_worker.programs.instructions import InstructionCounter
 from pkbench_worker.programs.launching import fill, fill_all, input_file, placeholder_values, plan_launch, plan_setup
 from pkbench_worker.programs.printed_times import PrintedTime
 from pkbench_worker.programs.registry import Program
+from pkbench_worker.programs.shell_words import unread_input
 from pkbench_worker.programs.versions import inputs_digest, program_file, version_of
 from pkbench_worker.programs.watching import Seen, watching
 from pkbench_worker.sampling import CaseError, Run, Timed
@@ -68,7 +69,7 @@ class ProgramSampler:
     def sample(self, case: Case, round_: int, repetitions: dict[str, int]) -> Run:
         run, seen = self.conclude(case, *self._run(case)), self._seen[case.number]
         run.launch.binding += f"\n{seen.describe()}"
-        run.facts |= {"cores_allowed": seen.cores_allowed(), "warnings": seen.warnings()}
+        run.facts |= {"cores_allowed": seen.cores_allowed(), "warnings": run.facts["warnings"] + seen.warnings()}
         return run
 
     def plan(self, case: Case, folder: Path | None = None) -> Launch:
@@ -132,6 +133,7 @@ class ProgramSampler:
         ]
         facts: dict[str, Any] = {"version": case.version, "inputs_digest": case.inputs_digest}
         facts["kernel"] = f"{manifest.name} {case.version:.12}"
+        facts["warnings"] = manifest.warnings()
         return Run(launch, phases, verified=manifest.check is not None, other_load=ended.other_load, facts=facts)
 
     def _values(self, case: Case) -> dict[str, str]:
@@ -140,7 +142,10 @@ class ProgramSampler:
     def _plan(self, case: Case, folder: Path) -> tuple[Launch, Binding]:
         self.set_up(case, folder, self._interrupted)
         values = self._values(case)
-        file = program_file(fill_all(self._manifest.command, values), folder, beside_setup=bool(self._manifest.setup))
+        command = fill_all(self._manifest.command, values)
+        if problem := unread_input(command, folder):
+            raise CaseError(problem)
+        file = program_file(command, folder, beside_setup=bool(self._manifest.setup))
         binding = self._cluster.bind(case, [file] if file else [], self._interrupted)
         binding = replace(binding, wanted=self._manifest.bind)
         launch = plan_launch(self._manifest, folder, values, binding, self._cluster.mpirun)
