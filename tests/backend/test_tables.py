@@ -2,6 +2,7 @@
 
 import codecs
 import random
+from collections import Counter
 from pathlib import Path
 from statistics import median
 
@@ -95,6 +96,10 @@ CLEAR = {
     "a switch called gpu": ("gpu,threads,time_s / 0,1,4 / 0,2,2 / 1,1,5 / 1,2,4", TWO_LINES),
     "a size and its share": ("size,local,np,time_s / 8,8,1,4 / 8,4,2,2 / 16,16,1,5 / 16,8,2,4", TWO_LINES),
     "a noisy fraction": ("threads,time_s,foo / 1,4,0.53 / 1,4,0.29 / 2,2,0.37", [(1, 2, 1), (2, 1, 2)]),
+    "repeats on two days": (
+        "date,threads,time_s / 2024-01-01,1,4 / 2024-01-01,2,2 / 2024-01-02,1,4.2 / 2024-01-02,2,2.1",
+        [(1, 2, 1), (2, 2, 2)],
+    ),
     "a case that was not run": ("threads,time_s / 1,4 / 2,2 / 4,0.000", TWO),
 }
 
@@ -132,6 +137,27 @@ UNCLEAR = {
     "merged workers": ("threads,seconds / 1,4 / ,4 / 2,2", "threads", "blanks", "above", [(1, 2, 1), (2, 1, 2)]),
     "headings": ("N=1 / threads,time_s / 1,4 / 2,2 / N=2 / 1,5 / 2,4", "section", "axes", ["section"], TWO_LINES),
     "notes": ("note,threads,time_s / O2,1,4 / O2,2,2 / O3,1,5 / O3,2,4", "note", "axes", ["note"], TWO_LINES),
+    "a checksum that tells inputs apart": (
+        "threads,time_s,checksum / 1,4,17 / 2,2,17 / 1,50,93 / 2,40,93",
+        "checksum",
+        "axes",
+        ["checksum"],
+        TWO_LINES,
+    ),
+    "dates that tell versions apart": (
+        "date,threads,time_s / 2024-01-01,1,4 / 2024-01-01,2,2 / 2025-01-01,1,1 / 2025-01-01,2,0.8",
+        "date",
+        "axes",
+        ["date"],
+        TWO_LINES,
+    ),
+    "nodes in a sweep with gaps": (
+        "size,nodes,time_s / 10,1,4 / 10,2,2 / 1000,2,200",
+        "nodes",
+        "processes",
+        "nodes",
+        [*TWO, (2, 1, None)],
+    ),
     "one worker, whole": ("power,time_s / 2,4 / 3,5", "power", "axes", ["power"], [(1, 1, 1)] * 2),
     "an average": ("np,log2_n,avg_io_s / 1,9,8 / 2,9,4", "avg_io_s", "time", ["avg_io_s"], TWO),
     "workers that save no time": ("p,time_s / 1,4 / 2,5", "'p'", "processes", "p", [(1, 1, 1), (2, 1, 0.8)]),
@@ -157,7 +183,7 @@ def test_an_unclear_table_names_the_column_and_the_flag_that_settles_it(kind):
     lines, named, parameter, answer, expected = UNCLEAR[kind]
     with pytest.raises(UnclearError, match=f"{named}.*--{parameter} "):
         read(table(lines))
-    assert sorted(speedups(table(lines), **{parameter: answer})) == sorted(expected)
+    assert Counter(speedups(table(lines), **{parameter: answer})) == Counter(expected)
 
 
 def test_weak_scaling_has_an_efficiency_and_keeps_its_sizes():

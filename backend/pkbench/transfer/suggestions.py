@@ -6,7 +6,7 @@ docs/import.md has these rules as a table.
 import math
 import re
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from statistics import fmean
 
 from pkbench.catalogue.schema import SCALING
@@ -19,6 +19,7 @@ from pkbench.transfer.roles import WORKER_ROLES, Roles, recurrence
 
 _ACROSS = {Role.ROUND: titles.ROUND, Role.THREADS: titles.THREADS, Role.PROCESSES: titles.PROCESSES}
 _MOST_WAYS = 6
+_MAY_BE_A_SETTING = "may be a setting, and then its rows must be kept apart"
 # The repeats of a measurement seldom differ by this factor, and the values of a setting usually do.
 _WIDE = 1.5
 # Nor has a setting often a fraction of four digits.
@@ -57,9 +58,11 @@ def _find_times(roles: Roles, free: list[Column]) -> None:
 
 def suggest_others(roles: Roles) -> None:
     """Once the rows without a time are gone."""
+    by_title = {}
     for column in roles.having(None):
         if role := _by_title(roles, column):
             roles.give(role, column)
+            by_title[column] = role
     _find_workers(roles)
     workers = roles.workers()
     counting = [column for column in roles.having(None) if _may_count_workers(roles, column, workers)]
@@ -70,6 +73,9 @@ def suggest_others(roles: Roles) -> None:
     asked = len(roles.questions)
     for column in roles.having(None):
         _by_values(roles, column, workers, _pooled(column, cases))
+    for column, role in by_title.items():
+        if role in (Role.MEASUREMENT, Role.IGNORED) and _acts_as_a_setting(roles, column, workers):
+            roles.ask(column, _MAY_BE_A_SETTING, Role.SETTING, role)
     if asked > earlier:
         # The other questions may go once the workers are known.
         del roles.questions[asked:]
@@ -115,13 +121,21 @@ def _may_count_workers(roles: Roles, column: Column, workers: list[int]) -> bool
     if any(pattern.fullmatch(column.name) for pattern in (titles.THREADS, titles.PROCESSES, titles.WORKERS)):
         return True
     counts = [read_count(text) or 0 for text in column.cells]
-    growth = _growth(roles.having(Role.TIME), counts)
+    growth = _growth(roles.having(Role.TIME), counts, _comparable_rows(roles, column, counts))
     if titles.MAYBE_WORKERS.fullmatch(column.name):
         # The nodes of a graph add to the time, where those of a cluster take from it or leave it much the same.
         return max(counts) > 1 and growth < 0.5
     unknown = not (titles.is_measured(column.name) or titles.SIZE.match(column.name))
     suspect = roles.across not in WORKER_ROLES and unknown and min(counts) <= 4
     return (suspect or column.name == "n") and max(workers) == 1 and growth < 0
+
+
+def _comparable_rows(roles: Roles, column: Column, counts: list[int]) -> list[int]:
+    """Those of the sizes that were run with both the smallest and the largest count. A sweep may have gaps."""
+    sizes = [one for one in roles.having(None, Role.SETTING) if one is not column and titles.SIZE.match(one.name)]
+    work = [tuple(one.cells[row] for one in sizes) for row in range(len(counts))]
+    first, last = ({own for own, n in zip(work, counts, strict=True) if n == end} for end in (min(counts), max(counts)))
+    return [row for row, own in enumerate(work) if own in first and own in last]
 
 
 def _settle_count(roles: Roles, column: Column, *, follows: bool) -> None:
@@ -153,13 +167,25 @@ def _by_values(roles: Roles, column: Column, workers: list[int], pooled: list[li
     elif recurs >= 0.5:
         unclear = bool(pooled) or not (measured or precise)
     else:
-        times_differ = any(_is_wide(_pooled(time, roles.cases())) for time in roles.having(Role.TIME))
+        times_differ = _times_differ(roles, roles.cases())
         signs = [not measured, alone, (alone and column.whole) or (wide and (alone or column.whole or times_differ))]
         unclear = bool(pooled) and not precise and sum(signs) > 1
     otherwise = Role.IGNORED if _is_remark(column) else Role.MEASUREMENT
     if unclear:
-        return roles.ask(column, "may be a setting, and then its rows must be kept apart", Role.SETTING, otherwise)
+        return roles.ask(column, _MAY_BE_A_SETTING, Role.SETTING, otherwise)
     return roles.give(otherwise, column)
+
+
+def _acts_as_a_setting(roles: Roles, column: Column, workers: list[int]) -> bool:
+    """Whether its values recur, and a case's times differ widely between them but not within one."""
+    if len(column.values) < 2 or recurrence(column.cells, workers) < 1:
+        return False
+    cases = roles.cases()
+    return _times_differ(roles, cases) and not _times_differ(roles, list(zip(cases, column.cells, strict=True)))
+
+
+def _times_differ(roles: Roles, cases: list[Hashable]) -> bool:
+    return any(_is_wide(_pooled(time, cases)) for time in roles.having(Role.TIME))
 
 
 def _may_be_a_size(roles: Roles, column: Column, workers: list[int]) -> bool:
@@ -232,10 +258,10 @@ def _pooled(column: Column, cases: list[Hashable]) -> list[list[float]]:
     return [[column.magnitudes[text] for text in texts] for texts in within.values() if len(texts) > 1]
 
 
-def _growth(columns: list[Column], counts: list[int]) -> float:
-    """The power of the count by which their values grow, from the smallest count to the largest."""
+def _growth(columns: list[Column], counts: list[int], rows: Sequence[int] = ()) -> float:
+    """The power of the count by which their values grow, from the smallest count to the largest; in `rows`, if any."""
     ends = min(counts), max(counts)
-    values = [(one.magnitudes[text], count) for one in columns for text, count in zip(one.cells, counts, strict=True)]
+    values = [(one.magnitudes[one.cells[row]], counts[row]) for one in columns for row in rows or range(len(counts))]
     first, last = (fmean([value for value, count in values if count == end] or [0]) for end in ends)
     comparable = 0 < first * last < math.inf and 0 < ends[0] < ends[1]
     return (math.log(last) - math.log(first)) / math.log(ends[1] / ends[0]) if comparable else 0
