@@ -80,6 +80,18 @@ def test_the_sentence_explains_a_slowdown(instance):
     assert "reaches 25% of the ideal speedup: 75% of its time goes to scattering and gathering" in found["sentence"]
 
 
+@pytest.mark.parametrize(
+    ("two_threads", "cores", "ending"),
+    [
+        ([500] * 5 + [1300], 2, "The rounds differ too much to say how it scales."),
+        ([990, 1010] * 3, 2, "reaches 50% of the ideal speedup: its timings have no diagnostics to say why."),
+        ([990, 1010] * 3, 1, "the machine has one usable core."),
+    ],
+)
+def test_an_interval_from_no_gain_to_the_ideal_is_not_explained(instance, two_threads, cores, ending):
+    assert finding(instance, [case([1000] * 6), case(two_threads, threads=2)], cores=cores)["sentence"].endswith(ending)
+
+
 def test_amdahl_is_fitted_only_where_the_data_supports_it(instance):
     lawful = [case(noisy(1e6 / amdahl_speedup(0.1, threads)), threads=threads) for threads in (1, 2, 4, 8)]
     [fit] = finding(instance, lawful, cores=8)["fits"]

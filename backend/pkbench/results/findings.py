@@ -95,7 +95,10 @@ def flattening(best: Series, group: list[Series], measured: Measured, name: Call
         return "Key generation is serial, so more workers do not help."
     widest = max(line, key=lambda one: (measured.usable(one), -one.time.value))
     usable, speedup = measured.usable(widest), measured.speedup(widest, measured.baseline(widest))
-    if speedup and (efficiency := speedup.value / measured.ideal(widest)) < _GOOD_EFFICIENCY:
+    ideal = measured.ideal(widest)
+    if speedup and speedup.high and not speedup.excludes(1) and speedup.high >= _GOOD_EFFICIENCY * ideal > 1:
+        return "The rounds differ too much to say how it scales."
+    if speedup and (efficiency := speedup.value / ideal) < _GOOD_EFFICIENCY:
         reached = f"{efficiency:.0%} of the ideal speedup"
         return f"{name(widest)} reaches {reached}: {_cause(widest, measured)}."
     if any(one.parameters.workers > measured.usable(one) for one in line):
