@@ -9,6 +9,10 @@ test.each([
   [7.2e12, "7200 s"],
 ])("%d ns reads as %s", (ns, text) => expect(formatTime(ns)).toBe(text));
 
+test("a ratio reads as 1 only if it is", () => {
+  expect([1, 1.003, 0.9996, 1.012].map(formatRatio)).toEqual(["1.00×", "1.003×", "0.9996×", "1.01×"]);
+});
+
 test("a rate has a unit only for bytes", () => {
   expect([formatRate(45_100, "bytes"), formatRate(45_100, "multiplications")]).toEqual(["45.1 kB/s", "45.1 k/s"]);
 });

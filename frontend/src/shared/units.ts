@@ -28,7 +28,13 @@ function scaled(value: number, units: Units): string {
 }
 
 export const formatTime = (ns: number) => scaled(ns, TIMES);
-export const formatRatio = (ratio: number) => `${threeDigits(ratio)}×`;
+
+/** Three digits would show a sure difference of a tenth of a percent as 1.00, so near 1 it has up to five. */
+export function formatRatio(ratio: number): string {
+  const texts = [threeDigits(ratio), ratio.toFixed(3), ratio.toFixed(4)];
+  return `${texts.find((text) => Number(text) !== 1) ?? texts[0]}×`;
+}
+
 export const formatPercent = (share: number) => `${(share * 100).toFixed(0)}%`;
 export const formatFraction = (fraction: number) => fraction.toFixed(3);
 const COUNT = new Intl.NumberFormat("en");

@@ -4,14 +4,13 @@ import { letterOf } from "@/shared/api/experiments";
 import type { Comparison } from "@/shared/api/types";
 import { toCsv } from "@/shared/charts/csv";
 import { save } from "@/shared/charts/exporting";
-import { formatSpeed } from "@/shared/results/speeds";
 import { Badge } from "@/shared/ui/Badge";
 import { type Column, DataTable } from "@/shared/ui/DataTable";
 import { Empty } from "@/shared/ui/Empty";
 import { Estimate } from "@/shared/ui/Estimate";
 import { FlagAdvice } from "@/shared/ui/Flags";
 import { Section } from "@/shared/ui/Section";
-import { counted, formatInterval, formatTime } from "@/shared/units";
+import { counted, formatInterval, formatRatio, formatTime } from "@/shared/units";
 
 type ComparedRow = Comparison["rows"][number];
 
@@ -85,13 +84,13 @@ function Verdict({ ratio, ratio_low: low, ratio_high: high }: Cell) {
   if (ratio === null) return null;
   const [how, value, bounds] =
     ratio < 1
-      ? ["fast", 1 / ratio, formatInterval(high && 1 / high, low && 1 / low, formatSpeed)]
-      : ["long", ratio, formatInterval(low, high, formatSpeed)];
+      ? ["fast", 1 / ratio, formatInterval(high && 1 / high, low && 1 / low, formatRatio)]
+      : ["long", ratio, formatInterval(low, high, formatRatio)];
   return (
     <>
       <Direction low={low} high={high} />{" "}
       <span className="estimate">
-        {formatSpeed(value)} as {how}
+        {formatRatio(value)} as {how}
       </span>
       <div className="aside">{bounds}</div>
     </>

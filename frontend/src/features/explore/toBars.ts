@@ -4,8 +4,8 @@ import type { Bar, YAxis } from "@/shared/charts/plot";
 import { isPresent } from "@/shared/collections";
 import { statisticOf } from "@/shared/results/captions";
 import { labelOf } from "@/shared/results/dimensions";
-import { formatSpeed, lossOf, ranked } from "@/shared/results/speeds";
-import { formatTime } from "@/shared/units";
+import { lossOf, ranked } from "@/shared/results/speeds";
+import { formatRatio, formatTime } from "@/shared/units";
 import { ALWAYS_NAMED } from "./heading";
 import type { View } from "./view";
 
@@ -31,7 +31,7 @@ export function toBars(
       // The caption has the flags that all of them share.
       note: [
         lossOf(one.speedup, one.speedup_high),
-        one.instructions !== null && `${formatSpeed(one.instructions)} the instructions`,
+        one.instructions !== null && `${formatRatio(one.instructions)} the instructions`,
         withWork && one.work,
         ...one.flags.filter((flag) => !standings.every(({ flags }) => flags.includes(flag))),
       ]
@@ -57,7 +57,7 @@ export function toBars(
     ]
       .filter(Boolean)
       .join(" "),
-    measure: { title, format: formatSpeed, parity: 1 },
+    measure: { title, format: formatRatio, parity: 1 },
     bars,
   };
 }

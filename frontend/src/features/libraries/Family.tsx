@@ -5,9 +5,9 @@ import type { Bar } from "@/shared/charts/plot";
 import { PlotFigure } from "@/shared/charts/PlotFigure";
 import { groupsOf, type NonEmpty, unique } from "@/shared/collections";
 import { mediansOf } from "@/shared/results/captions";
-import { formatSpeed, lossOf, ranked } from "@/shared/results/speeds";
+import { lossOf, ranked } from "@/shared/results/speeds";
 import { Section } from "@/shared/ui/Section";
-import { formatRate } from "@/shared/units";
+import { formatRate, formatRatio } from "@/shared/units";
 import { Implementations } from "./Implementations";
 import { toScalingPlot, toSizePlot } from "./toPlots";
 
@@ -76,7 +76,7 @@ function Race({ standings: { title, contenders }, basis }: { standings: Standing
     <BarsFigure
       title={title}
       caption={`${against}, on one core. ${basis}`}
-      measure={{ title: against, format: formatSpeed, parity: 1 }}
+      measure={{ title: against, format: formatRatio, parity: 1 }}
       bars={bars}
     />
   );

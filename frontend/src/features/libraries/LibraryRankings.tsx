@@ -4,14 +4,14 @@ import type { Experiment, Ranking } from "@/shared/api/types";
 import { BarsFigure } from "@/shared/charts/BarsFigure";
 import { isPresent, unique } from "@/shared/collections";
 import { statisticOf } from "@/shared/results/captions";
-import { formatSpeed, lossOf, ranked } from "@/shared/results/speeds";
+import { lossOf, ranked } from "@/shared/results/speeds";
 import { Empty } from "@/shared/ui/Empty";
 import { Facts } from "@/shared/ui/Facts";
 import { FlagAdvice } from "@/shared/ui/Flags";
 import { LeftOutList } from "@/shared/ui/LeftOutList";
 import { Loaded } from "@/shared/ui/Loaded";
 import { Section } from "@/shared/ui/Section";
-import { counted, formatRate } from "@/shared/units";
+import { counted, formatRate, formatRatio } from "@/shared/units";
 import { useUrlState } from "@/shared/useUrlState";
 import { useRankings } from "./requests";
 import { BENCHMARK_CODE, namesOf } from "./words";
@@ -86,7 +86,7 @@ function Operation({ ranking: { title, length_unit, baseline, places, missing } 
       <BarsFigure
         title={title}
         caption={`${against}, over ${length}. ${statisticOf(rows)}`}
-        measure={{ title: against, format: formatSpeed, parity: 1 }}
+        measure={{ title: against, format: formatRatio, parity: 1 }}
         bars={bars}
       />
       {missing.length > 0 && (
