@@ -25,7 +25,7 @@ const MORE_AT_ONCE = 12;
 // How many bars can each say how their work differs, and still fit one screen.
 const MOST_DESCRIBED = { wide: 4, narrow: 2 };
 
-// Progress arrives several times a second, and must not redraw the charts.
+// Progress arrives more often than results, and must not redraw the charts.
 export const Contests = memo(function Contests({ contests, view, ended, most, wide, open }: Props) {
   const [more, setMore] = useState(0);
   const hidden = contests.length - most - more;

@@ -1,5 +1,6 @@
 import type { Catalogue, Flag, Metric, Row } from "@/shared/api/types";
 import { type Dimension, labelOf, lengthUnit, naming, PROCESSES, THREADS, WORKERS } from "@/shared/results/dimensions";
+import { ownFlags } from "@/shared/results/flags";
 import { metricsIn } from "@/shared/results/metrics";
 import { DataTable } from "@/shared/ui/DataTable";
 import { Estimate } from "@/shared/ui/Estimate";
@@ -28,7 +29,6 @@ export function ResultsTable({ rows, dimensions, catalogue, metrics, open }: Pro
   const withThroughput = rows.some(hasThroughput);
   const beside = withThroughput ? [] : measured.filter((one) => one.rate_of && !one.per_core);
   const below = measured.filter((one) => !beside.includes(one));
-  const sharedFlags = rows[0]?.flags.filter((flag) => rows.every((row) => row.flags.includes(flag))) ?? [];
   const rowKey = (row: Row) => `${row.case} ${row.phase}`;
   return (
     <>
@@ -92,7 +92,7 @@ export function ResultsTable({ rows, dimensions, catalogue, metrics, open }: Pro
               ),
             },
           { title: "Rounds", numeric: true, cell: (row) => row.rounds },
-          { title: "Notes", cell: (row) => <Notes row={row} shared={sharedFlags} /> },
+          { title: "Notes", cell: (row) => <Notes row={row} flags={ownFlags(row, rows)} /> },
         ]}
       />
       {below.length > 0 && (
@@ -113,14 +113,14 @@ function Baseline({ row: { baseline, compared, not_compared } }: { row: Row }) {
 }
 
 /** Plain words, which leave the eye to the numbers. The flags that every row has are named once, above the table. */
-function Notes({ row, shared }: { row: Row; shared: Flag[] }) {
+function Notes({ row, flags }: { row: Row; flags: Flag[] }) {
   const slower = row.speedup_high !== null && row.speedup_high < 1;
   return (
     <div className="aside">
       {(row.error || slower) && (
         <b style={{ color: "var(--mantine-color-error)" }}>{row.error ? "failed" : "slower"} </b>
       )}
-      {[row.verified && "checked", ...row.flags.filter((flag) => !shared.includes(flag))].filter(Boolean).join(", ")}
+      {[row.verified && "checked", ...flags].filter(Boolean).join(", ")}
     </div>
   );
 }

@@ -23,7 +23,7 @@ export function TablePanel({ experiment, params, open }: Props) {
   return <Loaded query={view}>{(view) => <Tables id={experiment.id} view={view} open={open} />}</Loaded>;
 }
 
-// Progress arrives several times a second, and must not redraw the tables.
+// Progress arrives more often than results, and must not redraw the tables.
 const Tables = memo(function Tables({ id, view, open }: { id: string; view: View; open: Props["open"] }) {
   const { phaseRows: rows, dimensions, reference, metrics } = view;
   const catalogue = useCatalogue().data;

@@ -4,6 +4,7 @@ import type { Bar, YAxis } from "@/shared/charts/plot";
 import { isPresent } from "@/shared/collections";
 import { statisticOf } from "@/shared/results/captions";
 import { labelOf } from "@/shared/results/dimensions";
+import { ownFlags } from "@/shared/results/flags";
 import { lossOf, ranked } from "@/shared/results/speeds";
 import { formatRatio, formatTime } from "@/shared/units";
 import { ALWAYS_NAMED } from "./heading";
@@ -33,7 +34,7 @@ export function toBars(
         lossOf(one.speedup, one.speedup_high),
         one.instructions !== null && `${formatRatio(one.instructions)} the instructions`,
         withWork && one.work,
-        ...one.flags.filter((flag) => !standings.every(({ flags }) => flags.includes(flag))),
+        ...ownFlags(one, standings),
       ]
         .filter(Boolean)
         .join(" · "),

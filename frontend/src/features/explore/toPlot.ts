@@ -79,7 +79,7 @@ export function toPlot(view: View, context: Context): Plot {
   });
   const title = x === WORKERS ? "Workers (processes × threads)" : x.title;
   return {
-    x: { title, log: view.logX, categories: categories },
+    x: { title, log: view.logX, categories },
     y: yAxisOf(view),
     panels,
   };

@@ -51,7 +51,7 @@ export function Guide({ experiment }: { experiment: Experiment }) {
   );
 }
 
-// Progress arrives several times a second, and must not redraw the charts.
+// Progress arrives more often than results, and must not redraw the charts.
 const Findings = memo(function Findings({ guide }: { guide: LibraryGuide }) {
   const { experiment, answers, standings, handshakes, handshakes_leave_out } = guide;
   if (!experiment || experiment.runs_done === 0) return <Empty title="No timings yet" />;

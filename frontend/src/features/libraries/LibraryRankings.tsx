@@ -4,6 +4,7 @@ import type { Experiment, Ranking } from "@/shared/api/types";
 import { BarsFigure } from "@/shared/charts/BarsFigure";
 import { isPresent, unique } from "@/shared/collections";
 import { statisticOf } from "@/shared/results/captions";
+import { ownFlags } from "@/shared/results/flags";
 import { lossOf, ranked } from "@/shared/results/speeds";
 import { Empty } from "@/shared/ui/Empty";
 import { Facts } from "@/shared/ui/Facts";
@@ -50,7 +51,7 @@ export function LibraryRankings({ experiment }: { experiment: Experiment }) {
   );
 }
 
-// Progress arrives several times a second, and must not redraw the charts.
+// Progress arrives more often than results, and must not redraw the charts.
 const Operations = memo(function Operations({ rankings }: { rankings: Ranking[] }) {
   if (rankings.length === 0) return <Empty title="No timings yet" />;
   return (
@@ -74,7 +75,7 @@ function Operation({ ranking: { title, length_unit, baseline, places, missing } 
       lossOf(value, high),
       row.library ?? [BENCHMARK_CODE, row.kernel].filter(Boolean).join(": "),
       work,
-      ...row.flags.filter((flag) => !rows.every(({ flags }) => flags.includes(flag))),
+      ...ownFlags(row, rows),
     ];
     const name = ranked(rank, namesOf(row.implementation, same_code));
     return { name, value, low, high, tied, baseline: speed === null, note: note.filter(Boolean).join(" · ") };
