@@ -15,11 +15,12 @@ struct Trial {
   const Case& chosen;
   Registry& registry;
   Team& team;
+  size_t share = SIZE_MAX;  // As in EngineSetup.
 
   const Implementation& implementation() const { return registry.named(chosen.text("implementation")); }
   const Offer& offer() const { return implementation().offers.at(algorithm.name); }
   std::unique_ptr<Engine> make_engine(Settings settings = {}) const {
-    return offer().make({chosen, team, std::move(settings)});
+    return offer().make({chosen, team, std::move(settings), share});
   }
 };
 
@@ -27,6 +28,8 @@ struct WorkloadSetup : Trial {
   uint64_t seed;
   const Key& key;
   const World& world;
+
+  Trial on_items(size_t items) const { return {algorithm, chosen, registry, team, items / world.size() / team.size()}; }
 };
 
 struct Benchmark {

@@ -9,13 +9,18 @@
 
 namespace pkbench::batch {
 
-BatchCurve::BatchCurve(const Curve& of_curve, const Form* lane_form)
-    : curve(of_curve), lane_form_(lane_form), words_(make_curve_kernel(best_word_form(), curve)) {
+BatchCurve::BatchCurve(const EngineSetup& setup, const Form* lane_form)
+    : curve(curve_named(setup.chosen.text("curve"))),
+      lane_form_(lane_form),
+      share_(setup.share),
+      words_(make_curve_kernel(best_word_form(), curve)) {
   if (lane_form_) lanes_ = make_curve_kernel_if_any(*lane_form_, curve);
   if (lanes_) check_curve_kernel(*lanes_, *words_, curve);
 }
 
-std::string BatchCurve::description() const { return describe(lanes_ ? *lane_form_ : best_word_form(), widest()); }
+std::string BatchCurve::description() const {
+  return lanes_ ? describe(*lane_form_, *lanes_) : describe(best_word_form(), *words_);
+}
 
 void BatchCurve::multiply(PointsOut out, Scalars scalars, PointsIn points, PointsIn minuends, size_t count) const {
   in_chunks(count, max_batch, [&](size_t first, size_t size) {
@@ -27,7 +32,8 @@ void BatchCurve::multiply(PointsOut out, Scalars scalars, PointsIn points, Point
 }
 
 std::unique_ptr<FixedBase> BatchCurve::tabulate(Bytes base) const {
-  return std::unique_ptr<FixedBase>(widest().tabulate(base.data()));
+  const CurveKernel& kernel = lanes_ && share_ >= lane_form_->fewest_fixed_items ? *lanes_ : *words_;
+  return std::unique_ptr<FixedBase>(kernel.tabulate(base.data()));
 }
 
 void BatchCurve::encode_vartime(Bytes blocks, size_t block_bytes, MutableBytes points) const {

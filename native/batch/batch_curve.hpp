@@ -2,14 +2,14 @@
 #pragma once
 
 #include "batch/forms.hpp"
-#include "support/batch.hpp"
+#include "engine/engine.hpp"
 
 namespace pkbench::batch {
 
 class BatchCurve {
  public:
   // Without a form of lanes that has the curve's prime, it runs on words alone.
-  BatchCurve(const Curve& curve, const Form* lane_form);
+  BatchCurve(const EngineSetup& setup, const Form* lane_form);
 
   std::string description() const;
 
@@ -21,7 +21,7 @@ class BatchCurve {
     kernel_for(count).multiply_x(xs, scalars, count);
   }
 
-  // For a base of order n.
+  // For a base of order n. It serves one form, which the engine's share of the items decides.
   std::unique_ptr<FixedBase> tabulate(Bytes base) const;
 
   // Koblitz's encoding of up to max_batch blocks. Its time depends on them.
@@ -30,12 +30,12 @@ class BatchCurve {
   const Curve& curve;
 
  private:
-  const CurveKernel& widest() const { return lanes_ ? *lanes_ : *words_; }
   const CurveKernel& kernel_for(size_t count) const {
     return lanes_ && count >= lane_form_->fewest_items ? *lanes_ : *words_;
   }
 
   const Form* lane_form_;
+  const size_t share_;
   std::unique_ptr<CurveKernel> words_, lanes_;
 };
 

@@ -48,14 +48,14 @@ RsaKernel* new_adx_or_word_rsa(const RsaConstants& key) {
 // Best first.
 const std::vector<Form>& all_forms() {
   static const std::vector<Form> forms = {
-      {"plain", "plain C++ lanes (for tests)", 1, 0, true, false, new_plain_curve, new_plain_rsa},
+      {"plain", "plain C++ lanes (for tests)", 1, 1, 0, true, false, new_plain_curve, new_plain_rsa},
 #ifdef __x86_64__
-      {"ifma", "AVX-512 IFMA lanes", 3, 0, has_ifma(), true, new_ifma_curve, new_ifma_rsa},
-      {"avx2", "AVX2 lanes", 3, 256, __builtin_cpu_supports("avx2") != 0, has_full_width_vectors(), new_avx2_curve,
+      {"ifma", "AVX-512 IFMA lanes", 3, 5, 0, has_ifma(), true, new_ifma_curve, new_ifma_rsa},
+      {"avx2", "AVX2 lanes", 3, 7, 256, __builtin_cpu_supports("avx2") != 0, has_full_width_vectors(), new_avx2_curve,
        new_avx2_rsa},
-      {"adx", "", 1, 0, has_adx(), true, new_adx_or_word_curve, new_adx_or_word_rsa},
+      {"adx", "", 1, 1, 0, has_adx(), true, new_adx_or_word_curve, new_adx_or_word_rsa},
 #endif
-      {"words", "", 1, 0, true, true, new_word_curve, new_word_rsa}};
+      {"words", "", 1, 1, 0, true, true, new_word_curve, new_word_rsa}};
   return forms;
 }
 
@@ -73,8 +73,9 @@ const Form* best_form(bool with_lanes) {
   return nullptr;
 }
 
-std::string short_batches(const Form& form) {
-  return form.fewest_items > 1 ? " (64-bit words for fewer than " + std::to_string(form.fewest_items) + " items)" : "";
+std::string short_batches(const Form& form, const std::string& more = "") {
+  if (form.fewest_items == 1) return "";
+  return " (64-bit words for fewer than " + std::to_string(form.fewest_items) + " items" + more + ")";
 }
 
 Number to_number(const mpz_class& x) {
@@ -92,10 +93,11 @@ CurveConstants constants_of(const Curve& curve) {
   const bool has_formulas = curve.is_montgomery() ? curve.A % 4 == 2 && bit_length(curve.A) <= 30 : curve.h == 1;
   if (!has_formulas || curve.n < 128 || curve.bits() > 521) throw Unsupported("no batch kernel for " + curve.name);
   const mpz_class& p = curve.p;
-  const mpz_class shift = mod(curve.A * inverse_mod(3, p), p), a = mod(curve.a - curve.A * shift, p);
+  const mpz_class third = inverse_mod(3, p), shift = mod(curve.A * third, p), a = mod(curve.a - curve.A * shift, p);
   return {.p = to_number(p),
           .a = to_number(a),
           .b = to_number(curve.y_squared(p - shift)),
+          .a_third = to_number(mod(a * third, p)),
           .n = to_number(curve.n),
           .gx = to_number(curve.gx),
           .gy = to_number(curve.gy),
@@ -154,7 +156,8 @@ std::string describe(const Form& form, const CurveKernel& kernel) {
   const std::string limbs =
       to_string(kernel.limbs) + " x " + to_string(kernel.limb_bits) + " bits, " + kernel.reduction;
   if (form.lanes.empty()) return "batches on " + limbs;
-  return to_string(kernel.lanes) + " " + form.lanes + ", " + limbs + short_batches(form);
+  const std::string fixed = ", or " + to_string(form.fewest_fixed_items) + " with a fixed base";
+  return to_string(kernel.lanes) + " " + form.lanes + ", " + limbs + short_batches(form, fixed);
 }
 
 std::string describe(const Form& form, const RsaKernel& kernel) {

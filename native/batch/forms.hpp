@@ -17,7 +17,8 @@ struct Form {
   std::string lanes;  // What its lanes are called; empty if it takes one item at a time, on 64-bit words.
   // A pass through the lanes costs about what this many items do on words, however few lanes it fills.
   size_t fewest_items;
-  int fewest_rsa_bits;  // Modulo a shorter number, words are faster than the one block that it half fills.
+  size_t fewest_fixed_items;  // The same for a fixed base, where a short batch spends its time on inversions.
+  int fewest_rsa_bits;        // Modulo a shorter number, words are faster than the one block that it half fills.
   bool runs_here;
   bool pays_here;  // If not, only PKBENCH_KERNEL chooses it.
   CurveKernel* (*new_curve)(const CurveConstants&);

@@ -46,6 +46,7 @@ struct EngineSetup {
   const Case& chosen;
   Team& team;  // For the papers' methods that split a single operation. It outlives the engine.
   Settings settings{};
+  size_t share = SIZE_MAX;  // About how many items a call gets. Any number must still work.
 };
 
 using EngineFactory = std::unique_ptr<Engine>(const EngineSetup&);

@@ -20,8 +20,8 @@ void require_secret(const Buffer& output) {
   std::exit(3);
 }
 
-Buffer run_curve(const Form& form, const Curve& curve, size_t scalar_bytes) {
-  const size_t count = 2, point = curve.point_bytes();
+Buffer run_curve(const Form& form, const Curve& curve, size_t scalar_bytes, size_t count = 2) {
+  const size_t point = curve.point_bytes();
   const Buffer generator = curve.generator();
   Buffer bytes(count * scalar_bytes, 0x5a), variable(count * point), fixed(count * point);
   make_secret(bytes.data(), bytes.size());
@@ -89,9 +89,12 @@ int run_all(bool with_adx) {
   // Valgrind runs ADX, but its CPUID denies it.
   if (with_adx) run_curves(*find_form("adx"), {"Curve25519", "P-256", "secp256k1"});
   run_curve(*runnable_form("words"), curve_named("secp128r1"), 50);
+  // A full batch keeps its running multiples affine.
+  run_curve(*runnable_form("words"), curve_named("toy-64"), 8, max_batch);
   for (const char* name : {"P-256", "P-521"}) run_ecdsa_scalars(curve_named(name));
   if (const Form* const avx2 = runnable_form("avx2")) {
     run_curves(*avx2, {"Curve25519", "P-256", "secp256k1", "P-384", "P-521"});
+    for (const char* name : {"P-256", "secp256k1"}) run_curve(*avx2, curve_named(name), 32, max_batch);
     run_rsa(avx2->new_rsa, 1279, 607, true);
     run_rsa(avx2->new_rsa, 107, 127, false);
   }

@@ -1,5 +1,7 @@
-// Prints how many vpmadd52 instructions the lane kernels spend on eight items of a long batch, as a Markdown table.
-// The plain form does the counting, so this runs on any CPU.
+// Runs each operation on a long batch, in the form that the argument names, for benchmarks/instructions.py. It prints
+// the operation's name, its items and the plain form's count of vpmadd52. Under callgrind, each gets its own profile.
+#include <valgrind/callgrind.h>
+
 #include <cstdio>
 
 #include "batch/forms.hpp"
@@ -8,45 +10,45 @@
 namespace pkbench::batch {
 namespace {
 
-template <class Operation>
-unsigned long per_eight_items(size_t count, Operation operation) {
+void count(const std::string& name, size_t items, auto operation) {
   plain_multiply_adds = 0;
+  CALLGRIND_ZERO_STATS;
   operation();
-  return plain_multiply_adds * 8 / count;
+  CALLGRIND_DUMP_STATS;
+  std::printf("%s,%zu,%lu\n", name.c_str(), items, plain_multiply_adds);
 }
 
-void print_curves() {
-  std::puts("| Curve | Variable base | Fixed base |\n| --- | --- | --- |");
+void count_curves(const Form& form) {
   for (const char* name : {"P-256", "secp256k1", "Curve25519", "P-384", "P-521"}) {
     const Curve& curve = curve_named(name);
-    const auto kernel = make_curve_kernel(*runnable_form("plain"), curve);
+    const auto kernel = make_curve_kernel(form, curve);
     const Buffer g = curve.generator(), k = to_bytes(curve.n - 1, curve.scalar_bytes());
     const std::unique_ptr<FixedBase> table(kernel->tabulate(g.data()));
+    const Scalars scalars{{k.data()}, k.size()};
     Buffer out(g.size());
-    const auto variable = [&] {
-      return kernel->multiply({out.data()}, {{k.data()}, k.size()}, {g.data()}, {}, max_batch);
-    };
-    const auto fixed = [&] { table->multiply({out.data()}, {{k.data()}, k.size()}, {}, max_batch); };
-    std::printf("| %s | %lu | %lu |\n", name, per_eight_items(max_batch, variable), per_eight_items(max_batch, fixed));
+    count(curve.name + " variable base", max_batch,
+          [&] { return kernel->multiply({out.data()}, scalars, {g.data()}, {}, max_batch); });
+    count(curve.name + " fixed base", max_batch, [&] { table->multiply({out.data()}, scalars, {}, max_batch); });
   }
 }
 
-void print_rsa() {
-  std::puts("\n| RSA | Private, with CRT | Public |\n| --- | --- | --- |");
+void count_rsa(const Form& form) {
   for (size_t bits : {1024, 2048, 3072, 4096}) {
     const RsaKey key = generate_rsa_key(bits, 1);
-    const KeyedRsaKernel kernel(*runnable_form("plain"), key, true);
+    const KeyedRsaKernel kernel(form, key, true);
+    const std::string name = "RSA-" + std::to_string(bits);
     Buffer items(8 * key.bytes());
-    std::printf("| %zu | %lu | %lu |\n", bits,
-                per_eight_items(8, [&] { kernel->decrypt(items.data(), items.data(), 8); }),
-                per_eight_items(8, [&] { kernel->encrypt(items.data(), items.data(), 8); }));
+    count(name + " private", 8, [&] { kernel->decrypt(items.data(), items.data(), 8); });
+    count(name + " public", 8, [&] { kernel->encrypt(items.data(), items.data(), 8); });
   }
 }
 
 }  // namespace
 }  // namespace pkbench::batch
 
-int main() {
-  pkbench::batch::print_curves();
-  pkbench::batch::print_rsa();
+int main(int argc, char** argv) {
+  const pkbench::batch::Form* const form = argc == 2 ? pkbench::batch::runnable_form(argv[1]) : nullptr;
+  if (!form) return std::fputs("usage: count-instructions FORM, which this CPU must run\n", stderr), 2;
+  pkbench::batch::count_curves(*form);
+  pkbench::batch::count_rsa(*form);
 }

@@ -194,6 +194,27 @@ TEST_P(Curves, KeepItemsApartInShortBatches) {
   }
 }
 
+// Only a long batch keeps its running multiples affine. The scalars near 0 and n give the smallest and largest ones.
+TEST_P(Curves, MultiplyAFullBatch) {
+  for (const char* name : {"toy-64", "P-256", "secp256k1", "P-384", "P-521"}) {
+    const Curve& c = curve_named(name);
+    if (lacks(c) || (form().name == "plain" && c.bits() > 64)) continue;
+    const Point g = Xy{c.gx, c.gy};
+    Problems problems{c, c.scalar_bytes()};
+    for (const mpz_class& step : {mpz_class(1), mpz_class(random.get_z_range(c.n))}) {
+      const Point step_point = times(c, step, g);
+      const long reach = max_batch / 4;
+      Point product = negate(c, times(c, reach, step_point));
+      for (long i = -reach; i < reach; ++i, product = add(c, product, step_point)) {
+        problems.push(mod(i * step, c.n), g, product, {});
+      }
+    }
+    const auto kernel = kernel_for(c);
+    problems.check(*kernel, nullptr, 0, max_batch, false);
+    problems.check(*kernel, table_for(*kernel, c, g).get(), 0, max_batch, false);
+  }
+}
+
 // The last additions of these meet equal and opposite points.
 TEST_P(Curves, MultiplyByScalarsNearZeroAndTheEndomorphism) {
   const mpz_class lambda("5363ad4cc05c30e0a5261c028812645a122e22ea20816678df02967c1b23bd72", 16);

@@ -105,7 +105,7 @@ def test_any_workers_do_every_item(algorithm, processes, threads, options):
 @pytest.mark.parametrize(
     ("fields", "batches"),
     [
-        ({"message_length": 600}, [256, 256]),
+        ({"message_length": 1100}, [512, 512]),
         ({"message_length": 100, "threads": 2}, [50, 50]),
         ({"message_length": 100, "options": {"key_use": "per-operation"}}, [100, 1]),
         ({"message_length": 100, "implementation": "openssl"}, [1, 1]),

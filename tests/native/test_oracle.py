@@ -45,7 +45,7 @@ def test_multiply(curve):
 
 @pytest.mark.parametrize("curve", ["toy-32", "Curve25519"])
 def test_elgamal_on_a_message_of_several_batches(curve):
-    assert_ours_agree("ec-elgamal", curve=curve, message_length=300, show_items=[0, 63, 64, 255, 256, 299])
+    assert_ours_agree("ec-elgamal", curve=curve, message_length=550, show_items=[0, 63, 64, 511, 512, 549])
 
 
 @pytest.mark.parametrize(("key_bits", "crt"), list(product([128, 129, 768, 1280], [True, False])))

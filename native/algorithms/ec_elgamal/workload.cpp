@@ -25,7 +25,7 @@ class ElGamalWorkload final : public Workload {
         curve_(curve_named(chosen_.text("curve"))),
         message_{setup.seed, size_t(chosen_.number("message_length")),
                  chosen_.text("encoding") == "char" ? 1 : packed_block_bytes(curve_)},
-        engine_(make_engine(setup)),
+        engine_(make_engine(setup.on_items(items()))),
         key_(load_key(setup.key)),
         nonces_(draw_nonces(setup)) {}
 

@@ -25,7 +25,7 @@ class MultiplyWorkload final : public Workload {
         curve_(curve_named(chosen_.text("curve"))),
         seed_(setup.seed),
         fixed_(chosen_.text("base") == "fixed"),
-        engine_(make_multiply_engine(setup, fixed_ ? curve_.generator() : Buffer())),
+        engine_(make_multiply_engine(setup.on_items(items()), fixed_ ? curve_.generator() : Buffer())),
         scalars_(draw_scalars(fixed_ ? Range{} : setup.world.share_of(items()))) {}
 
   EngineInfo info() const override { return engine_->info(); }

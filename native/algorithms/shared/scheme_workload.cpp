@@ -11,7 +11,9 @@ SchemeWorkload::SchemeWorkload(const WorkloadSetup& setup, Scheme scheme)
       scheme_(std::move(scheme)),
       seed_(setup.seed),
       key_(setup.key),
-      engine_(setup.make_engine(scheme_.settings)) {}
+      engine_(
+          setup.on_items(setup.chosen.text("key_use") == "per-operation" ? 1 : items()).make_engine(scheme_.settings)) {
+}
 
 void SchemeWorkload::write_message(MutableBytes message) const {
   if (!message.empty()) Seeded(seed_).fill("message", 0, message);

@@ -8,11 +8,11 @@
 namespace pkbench::batch {
 namespace {
 
-// Inverts every lane with one inversion of their product. No lane may be zero.
+// x = numerator / x in every lane, with one inversion of their product. No lane may be zero.
 template <class F>
-void invert_lanes(const Group<F>& group, typename F::Element& x) {
+void invert_lanes(const Group<F>& group, typename F::Element& x, const typename F::Element& numerator) {
   const F& f = group.f;
-  typename F::Element partner, others = group.one;
+  typename F::Element partner, others = numerator;
   for (int distance = 1; distance < F::lanes; distance *= 2) {
     f.exchange(partner, x, distance);
     f.mul(x, x, partner);
@@ -24,20 +24,20 @@ void invert_lanes(const Group<F>& group, typename F::Element& x) {
   f.mul(x, x, others);
 }
 
-// Montgomery's trick, 3M each. No value may be zero, and `inverses` may not be `values`. Even and odd places form two
-// chains of products, so that one can run while the other waits.
+// inverses[i] = numerator / values[i], by Montgomery's trick: 3M each. No value may be zero, and `inverses` may not be
+// `values`. Even and odd places form two chains of products, so that one can run while the other waits.
 template <class F, class Value>
 [[gnu::noinline]] void invert_all(const Group<F>& group, typename F::Element* inverses, const Value* values,
-                                  std::size_t count) {
+                                  std::size_t count, const typename F::Element& numerator) {
   const F& f = group.f;
   f.mul(inverses[0], values[0], group.one);
-  if (count == 1) return invert_lanes(group, inverses[0]);
+  if (count == 1) return invert_lanes(group, inverses[0], numerator);
   f.mul(inverses[1], values[1], group.one);
   for (std::size_t i = 2; i < count; ++i) f.mul(inverses[i], inverses[i - 2], values[i]);
 
   typename F::Element both, rest[2];  // The inverse of what is left of each chain.
   f.mul(both, inverses[count - 1], inverses[count - 2]);
-  invert_lanes(group, both);
+  invert_lanes(group, both, numerator);
   f.mul(rest[(count - 1) % 2], both, inverses[count - 2]);
   f.mul(rest[count % 2], both, inverses[count - 1]);
   for (std::size_t i = count - 1; i >= 2; --i) {
@@ -48,25 +48,40 @@ template <class F, class Value>
   inverses[1] = rest[1];
 }
 
-// sums[i] = p[i] + q[i mod period], where the line through them has the slope rises[i] / runs[i]. Uses up the rises.
-// `sums` may start at p or anywhere after it. Every step is a pass of its own, so that neighbouring products are
-// independent.
+// sums[i] = p[i] + q[i mod period], from the slope of the line through them and q's x. `sums` may start at p or
+// anywhere after it. Here and below, every step is a pass of its own, so that neighbouring products are independent.
 template <class F>
-[[gnu::noinline]] void add_along(const Group<F>& group, typename F::Pair* sums, const typename F::Pair* p,
-                                 const typename F::Pair* q, std::size_t period, typename F::Factor* rises,
-                                 const typename F::Factor* runs, std::size_t count) {
+[[gnu::noinline]] void add_by_slopes(const Group<F>& group, typename F::Pair* sums, const typename F::Pair* p,
+                                     const typename F::Pair* q, std::size_t period, const typename F::Element* slopes,
+                                     std::size_t count) {
   const F& f = group.f;
-  const Scratch<typename F::Element> slopes(count), x(count);
-  invert_all(group, +slopes, runs, count);
-  for (std::size_t i = 0; i < count; ++i) f.mul(slopes[i], slopes[i], rises[i]);
+  const Scratch<typename F::Element> x(count);
   for (std::size_t i = 0, j = 0; i < count; ++i, j = j + 1 < period ? j + 1 : 0) {
     f.sqr_sub(x[i], slopes[i], p[i].x, q[j].x);
   }
   for (std::size_t i = count; i-- > 0;) {
-    f.sub(rises[0], p[i].x, x[i]);
-    f.mul_sub(sums[i].y, rises[0], slopes[i], p[i].y);
+    typename F::Factor back;
+    f.sub(back, p[i].x, x[i]);
+    f.mul_sub(sums[i].y, back, slopes[i], p[i].y);
     sums[i].x = x[i];
   }
+}
+
+// slopes[i] = scale rises[i] / runs[i].
+template <class F>
+[[gnu::noinline]] void divide_all(const Group<F>& group, typename F::Element* slopes, const typename F::Factor* rises,
+                                  const typename F::Factor* runs, std::size_t count, const typename F::Element& scale) {
+  invert_all(group, slopes, runs, count, scale);
+  for (std::size_t i = 0; i < count; ++i) group.f.mul(slopes[i], slopes[i], rises[i]);
+}
+
+// As add_by_slopes, for the slopes rises[i] / runs[i].
+template <class F>
+void add_along(const Group<F>& group, typename F::Pair* sums, const typename F::Pair* p, const typename F::Pair* q,
+               std::size_t period, const typename F::Factor* rises, const typename F::Factor* runs, std::size_t count) {
+  const Scratch<typename F::Element> slopes(count);
+  divide_all(group, +slopes, rises, runs, count, group.one);
+  add_by_slopes(group, sums, p, q, period, +slopes, count);
 }
 
 template <class F>
@@ -92,6 +107,44 @@ void add_distinct(const Group<F>& group, typename F::Pair* p, const typename F::
   const Scratch<typename F::Factor> rises(count), runs(count);
   for (std::size_t i = 0; i < count; ++i) chord(group, rises[i], runs[i], p[i], q[i]);
   add_along(group, p, p, q, count, +rises, +runs, count);
+}
+
+// Doubles each point, in 5M + 2S. The slope's factor of 3/2 rides on the shared inversion. y may not be zero.
+template <class F>
+[[gnu::noinline]] void double_all(const Group<F>& group, typename F::Pair* p, std::size_t count) {
+  const F& f = group.f;
+  const Scratch<typename F::Factor> rises(count), runs(count);
+  const Scratch<typename F::Element> slopes(count);
+  typename F::Element square, scale;
+  for (std::size_t i = 0; i < count; ++i) {
+    f.sqr(square, p[i].x);
+    f.add(rises[i], square, group.a_third);
+    runs[i] = p[i].y;
+  }
+  f.three_halves(scale, group.one);
+  divide_all(group, +slopes, +rises, +runs, count, scale);
+  add_by_slopes(group, p, p, p, count, +slopes, count);
+}
+
+// p[i] = (p[i] + q[i]) + p[i], without the y of the first sum: 9M + 2S (Eisentraeger, Lauter and Montgomery, 2003).
+// Neither addition may meet equal or opposite points. Uses up q.
+template <class F>
+[[gnu::noinline]] void double_and_add(const Group<F>& group, typename F::Pair* p, typename F::Pair* q,
+                                      std::size_t count) {
+  const F& f = group.f;
+  const Scratch<typename F::Factor> rises(count), runs(count);
+  const Scratch<typename F::Element> first(count), second(count);
+  for (std::size_t i = 0; i < count; ++i) chord(group, rises[i], runs[i], p[i], q[i]);
+  divide_all(group, +first, +rises, +runs, count, group.one);
+  for (std::size_t i = 0; i < count; ++i) {
+    f.sqr_sub(q[i].x, first[i], p[i].x, q[i].x);
+    f.sub(runs[i], p[i].x, q[i].x);
+  }
+  typename F::Element two;
+  f.add(two, group.one, group.one);
+  invert_all(group, +second, +runs, count, two);
+  for (std::size_t i = 0; i < count; ++i) f.mul_sub(second[i], second[i], p[i].y, first[i]);
+  add_by_slopes(group, p, p, q, count, +second, count);
 }
 
 // p[i] += q[i], for any points on the curve: each lane takes the chord, the tangent, an input or infinity by masks.

@@ -16,11 +16,11 @@ template <class F>
 class Table final : public FixedBase {
   using Point = F::Pair;
   static constexpr int window = F::Row::window, entries = 1 << (window - 1);
-  // Running sums for each item. More of them mean fewer rounds, so fewer inversions, but more memory.
-  static constexpr int max_sums = 6;
+  // What the batch's running sums may take. More of them mean fewer inversions, until they outgrow the cache.
+  static constexpr std::size_t sums_bytes = 160 << 10;
 
  public:
-  Table(const Group<F>& group, const Doubler<F>& doubler, const std::uint8_t* base)
+  Table(const Group<F>& group, const std::uint8_t* base)
       : group_(group), length_((bit_size(group.curve.n) + window - 1) / window), rows_(new F::Row[length_]) {
     const std::size_t bundles = group.bundles(length_);
     const Scratch<Point> multiples(entries * bundles);
@@ -32,7 +32,7 @@ class Table final : public FixedBase {
     group.load(&start, &infinite, {base}, 1);
     Jacobian<F> power{start.x, start.y, group.one};
     for (int row = 0; row < length_; ++row) {
-      if (row > 0) doubler(power, window);
+      if (row > 0) double_times(group, power, window);
       const std::size_t bundle = row / F::lanes, lane = row % F::lanes;
       const Mask from_here = ~Mask{0} << lane;
       if (lane == 0) multiples[bundle] = start, z[bundle] = group.one;
@@ -59,7 +59,8 @@ class Table final : public FixedBase {
     recode(digits, scalars, count, group_.curve.n);
 
     const int top = length_ - 1;
-    int live = top < max_sums ? top : max_sums;
+    const int fit = static_cast<int>(1 + sums_bytes / (bundles * sizeof(Point)));
+    int live = top < fit ? top : fit;
     const Scratch<Point> sums(live * bundles), terms(live * bundles);
     look_up(sums, digits, 0, live);
     for (int row = live; row < top; row += live) {

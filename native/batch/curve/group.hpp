@@ -25,6 +25,7 @@ struct Group {
     load_constant(one, {{1}});
     load_constant(a, curve.a);
     load_constant(b, curve.b);
+    load_constant(a_third, curve.a_third);
     load_constant(x_shift, curve.x_shift);
   }
 
@@ -105,7 +106,7 @@ struct Group {
   const CurveConstants curve;
   const F f;
   const std::size_t field_bytes;
-  Element zero, one, a, b, x_shift;
+  Element zero, one, a, b, a_third, x_shift;
 };
 
 }  // namespace

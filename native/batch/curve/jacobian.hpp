@@ -1,4 +1,5 @@
-// Jacobian coordinates, for the long chains of doublings. Neighbouring products are independent where they can be.
+// Jacobian coordinates, for the long chains of doublings in a short batch. Neighbouring products are independent where
+// they can be.
 #pragma once
 
 #include "batch/curve/affine.hpp"
@@ -16,49 +17,36 @@ struct Jacobian {
 // L = (3 X^2 + a Z^4) / 2, T = X Y^2, X' = L^2 - 2 T, Y' = L (T - X') - Y^4, Z' = Y Z.
 // 4M + 4S if a = -3, 3M + 4S on secp256k1, else 4M + 6S. y may not be zero.
 template <class F>
-class Doubler {
- public:
-  explicit Doubler(const Group<F>& group) : group_(group) {
-    group.f.add(a_third_, group.one, group.one, group.one);
-    invert_lanes(group, a_third_);
-    group.f.mul(a_third_, a_third_, group.a);
-  }
-
-  [[gnu::noinline]] void operator()(Jacobian<F>& p, int times) const {
-    const F& f = group_.f;
-    typename F::Element l, t, yy;
-    typename F::Factor minus, plus;
-    for (; times > 0; --times) {
-      if (group_.curve.a_is_minus_three) {
-        f.sqr(t, p.z);
-        f.sqr(yy, p.y);
-        f.sub(minus, p.x, t);
-        f.add(plus, p.x, t);
-        f.mul(l, minus, plus);
-      } else if (group_.curve.is_secp256k1) {
-        f.sqr(yy, p.y);
-        f.sqr(l, p.x);
-      } else {
-        f.sqr(t, p.z);
-        f.sqr(yy, p.y);
-        f.sqr(t, t);
-        f.sqr(l, p.x);
-        f.mul(t, t, a_third_);
-        f.add(l, l, t);
-      }
-      f.mul(t, p.x, yy);
-      f.three_halves(l, l);
-      f.sqr_sub(p.x, l, t, t);
-      f.mul(p.z, p.y, p.z);
-      f.sub(minus, t, p.x);
-      f.mul_sub_sqr(p.y, l, minus, yy);
+[[gnu::noinline]] void double_times(const Group<F>& group, Jacobian<F>& p, int times) {
+  const F& f = group.f;
+  typename F::Element l, t, yy;
+  typename F::Factor minus, plus;
+  for (; times > 0; --times) {
+    if (group.curve.a_is_minus_three) {
+      f.sqr(t, p.z);
+      f.sqr(yy, p.y);
+      f.sub(minus, p.x, t);
+      f.add(plus, p.x, t);
+      f.mul(l, minus, plus);
+    } else if (group.curve.is_secp256k1) {
+      f.sqr(yy, p.y);
+      f.sqr(l, p.x);
+    } else {
+      f.sqr(t, p.z);
+      f.sqr(yy, p.y);
+      f.sqr(t, t);
+      f.sqr(l, p.x);
+      f.mul(t, t, group.a_third);
+      f.add(l, l, t);
     }
+    f.mul(t, p.x, yy);
+    f.three_halves(l, l);
+    f.sqr_sub(p.x, l, t, t);
+    f.mul(p.z, p.y, p.z);
+    f.sub(minus, t, p.x);
+    f.mul_sub_sqr(p.y, l, minus, yy);
   }
-
- private:
-  const Group<F>& group_;
-  F::Element a_third_;
-};
+}
 
 // p += q for points with different x: the mixed addition of Cohen, Miyaji and Ono, 8M + 3S.
 template <class F>
@@ -86,7 +74,7 @@ template <class F>
                                  std::size_t count) {
   const F& f = group.f;
   const Scratch<typename F::Element> inverses(count);
-  invert_all(group, +inverses, z, count);
+  invert_all(group, +inverses, z, count, group.one);
   for (std::size_t i = 0; i < count; ++i) {
     typename F::Element square;
     f.sqr(square, inverses[i]);

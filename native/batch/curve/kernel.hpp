@@ -11,6 +11,7 @@ namespace pkbench::batch {
 // The kernels work on y^2 = x^3 + a x + b. A Montgomery curve y^2 = u^3 + A u^2 + u takes that form with x = u + A/3.
 struct CurveConstants {
   Number p, a, b;
+  Number a_third;
   Number n;           // An odd prime above 2^7: the number of points, or on a Montgomery curve the generator's order.
   Number gx, gy;      // The generator, as it travels.
   Word montgomery_a;  // A = 2 mod 4, or zero on a Weierstrass curve.
@@ -35,7 +36,7 @@ struct Scalars : Strided<const std::uint8_t> {
 };
 
 // Enough to spread the cost of an inversion thin, and few enough for a core's cache.
-constexpr std::size_t max_batch = 256;
+constexpr std::size_t max_batch = 512;
 
 // A table of multiples of one point. Its kernel must outlive it.
 struct FixedBase {

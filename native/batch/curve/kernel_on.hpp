@@ -55,7 +55,7 @@ class CurveKernelOn final : public CurveKernel {
     }
   }
 
-  FixedBase* tabulate(const std::uint8_t* base) const override { return new Table<F>(group_, doubler_, base); }
+  FixedBase* tabulate(const std::uint8_t* base) const override { return new Table<F>(group_, base); }
 
   void lift_vartime(PointsOut points, bool* found, std::size_t count) const override {
     constexpr std::size_t width = F::lanes;
@@ -86,8 +86,7 @@ class CurveKernelOn final : public CurveKernel {
 
  private:
   const Group<F> group_;
-  const Doubler<F> doubler_{group_};
-  const Windowed<F> windowed_{group_, doubler_};
+  const Windowed<F> windowed_{group_};
   const Ladder<F> ladder_{group_};
 };
 

@@ -45,7 +45,7 @@ class Ladder {
       f.select(z[bundle], is_base | infinite[bundle], group_.one, z[bundle]);
     }
 
-    invert_all(group_, +inverses, +z, bundles);
+    invert_all(group_, +inverses, +z, bundles, group_.one);
     for (std::size_t i = 0; i < bundles; ++i) {
       f.mul(points[i].x, points[i].x, inverses[i]);
       f.mul(points[i].y, points[i].y, inverses[i]);
@@ -65,7 +65,7 @@ class Ladder {
       f.select(u[bundle], infinite, group_.zero, product.u);
       f.select(z[bundle], infinite, group_.one, product.z);
     }
-    invert_all(group_, +inverses, +z, bundles);
+    invert_all(group_, +inverses, +z, bundles, group_.one);
     for (std::size_t i = 0; i < bundles; ++i) f.mul(u[i], u[i], inverses[i]);
   }
 

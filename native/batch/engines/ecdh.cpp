@@ -11,7 +11,7 @@ namespace {
 // What ECDH does on either form of curve, in batches.
 class BatchEcdh : public Engine {
  public:
-  BatchEcdh(const Curve& curve, const Form* lanes) : pairs_(curve, lanes) {}
+  BatchEcdh(const EngineSetup& setup, const Form* lanes) : pairs_(setup, lanes) {}
 
   EngineInfo info() const override { return {pairs_.batch.description(), "constant time", max_batch}; }
 
@@ -132,8 +132,8 @@ class X25519 final : public BatchEcdh {
 
 std::unique_ptr<Engine> make_ecdh(const EngineSetup& setup, const Form* lanes) {
   const Curve& curve = curve_named(setup.chosen.text("curve"));
-  if (curve.is_montgomery()) return std::make_unique<X25519>(curve, lanes);
-  return std::make_unique<WeierstrassEcdh>(curve, lanes);
+  if (curve.is_montgomery()) return std::make_unique<X25519>(setup, lanes);
+  return std::make_unique<WeierstrassEcdh>(setup, lanes);
 }
 
 }  // namespace pkbench::batch

@@ -18,9 +18,9 @@ void write_number(const Number& number, MutableBytes out) { write_words(out.data
 // FIPS 186-5, section 6.4, on curves whose order is whole bytes or longer than any hash.
 class BatchEcdsa final : public Engine {
  public:
-  BatchEcdsa(const Curve& curve, const Form* lanes, std::string hash)
-      : pairs_(curve, lanes),
-        scalars_(make_ecdsa_scalars(number_in(shortest_bytes(curve.n)))),
+  BatchEcdsa(const EngineSetup& setup, const Form* lanes, std::string hash)
+      : pairs_(setup, lanes),
+        scalars_(make_ecdsa_scalars(number_in(shortest_bytes(pairs_.batch.curve.n)))),
         hash_(std::move(hash)) {}
 
   EngineInfo info() const override {
@@ -139,8 +139,7 @@ class BatchEcdsa final : public Engine {
 
 std::unique_ptr<Engine> make_ecdsa(const EngineSetup& setup, const Form* lanes) {
   const Buffer& hash = setup.settings.at("hash");
-  return std::make_unique<BatchEcdsa>(curve_named(setup.chosen.text("curve")), lanes,
-                                      std::string(hash.begin(), hash.end()));
+  return std::make_unique<BatchEcdsa>(setup, lanes, std::string(hash.begin(), hash.end()));
 }
 
 }  // namespace pkbench::batch

@@ -9,7 +9,7 @@ namespace {
 class BatchElGamal final : public Engine {
  public:
   BatchElGamal(const EngineSetup& setup, const Form* lanes)
-      : batch_(curve_named(setup.chosen.text("curve")), lanes),
+      : batch_(setup, lanes),
         point_(batch_.curve.point_bytes()),
         generator_(batch_.tabulate(batch_.curve.generator())),
         characters_(setup.chosen.text("encoding") == "char" ? character_table(batch_.curve) : Buffer{}) {}

@@ -6,12 +6,12 @@
 
 namespace pkbench::batch {
 
-KeyPairs::KeyPairs(const Curve& curve, const Form* lanes)
-    : batch(curve, lanes),
-      generator(batch.tabulate(curve.generator())),
-      scalar_bytes(curve.scalar_bytes()),
-      point_bytes(curve.point_bytes()),
-      order_(shortest_bytes(curve.n)) {}
+KeyPairs::KeyPairs(const EngineSetup& setup, const Form* lanes)
+    : batch(setup, lanes),
+      generator(batch.tabulate(batch.curve.generator())),
+      scalar_bytes(batch.curve.scalar_bytes()),
+      point_bytes(batch.curve.point_bytes()),
+      order_(shortest_bytes(batch.curve.n)) {}
 
 // Without a branch on any one byte.
 bool KeyPairs::is_secret(Bytes scalar) const {

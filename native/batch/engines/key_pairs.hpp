@@ -8,7 +8,7 @@ namespace pkbench::batch {
 // Keys on a Weierstrass curve: a secret in [1, n), and its multiple of the generator as SEC 1's 04, x, y.
 class KeyPairs {
  public:
-  KeyPairs(const Curve& curve, const Form* lanes);
+  KeyPairs(const EngineSetup& setup, const Form* lanes);
 
   // These take at most max_batch items. The first throws BadRequest for a secret out of range.
   void complete(const Batch& pairs) const;

@@ -7,7 +7,7 @@ namespace {
 
 class BatchMultiply final : public Engine {
  public:
-  BatchMultiply(const EngineSetup& setup, const Form* lanes) : batch_(curve_named(setup.chosen.text("curve")), lanes) {
+  BatchMultiply(const EngineSetup& setup, const Form* lanes) : batch_(setup, lanes) {
     if (setup.settings.contains("fixed_base")) base_ = setup.settings.at("fixed_base");
     if (!base_.empty() && has_order_n(base_)) table_ = batch_.tabulate(base_);
   }

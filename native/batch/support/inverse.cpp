@@ -1,5 +1,6 @@
 // Constant-time inversion by division steps: Bernstein and Yang, "Fast constant-time gcd computation and modular
-// inversion" (2019). It is several times faster than Fermat's power, and every batch step waits for one.
+// inversion" (2019), with Wuille's start at delta = 1/2. It is several times faster than Fermat's power, and every
+// batch step waits for one.
 #include "batch/support/number.hpp"
 
 namespace pkbench::batch {
@@ -18,30 +19,33 @@ struct Transition {
   long u, v, q, r;
 };
 
-// Thirty steps, decided by the low bits of f and g. A row of the matrix fits the two halves of one word.
-Transition half_round(long& delta, Word f, Word g) {
-  Word top_row = 1, bottom_row = Word{1} << 32;
-  long minus_delta = -delta;
-  for (int step = 0; step < steps_per_round / 2; ++step) {
-    const Word positive = static_cast<Word>(minus_delta >> 63), odd = -(g & 1), swap = positive & odd;
-    g += ((f ^ positive) - positive) & odd;
-    bottom_row += ((top_row ^ positive) - positive) & odd;
-    f += g & swap;
-    top_row = (top_row + (bottom_row & swap)) << 1;
-    g >>= 1;
-    minus_delta = (minus_delta ^ static_cast<long>(swap)) + static_cast<long>(~swap);
+// Fifteen steps, decided by the low bits of f and g. Each shares a word with its row of the matrix, in fields of twenty
+// bits, so that one addition serves all three. zeta is -delta - 1/2.
+Transition quarter_round(long& zeta, Word low_f, Word low_g) {
+  constexpr int steps = steps_per_round / 4, field = 20;
+  constexpr long unit = 1 << steps;
+  long f = static_cast<long>(low_f % unit) + (unit << field), g = static_cast<long>(low_g % unit) + (unit << 2 * field);
+#pragma GCC unroll 15
+  for (int step = 0; step < steps; ++step) {
+    const long positive = zeta >> 63, odd = -(g & 1), swap = positive & odd;
+    const long term = ((f ^ positive) - positive) & odd;
+    f ^= (f ^ g) & swap;
+    g = (g + term) >> 1;
+    zeta = (zeta ^ swap) - 1;
   }
-  delta = -minus_delta;
-  const auto low = [](Word row) -> long { return static_cast<std::int32_t>(row); };
-  const auto high = [&](Word row) { return (static_cast<long>(row) - low(row)) >> 32; };
-  return {low(top_row), high(top_row), low(bottom_row), high(bottom_row)};
+  const auto from = [](long row, int bit) { return (row + (1L << (bit - 1))) >> bit; };
+  const auto middle = [&](long row) { return from(row, field) - from(row, 2 * field) * (1 << field); };
+  return {middle(f), from(f, 2 * field), middle(g), from(g, 2 * field)};
 }
 
-Transition full_round(long& delta, long f, long g) {
-  const Transition a = half_round(delta, f, g);
-  const auto apply = [&](Word of_f, Word of_g) { return (of_f * f + of_g * g) >> (steps_per_round / 2); };
-  const Transition b = half_round(delta, apply(a.u, a.v), apply(a.q, a.r));
-  return {b.u * a.u + b.v * a.q, b.u * a.v + b.v * a.r, b.q * a.u + b.r * a.q, b.q * a.v + b.r * a.r};
+Transition full_round(long& zeta, Word f, Word g) {
+  Transition a{1, 0, 0, 1};
+#pragma GCC unroll 4
+  for (int done = 0; done < steps_per_round; done += steps_per_round / 4) {
+    const Transition b = quarter_round(zeta, (a.u * f + a.v * g) >> done, (a.q * f + a.r * g) >> done);
+    a = {b.u * a.u + b.v * a.q, b.u * a.v + b.v * a.r, b.q * a.u + b.r * a.q, b.q * a.v + b.r * a.r};
+  }
+  return a;
 }
 
 // (x, y) = (u x + v y + j p, q x + r y + k p) / 2^60, which must be exact.
@@ -95,15 +99,15 @@ Number from_signed(const Signed& x, int limbs) {
 
 Number inverse(const Number& x, const Number& prime) {
   const int bits = bit_size(prime), limbs = bits / steps_per_round + 1;
-  const int steps = (49 * bits + 80) / 17;  // Enough for any x, by the paper's Theorem 11.2.
+  const int steps = 9437 * bits / 4096 + 1;  // Enough for any x, by Harrison's proof in HOL Light.
   const Signed p = to_signed(prime, limbs);
   const Word p_inverse = negated_inverse(prime.word[0]);
 
   // Throughout, d x = f and e x = g mod p. In the end f is 1 or -1.
   Signed f = p, g = to_signed(x, limbs), d{}, e{{1}};
-  long delta = 1;
+  long zeta = -1;
   for (int done = 0; done < steps; done += steps_per_round) {
-    const Transition t = full_round(delta, f.limb[0], g.limb[0]);
+    const Transition t = full_round(zeta, f.limb[0], g.limb[0]);
     advance(f, g, t, 0, 0, p, limbs);
     // The multiple of p that makes the division exact. It counts a negative d or e as d + p or e + p and is at most
     // that, which keeps both in (-2p, p).
