@@ -69,6 +69,12 @@ CLEAR = {
     "a name of our own": ("kernel,threads,time_s / a,1,4 / a,2,2 / b,1,5 / b,2,4", TWO_LINES),
     "a measurement's name": ("error,threads,time_s / 1e-6,1,4 / 1e-6,2,2 / 1e-3,1,5 / 1e-3,2,4", TWO_LINES),
     "a repeat's name": ("iteration,threads,time_s / 10,1,4 / 10,2,2 / 100,1,5 / 100,2,4", TWO_LINES),
+    "a count of repeats": ("n_iter,threads,time_s / 1,1,4 / 1,2,2 / 2,1,5 / 2,2,4", TWO_LINES),
+    "runs with names": ("run,threads,time_s / O2,1,4 / O2,2,2 / O3,1,5 / O3,2,4", TWO_LINES),
+    "runs with labels": ("run,threads,time_s / Run 1,1,4 / Run 2,1,4 / Run 1,2,2", [(1, 2, 1), (2, 1, 2)]),
+    "a unit in each row": ("threads,time,time_unit / 1,4,s / 2,2000,ms", TWO),
+    "three decimals everywhere": ("threads,time_s / 1.000,4.000 / 2.000,2.000", TWO),
+    "a remark at the end": ("threads,time_s / 1,4 / 2,2 / time,as the program prints it", TWO),
     "a time's name": ("sleep_ms,threads,time_s / 1,1,4 / 1,2,2 / 2,1,5 / 2,2,4", TWO_LINES),
     "a counter": ("threads,time_s,foo / 1,4,1200345 / 1,4,1230111 / 2,2,1250999", [(1, 2, 1), (2, 1, 2)]),
     "three decimals": ("threads,time_s,gflops / 1,4.0,1.234 / 2,2.0,2.468", TWO),
@@ -136,6 +142,13 @@ UNCLEAR = {
     "merged, falling": ("size,threads,seconds / 10,2,2 / ,1,4 / 20,2,4 / ,1,5", "size", "blanks", "above", TWO_LINES),
     "merged workers": ("threads,seconds / 1,4 / ,4 / 2,2", "threads", "blanks", "above", [(1, 2, 1), (2, 1, 2)]),
     "headings": ("N=1 / threads,time_s / 1,4 / 2,2 / N=2 / 1,5 / 2,4", "section", "axes", ["section"], TWO_LINES),
+    "a header that parts two studies": (
+        "threads,time_s / 1,4 / 2,2 / threads,time_s / 1,50 / 2,40",
+        "part of the file",
+        "axes",
+        ["part of the file"],
+        TWO_LINES,
+    ),
     "notes": ("note,threads,time_s / O2,1,4 / O2,2,2 / O3,1,5 / O3,2,4", "note", "axes", ["note"], TWO_LINES),
     "a checksum that tells inputs apart": (
         "threads,time_s,checksum / 1,4,17 / 2,2,17 / 1,50,93 / 2,40,93",
@@ -198,6 +211,12 @@ def test_weak_scaling_has_an_efficiency_and_keeps_its_sizes():
 def test_a_rate_is_never_taken_for_the_time(rate):
     with pytest.raises(UnclearError, match="no column is clearly the time"):
         read(f"threads,{rate}\n1,100\n2,190")
+
+
+def test_a_setting_with_three_decimals_is_no_thousand():
+    assert [row.omega for row in results(table("omega,threads,time_s / 1.500,1,4.000 / 1.500,2,2.000"))] == [
+        "1.500"
+    ] * 2
 
 
 def test_a_script_gets_whole_records():
@@ -316,10 +335,15 @@ def test_a_table_reads_the_same_however_it_was_saved(saved):
         ("threads,time_ms\n1,5\n1,0\n", "line 3.*not a time above 0"),
         ("threads,time_ms\n1,0\n", "line 2.*not a time"),
         ("threads,time_ms\n1,5\nmany,5\n", "line 3, column 'threads'"),
+        ("threads,time_s\n1,8\n\nthreads,time_ms\n1,8000\n", "line 4 starts another table"),
+        ("threads,n,time_s\n1,9,8\nn,threads,time_s\n9,2,4\n", "line 3 starts another table"),
+        ("p,time_s\n1,8\n2,4\ncores,speedup\n2,2\n", "line 4 starts another table"),
+        ("threads,time\n,s\n1,8\nthreads,time\n,ms\n2,4000\n", "line 5 starts another table"),
+        ("threads,time [h]\n1,8\n", "--unit h"),
         ("threads,time_ms\n", "no timings"),
         ("time_ms\n" + "1\n" * 1001, "limit is 1000"),
     ],
-    ids=range(11),
+    ids=range(16),
 )
 def test_an_ambiguous_or_broken_table_names_line_and_cause(saved, cause):
     with pytest.raises(BadInputError, match=cause):

@@ -74,6 +74,11 @@ class MappedTable:
     points: bool
     blanks: Blanks | None
 
+    @property
+    def _mark(self) -> DecimalMark | None:
+        """For settings. A program that prints 2.000 threads between commas means two."""
+        return self.decimal or ("point" if self.points else None)
+
     def cases(self, algorithms: Mapping[str, Algorithm]) -> dict[Source, list[TimedCase]]:
         shared = self._settings(self.settings)
         measured = {name: self._numbers(column) for name, column in self.measurements.items()}
@@ -129,14 +134,14 @@ class MappedTable:
             raise column.error(column.cells.index(text), "may mean a serial run", ways("blanks", "none"))
         bare, unit = split_unit(text)
         bare = bare if titles.THREADS.fullmatch(unit.lower()) or titles.PROCESSES.fullmatch(unit.lower()) else text
-        count = read_count(bare, self.decimal) or read_count(bare)
+        count = read_count(bare, self._mark) or read_count(bare)
         if count is None or not 1 <= count <= _COUNTS[name]:
             raise column.error(column.cells.index(text), f"is not a whole number from 1 to {_COUNTS[name]}")
         return count
 
     def _values(self, name: str, column: Column) -> dict[str, Value]:
         """A fraction stays as it is spelled, since version 1.10 is not version 1.1."""
-        counts = {text: read_count(text, self.decimal) for text in column.values}
+        counts = {text: read_count(text, self._mark) for text in column.values}
         fractions = any(count is None and has_value(text) and _is_fraction(text) for text, count in counts.items())
         meanings: dict[str, Value] = {"": ""}
         spellings: dict[str, str] = {}

@@ -9,7 +9,7 @@ from typing import Self
 from pkbench.experiments.mapping import DecimalMark, Unit
 from pkbench.specs.schema import shown
 from pkbench.transfer.options import Question, UnclearError, Way, ways
-from pkbench.transfer.titles import UNITS, plain_name
+from pkbench.transfer.titles import ROUND, UNITS, plain_name
 
 _NANOSECONDS: dict[Unit, float] = {"ns": 1.0, "us": 1e3, "ms": 1e6, "s": 1e9, "min": 60e9, "h": 3600e9}
 _SPACES = "[ '\u2019]"
@@ -23,6 +23,7 @@ _NUMBER = {
 _WITH_UNIT = re.compile(r"(.*[0-9.,])\s*([^\W\d_]+(?:/\w+)?|[%×])")
 # As GNU time prints it, 1:02:03 or 2:03.45, and as a shell does, 2m3.450s.
 _CLOCK = re.compile(r"(?:([0-9]{1,6})[:h] ?)?([0-9]{1,6})[:m] ?([0-9]{1,2}(?:[.,][0-9]+)?)(s?)")
+_BEFORE_REPEAT = re.compile(rf"^({ROUND.pattern}|r|test)?[ #_.-]*", re.IGNORECASE)
 _DIGIT = re.compile("[0-9]")
 _NOTHING = re.compile(r"[-\u2013\u2014?]*|n/?a|-?nan|-?inf(inity)?|null|none|#.*[!?]|#n/a", re.IGNORECASE)
 _LONGEST_NUMBER = 100
@@ -62,8 +63,8 @@ class Column:
 
     @cached_property
     def counts_up(self) -> bool:
-        """1, 2, 3 with few gaps, unlike the 100, 1000 of a setting."""
-        counts = {read_count(re.sub(r"^\D*", "", text)) for text in self.values}
+        """1, 2, 3 or run1, run2 with few gaps, unlike the 100, 1000 or the O2, O3 of a setting."""
+        counts = {read_count(_BEFORE_REPEAT.sub("", text)) for text in self.values}
         numbers = [count for count in counts if count is not None]
         return len(numbers) == len(self.values) and max(numbers) - min(numbers) < 1.5 * len(numbers)
 
@@ -175,7 +176,8 @@ def read_times(
             # 1:30 alone may also be hours and minutes.
             named = "s" if hours or suffix or not texts[row].isdigit() else ""
         if not (named := named or units[row] or ""):
-            raise column.error(row, "has no unit", ways("unit", "s", "ms", "us", "ns"))
+            hinted = [unit for unit in ("min", "h") if unit in column.name.split("_")]
+            raise column.error(row, "has no unit", ways("unit", *hinted, "s", "ms", "us", "ns"))
         if (unit := UNITS.get(named) or UNITS.get(plain_name(named))) is None:
             raise column.error(row, f"has the unit {shown(named)}, which is not one of {', '.join(_NANOSECONDS)}")
         scales[row] = _NANOSECONDS[unit]

@@ -23,6 +23,8 @@ type Row = tuple[int, list[str]]
 
 # The title of the column that holds the heading above each row, if headings part the table.
 _SECTION = "section"
+# The title of the column that counts how often the header has stood above each row, if it is repeated.
+PART = "part of the file"
 
 # With one column there is no separator, and a comma is part of a number. So the comma does not come first.
 _SEPARATORS = ";\t,| "
@@ -162,19 +164,21 @@ def _columns(rows: Iterator[Row], *, aligned: bool = False, open_ended: bool = F
     if not top:
         raise BadInputError("the file has no header and no rows")
     score, place, header = _header(top, aligned=aligned)
-    repeated, start = top[place][1], place + 1
+    repeated, start = [top[place][1]], place + 1
     if len(header) > limits.IMPORT_COLUMNS:
         raise TooLargeError(f"line {top[place][0]}: the table has more than {limits.IMPORT_COLUMNS} columns")
     if not score[-1]:
         header, repeated, start = [""] * len(header), [], place
     elif start < len(top) and any(map(_is_unit, units := top[start][1])) and not any(map(is_number, units)):
         header = list(itertools.starmap(_with_unit, itertools.zip_longest(header, units, fillvalue="")))
+        repeated.append(units)
         start += 1
 
-    body, lines, headings = [], [], []
-    heading = top[place - 1][1][0] if place else ""
-    for line, cells in itertools.chain(top[start:], rows):
-        if cells == repeated:
+    body, lines, headings, parts = [], [], [], []
+    heading, part = top[place - 1][1][0] if place else "", 1
+    for line, cells in _one_table(itertools.chain(top[start:], rows), header, repeated):
+        if cells in repeated:
+            part += cells == repeated[0]
             continue
         if cells[0].startswith("# ") or (aligned and cells[0].startswith("#")):
             cells = [" ".join(cells)]
@@ -190,14 +194,16 @@ def _columns(rows: Iterator[Row], *, aligned: bool = False, open_ended: bool = F
         body.append(cells)
         lines.append(line)
         headings.append(heading)
+        parts.append(str(part))
         if len(body) > limits.IMPORT_ROWS:
             raise TooLargeError(_TOO_MANY_ROWS)
     if not body:
         raise BadInputError(f"there are no timings below the header on line {top[place][0]}")
 
     listed = [(title, [row[at] if at < len(row) else "" for row in body]) for at, title in enumerate(header)]
+    listed += [(title, cells) for title, cells in ((_SECTION, headings), (PART, parts)) if len(set(cells)) > 1][:1]
     columns: dict[str, Column] = {}
-    for number, (title, cells) in enumerate(listed + [(_SECTION, headings)] * (len(set(headings)) > 1), start=1):
+    for number, (title, cells) in enumerate(listed, start=1):
         if title or any(cells):
             title = " ".join(title.split())[:100]
             aside = number > len(header) or (not title and any(header))
@@ -205,6 +211,21 @@ def _columns(rows: Iterator[Row], *, aligned: bool = False, open_ended: bool = F
                 title = f"{title} column {number}".strip()
             columns[title] = Column(title, cells, lines, _above(cells, lines), aside)
     return list(columns.values())
+
+
+def _one_table(rows: Iterable[Row], header: list[str], repeated: list[list[str]]) -> Iterator[Row]:
+    """Refuses numbers below a second, different header: under the first one's titles they would be misread."""
+    known, other = set(filter(None, map(titles.plain_name, header))), None
+    for line, cells in rows:
+        if any(cell[:1].isdigit() or is_number(cell) for cell in cells):
+            if other:
+                raise BadInputError(f"line {other} starts another table; give each a file or a sheet of its own")
+        elif cells in repeated:
+            other = None
+        elif (len(cells) > 1 or len(header) == 1) and cells[0].split(" ")[0] != "#":
+            names = set(map(titles.plain_name, cells))
+            other = line if names & known or any(map(titles.is_usual, names)) else other
+        yield line, cells
 
 
 def _above(cells: list[str], lines: list[int]) -> dict[int, str]:

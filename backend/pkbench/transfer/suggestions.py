@@ -16,6 +16,7 @@ from pkbench.transfer import titles
 from pkbench.transfer.cells import Column, has_value, read_count
 from pkbench.transfer.options import Question, Way, ways
 from pkbench.transfer.roles import WORKER_ROLES, Roles, recurrence
+from pkbench.transfer.sheets import PART
 
 _ACROSS = {Role.ROUND: titles.ROUND, Role.THREADS: titles.THREADS, Role.PROCESSES: titles.PROCESSES}
 _MOST_WAYS = 6
@@ -88,7 +89,11 @@ def _by_title(roles: Roles, column: Column) -> Role | None:
     name = column.name
     if not column.values or titles.DATE.match(name) or (titles.COMPUTED.match(name) and column.numeric):
         return Role.IGNORED
-    if name in ("unit", "units") and all(titles.plain_name(text) in titles.UNITS for text in column.values):
+    if column.title == PART:
+        return Role.IGNORED
+    if name in ("unit", "units", "time_unit") and all(
+        titles.plain_name(text) in titles.UNITS for text in column.values
+    ):
         return Role.UNIT
     if name == "error" and "" in column.cells and not column.numeric:
         return Role.ERROR

@@ -216,7 +216,9 @@ class TableReading:
     def _describe(self) -> None:
         roles = self.roles
         words = {
-            Role.TIME: f"The time of each {roles.across} is read from" if roles.across else "The time is read from",
+            Role.TIME: f"Times that differ in {roles.across} are read from"
+            if roles.across
+            else "The time is read from",
             Role.THREADS: "Threads are counted by",
             Role.PROCESSES: "Processes are counted by",
             Role.ROUND: "Repeats are numbered by",

@@ -45,8 +45,10 @@ WORKERS = _count_of("(total_)?(workers?|cores|cpus|processors)")
 MAYBE_WORKERS = _count_of(
     r"p|t|nt|ppn|mpi|omp|nodes?|(tasks|ranks)(_per_node)?|jobs|gpus?|goroutines|parallelism|concurrency"
 )
-ROUND = _count_of(
-    "(round|run|rep|repeat|repetition|replicate|trial|attempt|iter|iteration|sample|epoch)(_?(id|no|nr|idx|index))?"
+# Not `n_iter` or `epoch_count`, which say how much work a run does.
+ROUND = re.compile(
+    r"((no|nr|num)_?(?=r|t))?(round|run|rep|repeat|repetition|replicate|trial|attempt|iter|iteration|sample|epoch)"
+    r"(_?(id|no|nr|num|number|idx|index))?"
 )
 SIZE = _any_word(
     r"\w*size length n n[xyz] dims? dimension rows cols width height elements points particles bodies"
@@ -119,6 +121,12 @@ def is_whole_time(title: str) -> bool:
     name = plain_name(title)
     may_be_rate = time_rank(name) == QUALIFIED and not _A_TIME.match(name) and split_time_unit(name)[1] == "s"
     return not (_PARTIAL_TIME.match(name) or (may_be_rate and not re.search(r"[(\[]\w+[)\]]", title)))
+
+
+def is_usual(name: str) -> bool:
+    """Whether it is one of the plain titles of a scaling table, and so unlikely to be a value in one."""
+    rank = time_rank(name)
+    return (rank is not None and rank < QUALIFIED) or any(one.fullmatch(name) for one in (THREADS, PROCESSES, COMPUTED))
 
 
 def is_measured(name: str) -> bool:
