@@ -122,6 +122,7 @@ UNCLEAR = {
     "unit": ("n_threads,time_taken / 1,8 / 2,4", "time_taken", "unit", "s", TWO),
     "time": ("threads,dauer (s),foo_ms / 1,8,1 / 2,4,3", "dauer", "time", ["dauer (s)"], TWO),
     "cpu time": ("threads,cpu_time_s / 1,8 / 2,4", "cpu_time_s", "time", ["cpu_time_s"], TWO),
+    "a factor in the unit": ("threads,time (10^-3 s) / 1,8 / 2,4", "has no unit", "unit", "ms", TWO),
     "the same title twice": ("threads,time_s,time_s / 1,8,1 / 2,4,3", "column 3", "time", ["time_s"], TWO),
     "a fraction that partly recurs": (
         "threads,tol,time_s / 1,0.1,4 / 2,0.1,2 / 4,0.001,50",
@@ -142,6 +143,13 @@ UNCLEAR = {
     "merged, falling": ("size,threads,seconds / 10,2,2 / ,1,4 / 20,2,4 / ,1,5", "size", "blanks", "above", TWO_LINES),
     "merged workers": ("threads,seconds / 1,4 / ,4 / 2,2", "threads", "blanks", "above", [(1, 2, 1), (2, 1, 2)]),
     "headings": ("N=1 / threads,time_s / 1,4 / 2,2 / N=2 / 1,5 / 2,4", "section", "axes", ["section"], TWO_LINES),
+    "comments as headings": (
+        "threads,time_s / # N=1 / 1,4 / 2,2 / # N=2 / 1,5 / 2,4",
+        "section",
+        "axes",
+        ["section"],
+        TWO_LINES,
+    ),
     "a header that parts two studies": (
         "threads,time_s / 1,4 / 2,2 / threads,time_s / 1,50 / 2,40",
         "part of the file",
@@ -207,7 +215,7 @@ def test_weak_scaling_has_an_efficiency_and_keeps_its_sizes():
         read(table("threads,n,time_s / 1,10,1 / 2,14,1 / 4,20,1 / 1,20,2 / 2,28,2 / 4,40,2"), scaling="weak")
 
 
-@pytest.mark.parametrize("rate", ["ops/s", "items_sec", "MB/s", "requests per second"])
+@pytest.mark.parametrize("rate", ["ops/s", "items_sec", "MB/s", "requests per second", "1/time (s)", "log_time_s"])
 def test_a_rate_is_never_taken_for_the_time(rate):
     with pytest.raises(UnclearError, match="no column is clearly the time"):
         read(f"threads,{rate}\n1,100\n2,190")
@@ -302,6 +310,8 @@ def test_any_table_is_read_or_refused_with_a_reason(header, rows, options):
         codecs.BOM_UTF8 + CLEAN.replace("\n", "\r\n").encode(),
         CLEAN.replace("\n", "\r"),
         CLEAN.upper(),
+        CLEAN.replace("\n", "\n# on the laptop\n", 1),
+        CLEAN.replace("time_ms", "time\n,,[MS]"),
         "program,size,threads,time_ms\nHeat,1024,1,1200.5\nHEAT,1024,1,1300\nheat,1024,2,650.25\n",
         "Time of my runs, May\n\n" + CLEAN.replace("\n", "\n,,\n\n"),
         '"Size", "Threads", "Time (ms)"\n"1,024","1","1,200.5"\n"1,024","1","1,300"\n"1,024","2.0","650.25"',

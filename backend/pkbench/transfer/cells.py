@@ -9,7 +9,7 @@ from typing import Self
 from pkbench.experiments.mapping import DecimalMark, Unit
 from pkbench.specs.schema import shown
 from pkbench.transfer.options import Question, UnclearError, Way, ways
-from pkbench.transfer.titles import ROUND, UNITS, plain_name
+from pkbench.transfer.titles import ROUND, plain_name, unit_named
 
 _NANOSECONDS: dict[Unit, float] = {"ns": 1.0, "us": 1e3, "ms": 1e6, "s": 1e9, "min": 60e9, "h": 3600e9}
 _SPACES = "[ '\u2019]"
@@ -178,7 +178,7 @@ def read_times(
         if not (named := named or units[row] or ""):
             hinted = [unit for unit in ("min", "h") if unit in column.name.split("_")]
             raise column.error(row, "has no unit", ways("unit", *hinted, "s", "ms", "us", "ns"))
-        if (unit := UNITS.get(named) or UNITS.get(plain_name(named))) is None:
+        if (unit := unit_named(named)) is None:
             raise column.error(row, f"has the unit {shown(named)}, which is not one of {', '.join(_NANOSECONDS)}")
         scales[row] = _NANOSECONDS[unit]
     numbers, mark = read_numbers(column, texts, decimal, points=points or bool(minutes))

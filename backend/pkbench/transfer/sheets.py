@@ -136,12 +136,13 @@ def _clean(cell: str) -> str:
 def _header(rows: list[Row], *, aligned: bool) -> tuple[tuple[int, ...], int, list[str]]:
     """The row that is most like a header, with its score and place. `aligned` cells are parted by spaces."""
     found = []
-    for place, ((_, cells), (_, below)) in enumerate(itertools.pairwise([*rows, (0, [])])):
+    for place, (_, cells) in enumerate(rows):
+        below = next((row for _, row in rows[place + 1 :] if not _is_heading(row, len(cells))), [])
         if aligned:
             cells = re.split(r" (?![(\[])", " ".join(cells).lstrip("#% "))
         words = [cell for cell in cells[: limits.IMPORT_COLUMNS] if not is_number(cell)]
         names = list(filter(None, map(titles.plain_name, words)))
-        has_data = any(is_number(cell) or _is_unit(cell) for cell in below[: limits.IMPORT_COLUMNS])
+        has_data = any(is_number(cell) or titles.unit_named(cell) for cell in below[: limits.IMPORT_COLUMNS])
         has_data &= not aligned or (len(cells) == len(below) and not re.search("[,;|]", "".join(cells)))
         times = len(words) == len(cells) and any(titles.time_rank(name) is not None for name in names)
         workers = any(titles.THREADS.fullmatch(name) or titles.PROCESSES.fullmatch(name) for name in names)
@@ -149,8 +150,9 @@ def _header(rows: list[Row], *, aligned: bool) -> tuple[tuple[int, ...], int, li
     return max(found, key=lambda one: one[0], default=((), 0, []))
 
 
-def _is_unit(cell: str) -> bool:
-    return cell.strip("()[]").replace("µ", "u") in titles.UNITS
+def _is_heading(cells: list[str], width: int) -> bool:
+    """Whether the row is a lone text or a comment, in a table of this many columns."""
+    return len(cells) == 1 and (width > 1 or cells[0].startswith("#")) and not is_number(cells[0])
 
 
 def _with_unit(title: str, unit: str) -> str:
@@ -169,7 +171,7 @@ def _columns(rows: Iterator[Row], *, aligned: bool = False, open_ended: bool = F
         raise TooLargeError(f"line {top[place][0]}: the table has more than {limits.IMPORT_COLUMNS} columns")
     if not score[-1]:
         header, repeated, start = [""] * len(header), [], place
-    elif start < len(top) and any(map(_is_unit, units := top[start][1])) and not any(map(is_number, units)):
+    elif start < len(top) and any(map(titles.unit_named, units := top[start][1])) and not any(map(is_number, units)):
         header = list(itertools.starmap(_with_unit, itertools.zip_longest(header, units, fillvalue="")))
         repeated.append(units)
         start += 1
@@ -187,7 +189,7 @@ def _columns(rows: Iterator[Row], *, aligned: bool = False, open_ended: bool = F
         if len(cells) > len(header):
             hint = "does a column lack its title, or a number with a decimal comma its quotes?"
             raise BadInputError(f"line {line} has {len(cells)} cells, but the header has {len(header)}; {hint}")
-        if len(cells) == 1 and (len(header) > 1 or cells[0].startswith("#")) and not is_number(cells[0]):
+        if _is_heading(cells, len(header)):
             heading = cells[0]
             if heading.startswith("#"):
                 continue

@@ -87,13 +87,10 @@ def suggest_others(roles: Roles) -> None:
 
 def _by_title(roles: Roles, column: Column) -> Role | None:
     name = column.name
-    if not column.values or titles.DATE.match(name) or (titles.COMPUTED.match(name) and column.numeric):
+    computed = titles.COMPUTED.match(name) and column.numeric
+    if not column.values or computed or titles.DATE.match(name) or column.title == PART:
         return Role.IGNORED
-    if column.title == PART:
-        return Role.IGNORED
-    if name in ("unit", "units", "time_unit") and all(
-        titles.plain_name(text) in titles.UNITS for text in column.values
-    ):
+    if name in ("unit", "units", "time_unit") and all(map(titles.unit_named, column.values)):
         return Role.UNIT
     if name == "error" and "" in column.cells and not column.numeric:
         return Role.ERROR

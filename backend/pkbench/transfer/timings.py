@@ -163,7 +163,7 @@ class TableReading:
         means = [
             one for one in self.roles.columns if titles.SUMMARY.match(one.name) and self.roles.across == Role.ROUND
         ]
-        own, *others = (titles.split_time_unit(one.name)[1] for one in (column, *means))
+        own, *others = (titles.time_unit(one.title) for one in (column, *means))
         return own or self.options.unit or next(filter(None, others), None)
 
     def _across(self, settings: Mapping[str, Column]) -> Iterator[dict[str, Column]]:

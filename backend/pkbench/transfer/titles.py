@@ -38,6 +38,10 @@ QUALIFIED = 2 * len(_TIMES) + 4
 _A_TIME = _any_word(r"[a-z]*time elapsed duration latency wall tiempo tempo temps zeit czas время 时间")
 # Such a time is never taken for the time of the run unasked.
 _PARTIAL_TIME = _any_word(r"cpu user sys comm\w* io init setup std\w* dev err\w* min max timeout limit per")
+# Nor is a quantity that was worked out from a time.
+_OF_A_TIME = re.compile(r"(?i)^1 ?/|(?<![a-z])(log|ln|inverse|saved|relative|normali[sz]ed)(?![a-z])")
+# As in `time (10^-3 s)` or `time x100 (ms)`.
+_FACTOR = re.compile(r"(?i)10(\^|\*\*|[⁻³⁶⁹])|\b1e[+-]?\d|(?<!\w)[x×*] ?10|[(\[](10+|0[.,]0*1) ?[^\W\d]+[)\]]")
 SUMMARY = _any_word("median mean avg average")
 THREADS = _count_of("threads?")
 PROCESSES = _count_of("process(es)?|procs?|ranks?|np|ntasks")
@@ -105,6 +109,16 @@ def split_time_unit(name: str) -> tuple[str, Unit | None]:
     return (stem.removesuffix("_in"), UNITS[last]) if last in UNITS and last not in ("min", "h") else (name, None)
 
 
+def time_unit(title: str) -> Unit | None:
+    """None if the title scales its unit by a factor."""
+    return None if _FACTOR.search(title) else split_time_unit(plain_name(title))[1]
+
+
+def unit_named(text: str) -> Unit | None:
+    """That of a cell such as `(µs)` or `Seconds`."""
+    return UNITS.get(text) or UNITS.get(plain_name(text))
+
+
 def time_rank(name: str) -> int | None:
     """How good a name for the time of a run this is, the best being 0. None if it does not name a time."""
     stem, unit = split_time_unit(name)
@@ -120,7 +134,8 @@ def is_whole_time(title: str) -> bool:
     """Unlike that of a part of the run, and unlike `ops/s` or `items_sec`, which only end like a time."""
     name = plain_name(title)
     may_be_rate = time_rank(name) == QUALIFIED and not _A_TIME.match(name) and split_time_unit(name)[1] == "s"
-    return not (_PARTIAL_TIME.match(name) or (may_be_rate and not re.search(r"[(\[]\w+[)\]]", title)))
+    in_brackets = re.search(r"[(\[]\w+[)\]]", title)
+    return not (_PARTIAL_TIME.match(name) or _OF_A_TIME.search(title) or (may_be_rate and not in_brackets))
 
 
 def is_usual(name: str) -> bool:
