@@ -1,6 +1,5 @@
 """The timings of a table, by case, once each of its columns has a role."""
 
-import json
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -11,6 +10,7 @@ from pkbench import limits
 from pkbench.catalogue.schema import Algorithm, Value
 from pkbench.errors import TooLargeError
 from pkbench.experiments.mapping import Blanks, DecimalMark
+from pkbench.specs.parameters import fingerprint
 from pkbench.transfer import titles
 from pkbench.transfer.cells import (
     Column,
@@ -24,6 +24,7 @@ from pkbench.transfer.cells import (
     split_unit,
 )
 from pkbench.transfer.options import ways
+from pkbench.transfer.roles import WORKER_ROLES
 
 _COUNTS = {"key_bits": 2**31 - 1, "message_length": 2**31 - 1, "processes": 2**24, "threads": 2**24}
 _WORDS = (*titles.SOURCES, "algorithm", "implementation", "curve", "phase")
@@ -106,7 +107,7 @@ class MappedTable:
         cases = found[tuple(str(values.pop(name, "")) for name in titles.SOURCES)]
         digest = (self.digests and self.digests.cells[row][: limits.NAME_CHARACTERS]) or None
         axes = _as_the_catalogue_spells(values, algorithms)
-        case = cases.setdefault(json.dumps(axes, sort_keys=True), TimedCase(axes, digest))
+        case = cases.setdefault(fingerprint(axes), TimedCase(axes, digest))
         if len(cases) > limits.CASES:
             raise TooLargeError(f"the table has more than {limits.CASES} cases; is a measurement taken for a setting?")
         return case
@@ -119,13 +120,13 @@ class MappedTable:
             else:
                 meanings = self._values(name, column)
             settings[name] = [meanings[text] for text in column.cells]
-            if name in ("processes", "threads") and any(map(titles.SERIAL.fullmatch, column.values)):
+            if name in WORKER_ROLES and any(map(titles.SERIAL.fullmatch, column.values)):
                 # The serial program has one worker, but is another case than the parallel one with one worker.
                 settings[f"{name}_code"] = ["serial" if titles.SERIAL.fullmatch(text) else "" for text in column.cells]
         return settings
 
     def _count(self, name: str, column: Column, text: str) -> Value:
-        if name not in ("processes", "threads"):
+        if name not in WORKER_ROLES:
             if not text:
                 return text
         elif titles.SERIAL.fullmatch(text) or (is_nothing(text) and self.blanks == "none"):

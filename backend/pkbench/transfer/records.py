@@ -15,15 +15,15 @@ from pkbench.errors import TooLargeError
 from pkbench.experiments.mapping import TableMapping
 from pkbench.experiments.models import Status
 from pkbench.specs.identity import Identity, identify
-from pkbench.specs.parameters import Parameters
+from pkbench.specs.parameters import Parameters, fingerprint
 from pkbench.transfer import titles
 from pkbench.transfer.cases import Axes, Source, TimedCase
 from pkbench.transfer.cells import read_number
 from pkbench.transfer.format import CaseRecord, ExperimentRecord, Part, SampleRecord
+from pkbench.transfer.roles import WORKER_ROLES
 
 # An import's id comes from its timings, so that importing them again adds nothing.
 _ID_NAMESPACE = UUID("5f0c1f0e-6a55-4b4e-9a2b-706b62656e63")
-_WORKERS = ("processes", "threads")
 
 
 @dataclass
@@ -49,10 +49,10 @@ class TimedExperiment:
     @cached_property
     def baselines(self) -> list[int | None]:
         """For each case: its serial run, or else the one that the table calls serial, or else the fewest workers."""
-        numbers = {_spelled(case.axes): number for number, case in enumerate(self.cases, start=1)}
+        numbers = {fingerprint(case.axes): number for number, case in enumerate(self.cases, start=1)}
         lines: dict[str, list[int]] = defaultdict(list)
         for number, identity in enumerate(self.identities, start=1):
-            lines[_spelled(identity.baseline)].append(number)
+            lines[fingerprint(identity.baseline)].append(number)
         called_serial = {number: rest for number, case in enumerate(self.cases, 1) if (rest := _serial_of(case))}
         baselines: dict[int, int | None] = {}
         for serial, members in lines.items():
@@ -115,16 +115,12 @@ class TimedExperiment:
         )
 
 
-def _spelled(axes: Axes) -> str:
-    return json.dumps(axes, sort_keys=True)
-
-
 def _serial_of(case: TimedCase) -> Axes | None:
     """If a setting calls this case serial, the other settings: those of the cases that it is the serial run of."""
     saying = {name for name, value in case.axes.items() if isinstance(value, str) and titles.SERIAL.fullmatch(value)}
     # Such a case often has 0 or a dash for a setting that only the parallel code has.
     rest = {name: value for name, value in case.axes.items() if str(value).lower() not in ("0", "-", "none", "n/a")}
-    rest = {name: value for name, value in rest.items() if name not in (*saying, *_WORKERS)}
+    rest = {name: value for name, value in rest.items() if name not in (*saying, *WORKER_ROLES)}
     return (rest or {"processes": 1}) if saying and case.workers == 1 else None
 
 
@@ -138,5 +134,5 @@ def _samples(case: TimedCase) -> Iterator[SampleRecord]:
 
 def _place(axes: Axes) -> list[tuple[str, float, str]]:
     """Rows may come shuffled. In this order the workers vary fastest, as in a measured experiment."""
-    texts = ((name, str(axes[name])) for name in sorted(axes, key=lambda name: name in _WORKERS))
+    texts = ((name, str(axes[name])) for name in sorted(axes, key=lambda name: name in WORKER_ROLES))
     return [(name, math.inf if (n := read_number(text, "point")) is None else n, text) for name, text in texts]

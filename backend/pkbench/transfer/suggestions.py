@@ -14,9 +14,9 @@ from pkbench.experiments.mapping import ColumnRole as Role
 from pkbench.specs.schema import shown
 from pkbench.transfer import titles
 from pkbench.transfer.cells import Column, has_value, read_count
+from pkbench.transfer.layout import PART
 from pkbench.transfer.options import Question, Way, ways
 from pkbench.transfer.roles import WORKER_ROLES, Roles, recurrence
-from pkbench.transfer.sheets import PART
 
 _ACROSS = {Role.ROUND: titles.ROUND, Role.THREADS: titles.THREADS, Role.PROCESSES: titles.PROCESSES}
 _MOST_WAYS = 6
@@ -46,15 +46,21 @@ def _find_times(roles: Roles, free: list[Column]) -> None:
     for pattern in _ACROSS.values():
         across = [column for column in free if pattern.fullmatch(titles.numbered(column.name)[0])]
         if len(across) > 1 and all(one in across or titles.SUMMARY.match(one.name) for one in best):
-            return roles.give(Role.TIME, *across)
+            roles.give(Role.TIME, *across)
+            return
     if len(best) == 1 and titles.is_whole_time(best[0].title):
-        return roles.give(Role.TIME, *best)
+        roles.give(Role.TIME, *best)
+    else:
+        roles.questions.append(_which_time(best, free))
+
+
+def _which_time(best: list[Column], free: list[Column]) -> Question:
     series = [column.title for column in best or free if best or titles.numbered(column.name)[1]]
     others = [one for one in free if not any(p.fullmatch(one.name) for p in (*_ACROSS.values(), titles.COMPUTED))]
     likely = (series or [column.title for column in reversed(others) if column.numeric])[:_MOST_WAYS]
     offered = [Way(parameter="time", values=series)] * (len(series) > 1) + ways("time", *likely or ["COLUMN"])
     named = f"; it could be {', '.join(map(shown, likely))}" * bool(likely)
-    return roles.questions.append(Question(problem=f"no column is clearly the time of a run{named}", ways=offered))
+    return Question(problem=f"no column is clearly the time of a run{named}", ways=offered)
 
 
 def suggest_others(roles: Roles) -> None:
@@ -73,7 +79,10 @@ def suggest_others(roles: Roles) -> None:
         _settle_count(roles, column, follows=len({*workers}) > 1 and not _pooled(column, cases))
     asked = len(roles.questions)
     for column in roles.having(None):
-        _by_values(roles, column, workers, _pooled(column, cases))
+        if role := _by_values(roles, column, workers, _pooled(column, cases)):
+            roles.give(role, column)
+        else:
+            roles.ask(column, _MAY_BE_A_SETTING, Role.SETTING, Role.IGNORED if _is_remark(column) else Role.MEASUREMENT)
     for column, role in by_title.items():
         if role in (Role.MEASUREMENT, Role.IGNORED) and _acts_as_a_setting(roles, column, workers):
             roles.ask(column, _MAY_BE_A_SETTING, Role.SETTING, role)
@@ -158,24 +167,23 @@ def _is_setting(column: Column, workers: list[int]) -> bool:
     return clear and not titles.is_measured(column.name)
 
 
-def _by_values(roles: Roles, column: Column, workers: list[int], pooled: list[list[float]]) -> None:
+def _by_values(roles: Roles, column: Column, workers: list[int], pooled: list[list[float]]) -> Role | None:
+    """None if it may be a setting. `pooled` has the values that would share a case if it were none."""
     recurs, measured = recurrence(column.cells, workers), titles.is_measured(column.name)
-    precise = not column.whole and any(map(_PRECISE.search, column.values))
-    wide, alone = _is_wide(pooled), len({*workers}) == 1
     if _is_remark(column):
         unclear = bool(pooled) and (column.aside or recurs == 1) and not (column.whole and column.counts_up)
-    elif (recurs == 1 and pooled) or ((wide or not pooled) and _may_be_a_size(roles, column, workers)):
-        return roles.give(Role.SETTING, column)
-    elif recurs >= 0.5:
+        return None if unclear else Role.IGNORED
+    precise = not column.whole and any(map(_PRECISE.search, column.values))
+    wide, alone = _is_wide(pooled), len({*workers}) == 1
+    if (recurs == 1 and pooled) or ((wide or not pooled) and _may_be_a_size(roles, column, workers)):
+        return Role.SETTING
+    if recurs >= 0.5:
         unclear = bool(pooled) or not (measured or precise)
     else:
         times_differ = _times_differ(roles, roles.cases())
         signs = [not measured, alone, (alone and column.whole) or (wide and (alone or column.whole or times_differ))]
         unclear = bool(pooled) and not precise and sum(signs) > 1
-    otherwise = Role.IGNORED if _is_remark(column) else Role.MEASUREMENT
-    if unclear:
-        return roles.ask(column, _MAY_BE_A_SETTING, Role.SETTING, otherwise)
-    return roles.give(otherwise, column)
+    return None if unclear else Role.MEASUREMENT
 
 
 def _acts_as_a_setting(roles: Roles, column: Column, workers: list[int]) -> bool:

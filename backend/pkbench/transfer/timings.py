@@ -1,6 +1,5 @@
 """Experiments from a table of timings, with the mapping that it was read by and notes on all that was left out."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import PureWindowsPath
@@ -11,20 +10,16 @@ from pkbench.errors import BadInputError, TooLargeError
 from pkbench.experiments.mapping import ColumnRole as Role
 from pkbench.experiments.mapping import DecimalMark, MappedColumn, TableMapping, TableMetric, Unit
 from pkbench.results.schemas import RESERVED_COLUMNS
-from pkbench.results.sentences import listed
 from pkbench.specs.schema import shown
-from pkbench.transfer import blanks, suggestions, titles, weak
+from pkbench.transfer import blanks, notes, suggestions, titles, weak
 from pkbench.transfer.cases import MappedTable, Source, TimedCase, Times
-from pkbench.transfer.cells import Column, has_value, is_number, read_count, read_times
+from pkbench.transfer.cells import Column, has_value, read_count, read_times
 from pkbench.transfer.format import OUR_COLUMNS, ExperimentRecord, Part, whole
 from pkbench.transfer.options import ImportOptions, Question, UnclearError
 from pkbench.transfer.records import TimedExperiment
 from pkbench.transfer.roles import WORKER_ROLES, Roles
 from pkbench.transfer.sheets import Sheet, read_csv
-
-_TOTAL = re.compile(r"(grand )?totals?|sum|average|avg|mean|median")
-_SPREAD = re.compile(r"min(imum)?|max(imum)?|st(andar)?d\.? ?(dev(iation)?)?|stdev|variance")
-_LISTED_LINES = 10
+from pkbench.transfer.summary_rows import summary_rows
 
 
 class TableReading:
@@ -43,9 +38,9 @@ class TableReading:
             self._read({algorithm.name: algorithm for algorithm in algorithms})
         except UnclearError as unclear:
             self.roles.questions += unclear.questions
+        except TooLargeError:
+            raise
         except BadInputError as error:
-            if isinstance(error, TooLargeError):
-                raise
             self.roles.questions.append(Question(problem=str(error)))
 
     @property
@@ -62,7 +57,7 @@ class TableReading:
             # The other roles are still worth showing, but their questions may go once the time is known.
             suggestions.suggest_others(roles)
             del roles.questions[1:]
-            return None
+            return
         sheet = self._without_untimed_rows()
         roles.columns = blanks.as_if_merged(roles, sheet.columns)
         roles.give_our_own()
@@ -71,34 +66,32 @@ class TableReading:
         self._name_columns()
         table = self._mapped_table()
         if self.questions:
-            return None
+            return
         sources = table.cases(algorithms)
         self._scale_weakly(sources)
-        remarks = list(self.notes)
-        self._describe()
+        remarks, mapping = self.notes, self.mapping
         options = [name for name in table.settings if name not in (*titles.SETTINGS, *COMMON_AXES)]
         for source, cases in sources.items():
             # A size that weak scaling took out is no option any more.
             used = [name for name in options if name not in self._outgrown or any(name in one.axes for one in cases)]
             name = self._experiment_name(source, table)
-            self.experiments.append(TimedExperiment(name, source, cases, used, self.mapping, algorithms, remarks))
-        return self._describe_baselines()
+            self.experiments.append(TimedExperiment(name, source, cases, used, mapping, algorithms, remarks))
+        described = notes.on_mapping(mapping, self.options.unit, self.sheet.names)
+        self.notes = [*described, *remarks, *notes.on_baselines(self.experiments)]
 
     def _without_untimed_rows(self) -> Sheet:
         sheet, times = self.sheet, self.roles.having(Role.TIME)
-        summing = _summing_rows([column for column in sheet.columns if column not in times], self.roles)
+        summing = summary_rows(self.roles)
         rows = [row for row in range(len(sheet.lines)) if row not in summing]
-        self._note_lines(summing, "Rows that sum up others, or whose repeat has no number, are left out")
         lacking = [row for row in rows if not all(has_value(column.cells[row]) for column in times)]
-        self._note_lines(lacking, "Runs without a time are left out")
+        for what, left_out in (
+            ("Rows that sum up others, or whose repeat has no number, are left out", summing),
+            ("Runs without a time are left out", lacking),
+        ):
+            self.notes += notes.on_lines(what, (sheet.lines[row] for row in left_out))
         if not (rows := [row for row in rows if any(has_value(column.cells[row]) for column in times)]):
             raise BadInputError(f"there are no timings in the column {shown(times[0].title)}")
         return sheet.in_rows(rows)
-
-    def _note_lines(self, rows: Iterable[int], what: str) -> None:
-        if lines := [str(self.sheet.lines[row]) for row in sorted(rows)]:
-            more = f" and {len(lines) - _LISTED_LINES} more" * (len(lines) > _LISTED_LINES)
-            self.notes.append(f"{what}: {', '.join(f'line {line}' for line in lines[:_LISTED_LINES])}{more}.")
 
     def _name_columns(self) -> None:
         roles = self.roles
@@ -191,8 +184,9 @@ class TableReading:
         for row in zeros:
             if cases[row] in timed or self.roles.across == Role.ROUND:
                 raise column.error(row, "is not a time above 0; was the clock too coarse?")
-        rows = {line: row for row, line in enumerate(self.sheet.lines)}
-        self._note_lines((rows[column.lines[row]] for row in zeros), f"Runs whose {column.title} is 0 are left out")
+        self.notes += notes.on_lines(
+            f"Runs whose {column.title} is 0 are left out", (column.lines[row] for row in zeros)
+        )
         return {row: time for row, time in times.items() if time}
 
     def _scale_weakly(self, sources: Mapping[Source, list[TimedCase]]) -> None:
@@ -212,46 +206,6 @@ class TableReading:
         if any(case.axes.get(SCALING) == "weak" for cases in sources.values() for case in cases):
             growing = f" What grows with them: {', '.join(sorted(self._outgrown))}." * bool(self._outgrown)
             self.notes.append(f"Weak scaling: the work is taken to grow in proportion to the workers.{growing}")
-
-    def _describe(self) -> None:
-        roles = self.roles
-        words = {
-            Role.TIME: f"Times that differ in {roles.across} are read from"
-            if roles.across
-            else "The time is read from",
-            Role.THREADS: "Threads are counted by",
-            Role.PROCESSES: "Processes are counted by",
-            Role.ROUND: "Repeats are numbered by",
-            Role.SETTING: "These settings tell cases apart:",
-            Role.MEASUREMENT: "These measurements become metrics:",
-            Role.UNIT: "The time's unit is read from",
-            Role.ERROR: "Failures are read from",
-            Role.IGNORED: "These columns are ignored:",
-        }
-        columns = {role: ", ".join(column.title for column in roles.having(role)) for role in words}
-        described = [f"{words[role]} {own.removesuffix('.')}." for role, own in columns.items() if own]
-        time, *_ = roles.having(Role.TIME)
-        if self.options.unit not in (None, self._unit(time)):
-            described.append(f"The title gives the unit {self._unit(time)}, so {self.options.unit} is not used.")
-        if "rounds" in (column.name for column in roles.having(Role.IGNORED)):
-            described.append("Each row is one timing, so medians get no intervals; samples.csv has all.")
-        if others := [name for name in self.sheet.names if name != self.sheet.name]:
-            described.append(f"Only the sheet {self.sheet.name} is read; --sheet can choose {listed(others)}.")
-        self.notes[:0] = described
-
-    def _describe_baselines(self) -> None:
-        pairs = [
-            (case, one.cases[number - 1] if number else None)
-            for one in self.experiments
-            for case, number in zip(one.cases, one.baselines, strict=True)
-        ]
-        if all(case.workers == 1 for case, _ in pairs):
-            self.notes.append("No case has several workers. If a column counts them, say --threads or --processes.")
-        if fewest := sorted({baseline.workers for _, baseline in pairs if baseline and baseline.workers > 1}):
-            counts = " or ".join(map(str, fewest))
-            self.notes.append(f"Where no run is serial, speedups are over that with the fewest workers: {counts}.")
-        if alone := sum(baseline is None for _, baseline in pairs):
-            self.notes.append(f"Cases without a speedup, as no other differs from them in its workers alone: {alone}.")
 
     def _experiment_name(self, source: Source, table: MappedTable) -> str:
         file = PureWindowsPath(self.options.filename or "").stem
@@ -285,23 +239,3 @@ def read_timings(
     if reading.questions:
         raise UnclearError(*reading.questions)
     return whole(reading.parts()), reading.notes
-
-
-def _summing_rows(columns: list[Column], roles: Roles) -> set[int]:
-    """A word such as Average gives one away: among numbers, or in the last row where no other row has it."""
-    rows = set()
-    for column in columns:
-        words = {text: text.lower().rstrip(":.") for text in column.values if not is_number(text)}
-        totals = {text for text, word in words.items() if _TOTAL.fullmatch(word)}
-        marks = totals | {text for text, word in words.items() if _SPREAD.fullmatch(word)}
-        among_numbers = marks == words.keys() and (marks != column.values or "" in column.cells)
-        role = roles.of.get(column.title)
-        if role is Role.ROUND or (role is None and titles.ROUND.fullmatch(column.name)):
-            # Beside numbered repeats, `warm-up` or the word for a mean in any language is none.
-            marks = set(words) if len(column.values) - len(words) > 1 else marks if totals else set()
-            rows |= {row for row, text in enumerate(column.cells) if text in marks}
-        elif totals and among_numbers:
-            rows |= {row for row, text in enumerate(column.cells) if text in marks}
-        elif column is columns[0] and column.cells[-1] in totals and column.cells.count(column.cells[-1]) == 1:
-            rows |= set() if titles.SETTINGS.get(column.name) == "phase" else {len(column.cells) - 1}
-    return rows

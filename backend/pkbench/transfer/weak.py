@@ -8,9 +8,9 @@ from pkbench.catalogue.schema import SCALING
 from pkbench.errors import BadInputError
 from pkbench.specs.schema import shown
 from pkbench.transfer.cases import TimedCase
-from pkbench.transfer.roles import recurrence
+from pkbench.transfer.roles import WORKER_ROLES, recurrence
 
-_NEVER_SIZES = ("algorithm", "implementation", "processes", "threads", SCALING)
+_NEVER_SIZES = ("algorithm", "implementation", *WORKER_ROLES, SCALING)
 _STRONG = re.compile(r"strong([\W_]?scal\w*)?", re.IGNORECASE)
 
 
