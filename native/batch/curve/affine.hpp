@@ -101,12 +101,19 @@ template <class F>
   group.f.add(rise, square, group.a);
 }
 
-// p[i] += q[i], for finite points with different x.
+// p[i] += q[i], for finite points with different x. These arrays outgrow the first cache, so no rise is stored.
 template <class F>
 void add_distinct(const Group<F>& group, typename F::Pair* p, const typename F::Pair* q, std::size_t count) {
-  const Scratch<typename F::Factor> rises(count), runs(count);
-  for (std::size_t i = 0; i < count; ++i) chord(group, rises[i], runs[i], p[i], q[i]);
-  add_along(group, p, p, q, count, +rises, +runs, count);
+  const Scratch<typename F::Factor> runs(count);
+  const Scratch<typename F::Element> slopes(count);
+  for (std::size_t i = 0; i < count; ++i) group.f.sub(runs[i], q[i].x, p[i].x);
+  invert_all(group, +slopes, +runs, count, group.one);
+  for (std::size_t i = 0; i < count; ++i) {
+    typename F::Factor rise;
+    group.f.sub(rise, q[i].y, p[i].y);
+    group.f.mul(slopes[i], slopes[i], rise);
+  }
+  add_by_slopes(group, p, p, q, count, +slopes, count);
 }
 
 // Doubles each point, in 5M + 2S. The slope's factor of 3/2 rides on the shared inversion. y may not be zero.

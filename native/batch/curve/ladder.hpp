@@ -17,6 +17,12 @@ class Ladder {
     Element u, z;
   };
 
+  // k P and (k + 1) P for the bits of k so far, or the other way round in the lanes where k is odd.
+  struct Rung {
+    Projective low, high;
+    Mask odd;
+  };
+
  public:
   explicit Ladder(const Group<F>& group) : group_(group), small_a24_((group.curve.montgomery_a + 2) / 4) {
     if (!group.curve.montgomery_a) return;
@@ -28,13 +34,13 @@ class Ladder {
   void multiply(Point* points, Mask* infinite, Scalars scalars, std::size_t count) const {
     const F& f = group_.f;
     const std::size_t bundles = group_.bundles(count);
-    const Scratch<Element> z(bundles), inverses(bundles);
+    const Scratch<Element> u(bundles), z(bundles), inverses(bundles);
+    const Scratch<Rung> tops(bundles);
+    for (std::size_t i = 0; i < bundles; ++i) f.sub(u[i], points[i].x, group_.x_shift);
+    climb(tops, u, scalars, count);
     for (std::size_t bundle = 0; bundle < bundles; ++bundle) {
-      Point base = points[bundle];
-      f.sub(base.x, base.x, group_.x_shift);
-
-      Projective product, next;
-      const Mask odd = climb(product, next, base.x, scalars, bundle, count);
+      const auto& [product, next, odd] = tops[bundle];
+      Point base{u[bundle], points[bundle].y};
       recover_y(points[bundle], z[bundle], base, product, next);
 
       // The formula divides by zero where y = 0, k P is infinity or k P = -P. With y = 0, k P is P for an odd k.
@@ -58,9 +64,10 @@ class Ladder {
     const F& f = group_.f;
     const std::size_t bundles = group_.bundles(count);
     const Scratch<Element> z(bundles), inverses(bundles);
+    const Scratch<Rung> tops(bundles);
+    climb(tops, u, scalars, count);
     for (std::size_t bundle = 0; bundle < bundles; ++bundle) {
-      Projective product, next;
-      climb(product, next, u[bundle], scalars, bundle, count);
+      const Projective& product = tops[bundle].low;
       const Mask infinite = f.is_zero(product.z);
       f.select(u[bundle], infinite, group_.zero, product.u);
       f.select(z[bundle], infinite, group_.one, product.z);
@@ -70,26 +77,33 @@ class Ladder {
   }
 
  private:
-  // k P and (k + 1) P for one bundle, from the u of P. Returns the lanes whose k is odd.
-  [[gnu::noinline]] Mask climb(Projective& product, Projective& next, const Element& u, Scalars scalars,
-                               std::size_t bundle, std::size_t count) const {
-    Projective low{group_.one, group_.zero}, high{u, group_.one};  // k P and (k + 1) P, or swapped.
-    Mask swapped = 0;
-    for (std::size_t byte = 0; byte < scalars.size; ++byte) {
-      std::uint8_t bytes[F::lanes];
-      for (std::size_t lane = 0; lane < F::lanes; ++lane) {
-        const std::size_t item = bundle * F::lanes + lane;
-        bytes[lane] = scalars.first[(item < count ? item : count - 1) * scalars.stride + byte];
-      }
-      for (int bit = 7; bit >= 0; --bit) {
-        const Mask set = F::bit_of(bytes, bit);
-        step(low, high, set ^ swapped, u);
-        swapped = set;
+  // Leaves k P in `low` and (k + 1) P in `high`, from the u of P. A step starts from all that the last one ended with,
+  // so a few bundles take turns, and one can run while another waits.
+  [[gnu::noinline]] void climb(Rung* rungs, const Element* u, Scalars scalars, std::size_t count) const {
+    constexpr std::size_t together = 4;
+    const std::size_t bundles = group_.bundles(count);
+    for (std::size_t first = 0; first < bundles; first += together) {
+      const std::size_t end = first + together < bundles ? first + together : bundles;
+      for (std::size_t i = first; i < end; ++i) rungs[i] = {{group_.one, group_.zero}, {u[i], group_.one}, 0};
+      for (std::size_t byte = 0; byte < scalars.size; ++byte) {
+        std::uint8_t bytes[together * F::lanes];
+        for (std::size_t lane = 0, item = first * F::lanes; lane < sizeof bytes; ++lane, ++item) {
+          bytes[lane] = scalars.first[(item < count ? item : count - 1) * scalars.stride + byte];
+        }
+        for (int bit = 7; bit >= 0; --bit) {
+          for (std::size_t i = first; i < end; ++i) {
+            const Mask set = F::bit_of(bytes + (i - first) * F::lanes, bit);
+            step(rungs[i].low, rungs[i].high, set ^ rungs[i].odd, u[i]);
+            rungs[i].odd = set;
+          }
+        }
       }
     }
-    select(product, swapped, high, low);
-    select(next, swapped, low, high);
-    return swapped;
+    for (std::size_t i = 0; i < bundles; ++i) {
+      const Rung top = rungs[i];
+      select(rungs[i].low, top.odd, top.high, top.low);
+      select(rungs[i].high, top.odd, top.low, top.high);
+    }
   }
 
   void select(Projective& out, Mask mask, const Projective& set, const Projective& clear) const {

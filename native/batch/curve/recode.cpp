@@ -27,25 +27,30 @@ Number read_scalar(Scalars scalars, std::size_t item, int bits, const Number& n)
   return k;
 }
 
-// k is odd, in two's complement. With b the next w bits of k / 2 + 2^(w L - 1), a digit is 2 b + 1 - 2^w.
-void write_digits(Digits digits, std::size_t item, const Word* k) {
+// k is odd, in two's complement. Each byte gets the next w bits of k / 2, and more above them.
+void write_windows(Digits digits, std::size_t item, const Word* k) {
   const int w = digits.window;
-  const Word index_mask = (Word{1} << (w - 1)) - 1;
-  Word bits = 0;
-  for (int i = 0; i < digits.length; ++i, bits >>= w) {
-    if (i % 8 == 0) {  // Eight digits are w bytes.
-      const int word = i * w / 64, shift = i * w % 64 + 1;
-      bits = k[word] >> shift | (word + 1 < Number::words ? k[word + 1] << (64 - shift) : 0);
+  std::uint8_t* out = digits.first + item;
+  for (int first = 0; first < digits.length; first += 8) {  // Eight windows are w bytes.
+    const int word = first * w / 64, shift = first * w % 64 + 1;
+    Word bits = k[word] >> shift | (word + 1 < Number::words ? k[word + 1] << (64 - shift) : 0);
+    for (int left = std::min(8, digits.length - first); left > 0; --left, bits >>= w, out += digits.stride) {
+      *out = static_cast<std::uint8_t>(bits);
     }
-    const Word negative = (bits >> (w - 1) & 1) ^ (i + 1 < digits.length);
-    const Word index = (bits ^ -negative) & index_mask;
-    digits.first[i * digits.stride + item] = static_cast<std::uint8_t>(index | negative << digit_sign_bit);
   }
 }
 
-void fill_lanes(Digits digits, std::size_t count) {
+// With b a window of k / 2 + 2^(w L - 1), its digit is 2 b + 1 - 2^w. A row at a time, so that vectors can do it.
+void windows_to_digits(Digits digits, std::size_t count) {
+  const std::uint8_t top_bit = 1 << (digits.window - 1);
   for (int i = 0; i < digits.length; ++i) {
     std::uint8_t* row = digits.first + i * digits.stride;
+    const std::uint8_t when_negative = i + 1 < digits.length ? 0 : top_bit;
+#pragma omp simd
+    for (std::size_t item = 0; item < count; ++item) {
+      const std::uint8_t negative = -((row[item] & top_bit) == when_negative);
+      row[item] = ((row[item] ^ negative) & (top_bit - 1)) | (negative & 1 << digit_sign_bit);
+    }
     std::fill(row + count, row + digits.stride, row[count - 1]);
   }
 }
@@ -74,9 +79,9 @@ void recode(Digits digits, Scalars scalars, std::size_t count, const Number& n) 
   for (std::size_t item = 0; item < count; ++item) {
     Number k = read_scalar(scalars, item, digits.window * digits.length, n);
     add_words_if<Number::words>(~k.word[0] & 1, k.word, k.word, minus_n.word);
-    write_digits(digits, item, k.word);
+    write_windows(digits, item, k.word);
   }
-  fill_lanes(digits, count);
+  windows_to_digits(digits, count);
 }
 
 void recode_secp256k1(Digits k1_digits, Digits k2_digits, Scalars scalars, std::size_t count, const Number& n) {
@@ -98,11 +103,11 @@ void recode_secp256k1(Digits k1_digits, Digits k2_digits, Scalars scalars, std::
     subtract_product(k1.word, c2, a2);
     subtract_product(k2.word, c1, b1);
     subtract_product(k2.word, c2, b2);
-    write_digits(k1_digits, item, k1.word);
-    write_digits(k2_digits, item, k2.word);
+    write_windows(k1_digits, item, k1.word);
+    write_windows(k2_digits, item, k2.word);
   }
-  fill_lanes(k1_digits, count);
-  fill_lanes(k2_digits, count);
+  windows_to_digits(k1_digits, count);
+  windows_to_digits(k2_digits, count);
 }
 
 }  // namespace pkbench::batch

@@ -36,8 +36,7 @@ struct PackedPair {
   Lanes limb[n];
 };
 
-// A row that eight bundles look up at once, by the byte shuffles of shuffled_row.hpp. Byte b of each lane serves
-// bundle b.
+// A row that eight bundles look up at once, by the byte shuffles of shuffled_row.hpp.
 template <class Pair, int n>
 class NarrowRow {
  public:
@@ -68,9 +67,15 @@ class NarrowRow {
   using Planes = std::uint8_t[4][entries];
 
   [[gnu::noinline]] void gather_eight(Pair* out, const std::uint8_t* digits) const {
-    Lanes index{}, in_group[groups];
+    // The digits go in the order that `pick` undoes: two bundles for one lane, then for the next.
+    std::uint8_t ordered[sizeof(Lanes)];
     LANES_UNROLL
-    for (int bundle = 0; bundle < width; ++bundle) index |= widen_bytes(digits + bundle * narrow_lanes) << 8 * bundle;
+    for (int i = 0; i < width * narrow_lanes; ++i) {
+      const int bundle = i / narrow_lanes, lane = i % narrow_lanes;
+      ordered[lane / 2 * 16 + bundle / 2 * 4 + lane % 2 * 2 + bundle % 2] = digits[i];
+    }
+    Lanes index, in_group[groups];
+    std::memcpy(&index, ordered, sizeof index);
     index &= (entries - 1) * each_byte;
     LANES_UNROLL
     for (int g = 0; g < groups; ++g) in_group[g] = (index ^ 16 * g * each_byte) + 0x70 * each_byte;
@@ -88,26 +93,16 @@ class NarrowRow {
       for (int g = 0; g < groups; ++g)
         found[byte] = in_order(found[byte] | look_up_bytes(planes[byte] + 16 * g, in_group[g]));
     }
-    transpose<std::uint16_t>(found[0], found[1]);
-    transpose<std::uint16_t>(found[2], found[3]);
-    transpose<std::uint32_t>(found[0], found[2]);
-    transpose<std::uint32_t>(found[1], found[3]);
+    interleave<1>(found[0], found[1]);
+    interleave<1>(found[2], found[3]);
+    interleave<2>(found[0], found[2]);
+    interleave<2>(found[1], found[3]);
     LANES_UNROLL
     for (int i = 0; i < 4; ++i) {
-      put(i, (found[i] & low_half) - table_offset);
-      put(i + 4, (found[i] >> 32) - table_offset);
+      const Lanes limbs = found[i % 2 * 2 + i / 2];
+      put(2 * i, (limbs & low_half) - table_offset);
+      put(2 * i + 1, (limbs >> 32) - table_offset);
     }
-  }
-
-  // Swaps the high half of each unit of a with the low half of that of b.
-  template <class Unit>
-  LANES_INLINE static void transpose(Lanes& a, Lanes& b) {
-    using Units [[gnu::vector_size(sizeof(Lanes))]] = Unit;
-    constexpr int half = 4 * sizeof(Unit);
-    constexpr Unit low = (1 << half) - 1;
-    const Units first = Units(a), second = Units(b);
-    a = Lanes((first & low) | second << half);
-    b = Lanes(first >> half | (second & ~(Units{} + low)));
   }
 
   alignas(64) Planes x_[n], y_[n];

@@ -66,6 +66,11 @@ LANES_INLINE void add_row_of_nine(Lanes* sum, Lanes factor, const Lanes* w) {
   sum[0] = s0, sum[1] = s1, sum[2] = s2, sum[3] = s3, sum[4] = s4, sum[5] = s5, sum[6] = s6, sum[7] = s7, sum[8] = s8;
 }
 
+// `set` in the lanes where `where` is all ones, and `clear` where it is zero.
+LANES_INLINE Lanes choose(Lanes where, Lanes set, Lanes clear) {
+  return Lanes(_mm256_blendv_pd(__m256d(clear), __m256d(set), __m256d(where)));
+}
+
 // The top bit of each lane.
 LANES_INLINE Mask sign_bits(Lanes a) { return static_cast<Mask>(_mm256_movemask_pd(__m256d(a))); }
 
@@ -75,6 +80,14 @@ LANES_INLINE Lanes widen_bytes(const std::uint8_t* bytes) { return Lanes(_mm256_
 LANES_INLINE Lanes look_up_bytes(const std::uint8_t* table, Lanes index) {
   const __m128i entries = _mm_loadu_si128(reinterpret_cast<const __m128i*>(table));
   return Lanes(_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(entries), __m256i(index)));
+}
+
+// In each 16 bytes, a and b become their units of one or two bytes in turn: a's first, b's first, a's second and so on.
+template <int unit_bytes>
+LANES_INLINE void interleave(Lanes& a, Lanes& b) {
+  const __m256i x = __m256i(a), y = __m256i(b);
+  a = Lanes(unit_bytes == 1 ? _mm256_unpacklo_epi8(x, y) : _mm256_unpacklo_epi16(x, y));
+  b = Lanes(unit_bytes == 1 ? _mm256_unpackhi_epi8(x, y) : _mm256_unpackhi_epi16(x, y));
 }
 
 }  // namespace

@@ -31,7 +31,6 @@ LANES_INLINE void assert_at_most(Lanes value, Lanes limit) {
 }
 
 LANES_INLINE Lanes broadcast(Word x) { return Lanes{} + x; }
-LANES_INLINE Lanes choose(Lanes where, Lanes set, Lanes clear) { return clear ^ ((set ^ clear) & where); }
 
 }  // namespace
 }  // namespace pkbench::batch
