@@ -24,7 +24,7 @@ PAGES = {
     "/papers": "text=cases, about",
     "/papers/anagreh": ".chart-point",
     "/libraries": "section",
-    "/libraries?experiment={tls}": ".meter",
+    "/libraries?experiment={tls}": ".handshake",
     "/machines": "text=Usable cores",
 }
 

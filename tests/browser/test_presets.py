@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests import synthetic, tls_timings
@@ -106,6 +107,11 @@ def test_the_tls_preset_from_the_first_page_leaves_whole_results_until_it_has_it
     )
     hybrid = page.get_by_role("list", name="Handshakes").get_by_role("listitem").filter(has_text="hybrid")
     expect(hybrid).to_contain_text(re.compile("Server 130 µs.*Client 190 µs.*2,465 B"))
+    drawn = chart_csv(page, page.get_by_role("figure", name="Handshakes"))
+    assert [(row["Panel"], row["Sent by both"], float(row["Time (ns)"])) for row in drawn if "+" in row["Series"]] == [
+        ("Server", "2,465 B", pytest.approx(130e3)),
+        ("Client", "2,465 B", pytest.approx(190e3)),
+    ]
     page.get_by_text("192 bits", exact=True).click()
     expect(page.get_by_role("note")).to_contain_text(re.compile("too little at 192 bits.*lacks ECDSA.*full form"))
     expect(hybrid).to_have_count(0)

@@ -3,13 +3,14 @@ import type { ExperimentSummary, Standings } from "@/shared/api/types";
 import { BarsFigure } from "@/shared/charts/BarsFigure";
 import type { Bar } from "@/shared/charts/plot";
 import { PlotFigure } from "@/shared/charts/PlotFigure";
-import { groupsOf, type NonEmpty, unique } from "@/shared/collections";
+import { groupsOf, type NonEmpty } from "@/shared/collections";
 import { mediansOf } from "@/shared/results/captions";
 import { lossOf, ranked } from "@/shared/results/speeds";
 import { Section } from "@/shared/ui/Section";
 import { formatRate, formatRatio } from "@/shared/units";
 import { Implementations } from "./Implementations";
 import { toScalingPlot, toSizePlot } from "./toPlots";
+import { originOf } from "./words";
 
 const CHART_HEIGHT = 250;
 
@@ -23,18 +24,12 @@ export function Family({ parties, experiment }: Props) {
   const [{ family, contenders, missing }] = parties;
   const [title, output] = family === "signature" ? ["Signatures", "signature"] : ["Key exchange", "reply"];
   const best = parties.flatMap((party) => party.contenders.flatMap(({ libraries }) => libraries.slice(0, 1)));
-  const flags = unique(best.flatMap((entry) => [entry, ...entry.scaling]).flatMap((timing) => timing.flags));
-  const basis = [
-    "Each algorithm in its best library.",
-    mediansOf(
-      best,
-      best.some(({ per_s }) => per_s.low !== null),
-    ),
-    experiment.machine && `Measured on ${experiment.machine.name}.`,
-    flags.length > 0 && `Flags: ${flags.join(", ")}.`,
-  ]
-    .filter(Boolean)
-    .join(" ");
+  const statistic = mediansOf(
+    best,
+    best.some(({ per_s }) => per_s.low !== null),
+  );
+  const timings = best.flatMap((entry) => [entry, ...entry.scaling]);
+  const basis = `Each algorithm in its best library. ${statistic} ${originOf(timings, experiment)}`;
   const plots = [
     { title: `${title}: speed against size`, plot: toSizePlot(parties, output), caption: `On one core. ${basis}` },
     { title: `${title}: scaling`, plot: toScalingPlot(parties), caption: `Against one thread. ${basis}` },

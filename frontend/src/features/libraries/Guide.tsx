@@ -73,7 +73,7 @@ const Findings = memo(function Findings({ guide }: { guide: LibraryGuide }) {
         <Family key={family} parties={parties} experiment={experiment} />
       ))}
       {handshakes.some(({ missing }) => missing === null) && (
-        <Handshakes handshakes={handshakes} leftOut={handshakes_leave_out} experimentId={experiment.id} />
+        <Handshakes handshakes={handshakes} leftOut={handshakes_leave_out} experiment={experiment} />
       )}
     </>
   );

@@ -1,9 +1,9 @@
-/** Charts of one family's standings: a panel for each party, and each algorithm in its best library. */
-import type { Contender, Entry, Standings } from "@/shared/api/types";
+/** The guide's charts: a panel for each party, and each algorithm in its best library. */
+import type { Contender, Entry, Handshake, Standings } from "@/shared/api/types";
 import { type Look, lookAt, type Panel, type Plot, type Series } from "@/shared/charts/plot";
 import { spansWidely } from "@/shared/charts/scales";
 import { groupsOf, unique } from "@/shared/collections";
-import { formatRate, formatRatio } from "@/shared/units";
+import { capitalised, formatRate, formatRatio, formatTime } from "@/shared/units";
 import { formatSize } from "./words";
 
 type ToSeries = (contender: Contender, best: Entry, look: Look) => Series[];
@@ -34,6 +34,24 @@ export function toSizePlot(parties: Standings[], output: string): Plot {
   return {
     x: { title: `Public key and ${output}`, log: true, format: formatSize },
     y: { title: "Per second", log: spansWidely(pointsOf(panels).map(({ y }) => y)), format: formatRate },
+    panels,
+  };
+}
+
+/** Both scales are logarithmic, since RSA or ML-DSA costs a server dozens of times as much as a curve. */
+export function toHandshakePlot(handshakes: Handshake[]): Plot {
+  const panels = (["server", "client"] as const).map((party) => ({
+    title: capitalised(party),
+    series: handshakes.flatMap(({ name, kind, total_bytes, [party]: work }, place): Series[] => {
+      if (!work || total_bytes === null) return [];
+      const { value, low, high } = work.time_ns;
+      const notes = [kind, ...(work.batch > 1 ? [`${work.batch} at once`] : []), ...work.flags];
+      return [{ name, look: lookAt(place), points: [{ x: total_bytes, y: value, low, high, notes }] }];
+    }),
+  }));
+  return {
+    x: { title: "Sent by both", log: true, format: formatSize },
+    y: { title: "Time", unit: "ns", log: true, format: formatTime },
     panels,
   };
 }

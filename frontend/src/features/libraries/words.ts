@@ -1,5 +1,6 @@
 /** How this page words the server's numbers. */
-import type { Entry, Ratio } from "@/shared/api/types";
+import type { Entry, ExperimentSummary, Flag, Ratio } from "@/shared/api/types";
+import { unique } from "@/shared/collections";
 import { formatCount, formatInterval, formatRatio, formatTime } from "@/shared/units";
 
 export const BENCHMARK_CODE = "benchmark code";
@@ -8,6 +9,14 @@ export const formatSize = (bytes: number) => `${formatCount(bytes)} B`;
 
 /** An implementation under all the names of its code. */
 export const namesOf = (implementation: string | null, sameCode: string[]) => [implementation, ...sameCode].join(" = ");
+
+/** The end of a caption: where these timings were made, and their flags. */
+export function originOf(timings: { flags: Flag[] }[], { machine }: ExperimentSummary): string {
+  const flags = unique(timings.flatMap((timing) => timing.flags));
+  return [machine && `Measured on ${machine.name}.`, flags.length > 0 && `Flags: ${flags.join(", ")}.`]
+    .filter(Boolean)
+    .join(" ");
+}
 
 /** A ratio's figure is only given where it shows a difference. Its interval always is. */
 function compared({ value, low, high, decided, baseline }: Ratio, how: string): string {
