@@ -56,7 +56,7 @@ export const Contests = memo(function Contests({ contests, view, ended, most, wi
 function Work({ contest: { standings } }: { contest: Contest }) {
   return (
     <details>
-      <summary>How their work differs</summary>
+      <summary>How they differ</summary>
       <Facts facts={Object.fromEntries(standings.map(({ name, work }) => [name, work]))} />
     </details>
   );

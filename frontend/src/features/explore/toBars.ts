@@ -5,7 +5,7 @@ import { isPresent } from "@/shared/collections";
 import { statisticOf } from "@/shared/results/captions";
 import { labelOf } from "@/shared/results/dimensions";
 import { ownFlags } from "@/shared/results/flags";
-import { lossOf, ranked } from "@/shared/results/speeds";
+import { speedBar } from "@/shared/results/speeds";
 import { formatRatio, formatTime } from "@/shared/units";
 import { ALWAYS_NAMED } from "./heading";
 import type { View } from "./view";
@@ -24,24 +24,15 @@ export function toBars(
   const own = standings.map(rowOf).filter(isPresent);
   const bars = standings.map((one): Bar => {
     const row = rowOf(one);
-    return {
-      name: ranked(one.rank, one.name),
-      value: one.speedup,
-      low: one.speedup_low,
-      high: one.speedup_high,
+    const speed = { value: one.speedup, low: one.speedup_low, high: one.speedup_high };
+    const notes = [
+      one.instructions !== null && `${formatRatio(one.instructions)} the instructions`,
+      withWork && one.work,
       // The caption has the flags that all of them share.
-      note: [
-        lossOf(one.speedup, one.speedup_high),
-        one.instructions !== null && `${formatRatio(one.instructions)} the instructions`,
-        withWork && one.work,
-        ...ownFlags(one, standings),
-      ]
-        .filter(Boolean)
-        .join(" · "),
-      baseline: one.case === contest.baseline_case,
-      tied: one.tied,
-      open: row && (() => open(row)),
-    };
+      ...ownFlags(one, standings),
+    ];
+    const bar = speedBar({ ...one, speed, notes, baseline: one.case === contest.baseline_case }, standings);
+    return { ...bar, open: row && (() => open(row)) };
   });
   const [first] = own;
   const shared = view.dimensions.filter(

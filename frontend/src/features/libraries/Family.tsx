@@ -1,11 +1,10 @@
 import { Text } from "@mantine/core";
 import type { ExperimentSummary, Standings } from "@/shared/api/types";
 import { BarsFigure } from "@/shared/charts/BarsFigure";
-import type { Bar } from "@/shared/charts/plot";
 import { PlotFigure } from "@/shared/charts/PlotFigure";
 import { groupsOf, type NonEmpty } from "@/shared/collections";
 import { mediansOf } from "@/shared/results/captions";
-import { lossOf, ranked } from "@/shared/results/speeds";
+import { speedBar } from "@/shared/results/speeds";
 import { Section } from "@/shared/ui/Section";
 import { formatRate, formatRatio } from "@/shared/units";
 import { Implementations } from "./Implementations";
@@ -58,11 +57,10 @@ export function Family({ parties, experiment }: Props) {
 
 function Race({ standings: { title, contenders }, basis }: { standings: Standings; basis: string }) {
   const timed = contenders.flatMap((contender) => contender.libraries.slice(0, 1).map((best) => ({ contender, best })));
-  const bars = timed.flatMap(({ contender: { name, rank, tied, speed, options, unranked }, best }, place): Bar[] => {
-    const { value, low, high } = speed ?? { value: 1, low: null, high: null };
-    const note = [formatRate(best.per_s.value), lossOf(value, high), options, unranked].filter(Boolean).join(" · ");
-    const bar = { name: ranked(rank, `${name} in ${best.implementation}`), value, low, high, note, tied };
-    return speed || place === 0 ? [{ ...bar, baseline: place === 0 }] : [];
+  const bars = timed.flatMap(({ contender, best }, place) => {
+    const [name, rate] = [`${contender.name} in ${best.implementation}`, formatRate(best.per_s.value)];
+    const [notes, baseline] = [[contender.options, contender.unranked], place === 0];
+    return contender.speed || baseline ? speedBar({ ...contender, name, rate, notes, baseline }, contenders) : [];
   });
   const [first] = timed;
   if (!first) return null;

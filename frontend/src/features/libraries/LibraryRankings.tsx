@@ -5,7 +5,7 @@ import { BarsFigure } from "@/shared/charts/BarsFigure";
 import { isPresent, unique } from "@/shared/collections";
 import { statisticOf } from "@/shared/results/captions";
 import { ownFlags } from "@/shared/results/flags";
-import { lossOf, ranked } from "@/shared/results/speeds";
+import { speedBar } from "@/shared/results/speeds";
 import { Empty } from "@/shared/ui/Empty";
 import { Facts } from "@/shared/ui/Facts";
 import { FlagAdvice } from "@/shared/ui/Flags";
@@ -69,16 +69,11 @@ function Operation({ ranking: { title, length_unit, baseline, places, missing } 
   if (!first) return null;
   const unit = length_unit ?? "items";
   const bars = places.map(({ row, same_code, work, speed, rank, tied }) => {
-    const { value, low, high } = speed ?? { value: 1, low: null, high: null };
-    const note = [
-      formatRate(row.throughput_per_s ?? 0, unit),
-      lossOf(value, high),
-      row.library ?? [BENCHMARK_CODE, row.kernel].filter(Boolean).join(": "),
-      work,
-      ...ownFlags(row, rows),
-    ];
-    const name = ranked(rank, namesOf(row.implementation, same_code));
-    return { name, value, low, high, tied, baseline: speed === null, note: note.filter(Boolean).join(" · ") };
+    const name = namesOf(row.implementation, same_code);
+    const rate = formatRate(row.throughput_per_s ?? 0, unit);
+    const code = row.library ?? [BENCHMARK_CODE, row.kernel].filter(Boolean).join(": ");
+    const notes = [code, work, ...ownFlags(row, rows)];
+    return speedBar({ name, rank, tied, speed, rate, notes, baseline: speed === null }, places);
   });
   const against = `Speed against ${baseline}`;
   const length = counted(first.message_length ?? 1, unit.replace(/s$/, ""), unit);

@@ -12,6 +12,8 @@ interface Props {
 }
 
 const AXIS_HEIGHT = 24;
+// So few that a narrow chart leaves none out. The values stand beside the bars.
+const MOST_TICKS = 5;
 
 /** Bars from zero, beside a list of their names and values. The list is HTML, so that names of any length wrap. */
 export function BarsFigure({ bars, measure, ...heading }: Heading & Props) {
@@ -46,11 +48,11 @@ export function BarsFigure({ bars, measure, ...heading }: Heading & Props) {
 }
 
 const remarkOn = (bar: BarData, measure: Measure) =>
-  [intervalText(bar, measure), bar.baseline ? "baseline" : bar.tied && "tie"].filter(Boolean).join(", ");
+  [intervalText(bar, measure), bar.baseline ? "baseline" : bar.tie].filter(Boolean).join(", ");
 
-function paintOf({ baseline, tied }: BarData) {
+function paintOf({ baseline, tie }: BarData) {
   if (baseline) return { fill: RULE };
-  return tied ? { fill: colourAt(0), fillOpacity: 0.2, stroke: colourAt(0) } : { fill: colourAt(0), fillOpacity: 0.8 };
+  return tie ? { fill: colourAt(0), fillOpacity: 0.2, stroke: colourAt(0) } : { fill: colourAt(0), fillOpacity: 0.8 };
 }
 
 function Bars({ bars, measure }: Props) {
@@ -58,6 +60,7 @@ function Bars({ bars, measure }: Props) {
   const x = valueScale(
     bars.flatMap(({ value, low, high }) => [value, low, high]),
     { ...measure, log: false },
+    MOST_TICKS,
   );
   const line = measure.parity ?? bars.find((bar) => bar.baseline)?.value;
   return (

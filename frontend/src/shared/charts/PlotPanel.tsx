@@ -3,7 +3,7 @@ import { Axes, widthOf } from "./Axes";
 import { FAINT_INK, GRID, RULE } from "./colours";
 import { Marker, strokeOf } from "./looks";
 import { errorOf, type Panel, type Plot, type Point, valueText, xText } from "./plot";
-import { moved, namesScale, type Scale } from "./scales";
+import { moved, namesScale, type Scale, withRoundTicks } from "./scales";
 import { Targets } from "./Targets";
 
 interface Props {
@@ -29,8 +29,8 @@ export function PlotPanel({ plot, panel, highlighted, ...frame }: Props) {
   );
   const length = frame.width - widthOf(frame.y);
   const across = Math.min(names ? Infinity : DODGE.across, (0.6 * length) / x.ticks.length);
-  // Markers that would merge into a band are dots.
-  const size = across < DODGE.number ? { size: 6 } : {};
+  // Markers that would merge into a band are dots, and their error bars have no caps.
+  const [size, cap] = across < DODGE.number ? [{ size: 6 }, 0] : [{}, 3];
 
   /** Points that share an x stand a little apart, so that no interval hides another. */
   function placeOf(point: Point): number {
@@ -51,7 +51,7 @@ export function PlotPanel({ plot, panel, highlighted, ...frame }: Props) {
   const spots = lines.flatMap(({ series, spots }) => (series.guide ? [] : spots));
 
   return (
-    <Axes {...frame} x={x} title={panel.title}>
+    <Axes {...frame} x={withRoundTicks(x)} title={panel.title}>
       <CartesianGrid vertical={false} stroke={GRID} syncWithTicks />
       {plot.y.parity !== undefined && <ReferenceLine y={plot.y.parity} stroke={RULE} zIndex={0} />}
       {/* All markers are one series, and the first, since that is where the tooltip looks for its index. */}
@@ -67,7 +67,7 @@ export function PlotPanel({ plot, panel, highlighted, ...frame }: Props) {
       </Scatter>
       {lines.map(({ series, spots, paint }) => (
         <Scatter key={series.name} data={spots} line={!names && strokeOf(series)} shape={() => null} {...paint}>
-          <ErrorBar dataKey="error" width={3} {...paint} strokeWidth={1.25} strokeDasharray="none" />
+          <ErrorBar dataKey="error" width={cap} {...paint} strokeWidth={1.25} strokeDasharray="none" />
         </Scatter>
       ))}
       <Targets targets={spots} />

@@ -70,8 +70,8 @@ export interface Bar {
   note: string;
   /** The others are measured against it. */
   baseline?: boolean;
-  /** It cannot be told from what it is compared with. */
-  tied?: boolean;
+  /** Words for its tie, if it cannot be told from another. */
+  tie?: string;
   /** What a click on it does. */
   open?: () => void;
 }

@@ -15,8 +15,8 @@ export const pdfOf = (figure: PostedFigure) => body(api.POST("/api/v1/figures/pd
 function chartOf(data: FigureData): PostedFigure["chart"] {
   if (data.kind === "plot") return plotOf(data.plot);
   if (data.kind === "bars") {
-    const bars = data.bars.map(({ name, value, low, high, note, baseline = false, tied }) => {
-      const remark = baseline ? "baseline" : tied && "tie";
+    const bars = data.bars.map(({ name, value, low, high, note, baseline = false, tie }) => {
+      const remark = baseline ? "baseline" : tie;
       return { name, value, low, high, note: [remark, note].filter(Boolean).join(", "), faint: baseline };
     });
     return { kind: "bars", measure: measureOf(data.measure), bars };

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { lookAt, type Plot, type Point, type YAxis } from "./plot";
-import { xScale, yScale } from "./scales";
+import { withRoundTicks, xScale, yScale } from "./scales";
 
 const plotOf = (points: Point[], y: Partial<YAxis> = {}): Plot => ({
   x: { title: "x" },
@@ -38,4 +38,13 @@ test("a negative value makes the scale linear, and stays on it", () => {
 
 test("a single point stands in the middle", () => {
   expect(xScale(plotOf([{ x: 4, y: 1 }]))).toMatchObject({ domain: [3, 5], ticks: [4] });
+});
+
+test("a crowded logarithmic x is labelled at powers of two, and a sparse one at every value", () => {
+  const ticksOf = (values: number[]) => {
+    const plot = plotOf(values.map((x) => ({ x, y: 1 })));
+    return withRoundTicks(xScale({ ...plot, x: { title: "x", log: true } })).ticks;
+  };
+  expect(ticksOf(Array.from({ length: 64 }, (_, index) => index + 1))).toEqual([1, 2, 4, 8, 16, 32, 64]);
+  expect(ticksOf([1, 2, 4, 8, 24, 48])).toEqual([1, 2, 4, 8, 24, 48]);
 });

@@ -54,15 +54,25 @@ export function xScale(plot: Plot): Scale {
   };
 }
 
+/** Recharts labels whichever ticks fit, and of every count up to 128 on a logarithmic scale those are 17, 23, 31, 42. */
+export function withRoundTicks(x: Scale): Scale {
+  const round = x.ticks.filter((tick) => Number.isInteger(Math.log2(tick)));
+  return x.scale === "log" && x.ticks.length > 2 * MOST_TICKS && round.length > 3 ? { ...x, ticks: round } : x;
+}
+
 /** Holds all the values. A linear scale starts at zero, so that lengths compare. */
-export function valueScale(given: (number | null | undefined)[], { title: name, format, log, parity }: YAxis): Scale {
+export function valueScale(
+  given: (number | null | undefined)[],
+  { title: name, format, log, parity }: YAxis,
+  mostTicks = MOST_TICKS,
+): Scale {
   const values = [...given, parity].filter(isPresent);
   const [low, high] = [Math.min(...values), Math.max(...values)];
   const tickFormatter = (tick: number) => (tick === 0 ? "0" : withoutTrailingZeros(format(tick)));
   if (log && low > 0 && values.length > 0) return { name, scale: "log", ...logRange(low, high), tickFormatter };
   const ends = [Math.min(low, 0), high > 0 || low < 0 ? Math.max(high, 0) : 1];
   const domain = ends.map((end) => end * (1 + 2 * HEADROOM)) as Scale["domain"];
-  return { name, scale: "linear", domain, ticks: evenTicks(domain), tickFormatter };
+  return { name, scale: "linear", domain, ticks: evenTicks(domain, mostTicks), tickFormatter };
 }
 
 export function yScale(plot: Plot): Scale {
@@ -72,7 +82,8 @@ export function yScale(plot: Plot): Scale {
 
 const within = (ticks: number[], [low, high]: Scale["domain"]) => ticks.filter((tick) => low <= tick && tick <= high);
 
-const evenTicks = (domain: Scale["domain"]) => within(getNiceTickValues(domain, MOST_TICKS, true, "snap125"), domain);
+const evenTicks = (domain: Scale["domain"], most = MOST_TICKS) =>
+  within(getNiceTickValues(domain, most, true, "snap125"), domain);
 
 /** It ends just beyond the values, and not at the next power of ten, which can leave half of it empty. */
 function logRange(low: number, high: number) {
