@@ -1,5 +1,6 @@
 """Views, downloads and comparisons, on made-up timings whose answers are known."""
 
+import re
 import struct
 from xml.etree import ElementTree
 
@@ -127,6 +128,13 @@ def test_compare_two_builds_and_follow_a_case_through_them(page, instance):
     history = page.get_by_role("figure", name="History")
     expect(history.get_by_role("listitem")).to_have_count(2)
     assert [row["Notes"] for row in chart_csv(page, history)] == ["'=old; 10 rounds", "'=new; 10 rounds"]
+
+
+def test_a_comparison_names_no_winner_of_a_tie(page, instance):
+    first, second = (synthetic.store(instance, [synthetic.case(synthetic.noisy(ns))])["id"] for ns in (1e6, 0.999e6))
+    page.goto(f"/compare?experiment={first}&experiment={second}")
+    verdict = table_rows(page, "Ratios").get_by_role("cell").nth(1)
+    expect(verdict).to_have_text(re.compile(r"^not told apart0\.\d+× to 1\.\d+× as long$"))
 
 
 def test_a_comparison_words_a_win_from_the_winners_side_where_a_phone_shows_it(page, instance):

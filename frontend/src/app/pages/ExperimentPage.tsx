@@ -36,7 +36,7 @@ export default function ExperimentPage() {
             experiment={experiment}
             open={open}
             tableActions={
-              <ShownView experiment={experiment} quiet>
+              <ShownView experiment={experiment}>
                 {(view) => <PivotButton experiment={experiment} view={view} />}
               </ShownView>
             }

@@ -64,7 +64,13 @@ function Kernels() {
         </Group>
       </Group>
       <LatestRun preset={KERNELS}>
-        {(experiment) => experiment && <LibraryRankings experiment={experiment} />}
+        {(experiment) =>
+          experiment ? (
+            <LibraryRankings experiment={experiment} />
+          ) : (
+            <Text size="sm">Run the ranking to see them here.</Text>
+          )
+        }
       </LatestRun>
     </>
   );

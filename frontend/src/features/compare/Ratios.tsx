@@ -82,25 +82,31 @@ const verdictColumn = (index: number): Column<ComparedRow> => ({
 /** The ratio is one of times. A win is turned round, since 263× as fast is easier to read than 0.0038× as long. */
 function Verdict({ ratio, ratio_low: low, ratio_high: high }: Cell) {
   if (ratio === null) return null;
+  // A tie has no winner, so it has only its interval, and that always the same way round.
+  if (low !== null && high !== null && low <= 1 && 1 <= high)
+    return (
+      <>
+        <Badge color="gray">not told apart</Badge>
+        <div className="aside">{formatInterval(low, high, formatRatio)} as long</div>
+      </>
+    );
   const [how, value, bounds] =
     ratio < 1
       ? ["fast", 1 / ratio, formatInterval(high && 1 / high, low && 1 / low, formatRatio)]
       : ["long", ratio, formatInterval(low, high, formatRatio)];
   return (
     <>
-      <Direction low={low} high={high} />{" "}
+      {bounds ? (
+        <Badge color={ratio < 1 ? "teal" : "red"}>{ratio < 1 ? "faster" : "slower"}</Badge>
+      ) : (
+        <Badge color="gray">too few rounds</Badge>
+      )}{" "}
       <span className="estimate">
         {formatRatio(value)} as {how}
       </span>
       <div className="aside">{bounds}</div>
     </>
   );
-}
-
-function Direction({ low, high }: { low: number | null; high: number | null }) {
-  if (low === null || high === null) return <Badge color="gray">too few rounds</Badge>;
-  if (low > 1) return <Badge color="red">slower</Badge>;
-  return high < 1 ? <Badge color="teal">faster</Badge> : <Badge color="gray">not told apart</Badge>;
 }
 
 function ratiosCsv({ experiments, rows }: Comparison): string {

@@ -1,4 +1,4 @@
-import { Group, Tabs } from "@mantine/core";
+import { Tabs } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import type { Experiment, Row } from "@/shared/api/types";
@@ -17,7 +17,7 @@ interface Props {
   open: (row: Row) => void;
   /** What other features add to each tab. */
   under: { answer?: ReactNode; record: ReactNode };
-  /** What they add above the table. */
+  /** What they add to the table's downloads. */
   tableActions: ReactNode;
 }
 
@@ -60,10 +60,7 @@ export function ExperimentTabs({ experiment, open, under, tableActions }: Props)
         <Explorer {...{ experiments, params, change, open }} />
       </Tabs.Panel>
       <Tabs.Panel value="table">
-        <Group justify="end" mb="xs">
-          {tableActions}
-        </Group>
-        <TablePanel {...{ experiment, params, open }} />
+        <TablePanel {...{ experiment, params, open }} actions={tableActions} />
       </Tabs.Panel>
       <Tabs.Panel value="record">{under.record}</Tabs.Panel>
     </Tabs>

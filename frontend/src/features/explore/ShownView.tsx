@@ -11,20 +11,17 @@ import { filterName, NO_DIMENSION, type View } from "./view";
 
 interface Props {
   experiment: Experiment;
-  /** Where the page itself says that the view is loading, or has failed. */
-  quiet?: boolean;
   children: (view: PageView) => ReactNode;
 }
 
 /** Gives its children the view of the open tab, with what the page chose by itself spelt out. */
-export function ShownView({ experiment, quiet, children }: Props) {
+export function ShownView({ experiment, children }: Props) {
   const [params] = useUrlState();
   const answering = tabOf(params) === "answer";
   const view = useView([experiment], params);
   const question = questionOf(params, experiment.phase_records);
   const answer = useQuery({ ...answerQuery(experiment.id, question), enabled: answering }).data;
   const reference = question.reference ?? (answering ? baselineForTables(answer) : null);
-  if (quiet && !view.data) return null;
   return <Loaded query={view}>{(view) => children(pageView(view, params, reference))}</Loaded>;
 }
 

@@ -1,5 +1,5 @@
 import { Button, Group } from "@mantine/core";
-import { memo } from "react";
+import { memo, type ReactNode } from "react";
 import { API } from "@/shared/api/client";
 import { useCatalogue } from "@/shared/api/installation";
 import type { Experiment, Row } from "@/shared/api/types";
@@ -15,36 +15,46 @@ interface Props {
   experiment: Experiment;
   params: URLSearchParams;
   open: (row: Row) => void;
+  /** Further downloads. */
+  actions: ReactNode;
 }
 
 /** Every case of the phase, whatever the filters. */
-export function TablePanel({ experiment, params, open }: Props) {
-  const view = useView([experiment], params);
-  return <Loaded query={view}>{(view) => <Tables id={experiment.id} view={view} open={open} />}</Loaded>;
-}
-
-// Progress arrives more often than results, and must not redraw the tables.
-const Tables = memo(function Tables({ id, view, open }: { id: string; view: View; open: Props["open"] }) {
-  const { phaseRows: rows, dimensions, reference, metrics } = view;
-  const catalogue = useCatalogue().data;
+export function TablePanel({ experiment, params, open, actions }: Props) {
   const link = (label: string, file: string) => (
-    <Button component="a" size="xs" variant="default" download href={`${API}/experiments/${id}/${file}`}>
+    <Button component="a" size="xs" variant="default" download href={`${API}/experiments/${experiment.id}/${file}`}>
       {label}
     </Button>
   );
-  const downloads = (
+  const downloads = ({ reference }: View) => (
     <Group gap="xs">
+      {actions}
       {link("Results CSV", `results.csv?${new URLSearchParams({ reference })}`)}
       {link("Samples CSV", "samples.csv")}
     </Group>
   );
   return (
+    <Loaded query={useView([experiment], params)}>
+      {(view) => (
+        <>
+          <Cautions view={view} open={open} />
+          <Section title="Results" actions={downloads(view)}>
+            <Tables view={view} open={open} />
+          </Section>
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+// Progress arrives more often than results, and must not redraw the tables.
+const Tables = memo(function Tables({ view, open }: { view: View; open: Props["open"] }) {
+  const { phaseRows: rows, dimensions, metrics } = view;
+  const catalogue = useCatalogue().data;
+  return (
     <>
-      <Cautions view={view} open={open} />
-      <Section title="Results" actions={downloads}>
-        <ResultsTable {...{ rows, dimensions, catalogue, metrics, open }} />
-        <SizesTable {...{ rows, dimensions, metrics }} />
-      </Section>
+      <ResultsTable {...{ rows, dimensions, catalogue, metrics, open }} />
+      <SizesTable {...{ rows, dimensions, metrics }} />
     </>
   );
 });

@@ -7,7 +7,7 @@ import { type Column, DataTable } from "@/shared/ui/DataTable";
 import { Estimate } from "@/shared/ui/Estimate";
 import { Facts } from "@/shared/ui/Facts";
 import { FlagBadges } from "@/shared/ui/Flags";
-import { counted, formatRate, formatRatio } from "@/shared/units";
+import { counted, formatInterval, formatRate, formatRatio } from "@/shared/units";
 import { BENCHMARK_CODE, formatSize, latencyOf, namesOf, speedInWords } from "./words";
 
 interface Props {
@@ -106,11 +106,12 @@ const columns = (title: string, experimentId: string): Column<Entry>[] => [
     title: "Against one thread",
     cell: ({ scaling }) =>
       scaling.map(({ label, options, speed, flags, case: number }) => (
-        <FlagBadges key={number} flags={flags}>
-          <span title={speed ? speedInWords(speed) : undefined}>
+        <div key={number}>
+          <FlagBadges flags={flags}>
             {options ? `${label}, ${options}` : label}: {speed?.decided ? formatRatio(speed.value) : "no clear change"}
-          </span>
-        </FlagBadges>
+          </FlagBadges>
+          <div className="aside">{formatInterval(speed?.low, speed?.high, formatRatio)}</div>
+        </div>
       )),
   },
 ];
