@@ -2,7 +2,7 @@ import { Anchor, Button, Group, Text, useComputedColorScheme, useMantineColorSch
 import { useEffect } from "react";
 import { Link, NavLink, useLocation } from "react-router";
 import { Account } from "@/features/access/Account";
-import { Door } from "@/features/access/Door";
+import { RequireSignIn } from "@/features/access/RequireSignIn";
 import { ConnectionNotice } from "./ConnectionNotice";
 import { CrashNotice } from "./CrashNotice";
 import { PageRoutes } from "./PageRoutes";
@@ -38,9 +38,9 @@ export function Shell() {
         <ConnectionNotice />
 
         <CrashNotice key={pathname}>
-          <Door>
+          <RequireSignIn>
             <PageRoutes />
-          </Door>
+          </RequireSignIn>
         </CrashNotice>
       </main>
       <Text

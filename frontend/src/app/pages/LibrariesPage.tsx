@@ -3,7 +3,7 @@ import { EachOperation } from "@/features/libraries/EachOperation";
 import { Guide } from "@/features/libraries/Guide";
 import { LibraryRankings } from "@/features/libraries/LibraryRankings";
 import { TLS } from "@/features/libraries/TlsOffer";
-import { usePresets } from "@/shared/api/installation";
+import { usePreset } from "@/shared/api/installation";
 import { Empty } from "@/shared/ui/Empty";
 import { LatestRun } from "@/shared/ui/LatestRun";
 import { PageTitle } from "@/shared/ui/PageTitle";
@@ -78,7 +78,7 @@ function Kernels() {
 
 function RunButtons({ name, short, full }: { name: string; short: string; full: string }) {
   const [, change] = useUrlState();
-  const preset = usePresets().data?.find((one) => one.name === name);
+  const preset = usePreset(name);
   if (!preset) return null;
   const showLatest = () => change({ experiment: null });
   return (

@@ -3,7 +3,7 @@ import { Link } from "react-router";
 import { useSession } from "@/shared/api/session";
 import { Dialog } from "@/shared/ui/Dialog";
 import { Problem } from "@/shared/ui/Loaded";
-import { SIGN_IN_PATH } from "./Door";
+import { SIGN_IN_PATH } from "./RequireSignIn";
 import { useSignOut } from "./requests";
 
 /** Who is signed in, on a server that asks. */

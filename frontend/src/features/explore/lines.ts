@@ -29,7 +29,7 @@ export interface Line {
   variant: string;
 }
 
-export interface Facet {
+interface Facet {
   title: string;
   lines: Line[];
 }

@@ -1,5 +1,5 @@
 import { Alert, Group } from "@mantine/core";
-import { usePresets } from "@/shared/api/installation";
+import { usePreset } from "@/shared/api/installation";
 import type { LibraryGuide } from "@/shared/api/types";
 import { unique } from "@/shared/collections";
 import { RunPreset } from "@/shared/ui/RunPreset";
@@ -11,7 +11,7 @@ const SHORT_FORM_BITS = 128;
 /** Where an experiment has too little at this level for any handshake: what it lacks, and the run that has it. */
 export function Gaps({ guide: { security_bits: bits, standings, handshakes } }: { guide: LibraryGuide }) {
   const [, change] = useUrlState();
-  const preset = usePresets().data?.find(({ name }) => name === TLS);
+  const preset = usePreset(TLS);
   const lacking = unique(standings.flatMap(({ missing }) => missing.map(({ name }) => name)));
   if (lacking.length === 0 || handshakes.some(({ missing }) => missing === null)) return null;
   const full = bits !== SHORT_FORM_BITS;

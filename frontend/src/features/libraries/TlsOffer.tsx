@@ -1,6 +1,6 @@
 import { Anchor, Group, Text } from "@mantine/core";
 import { Link, useNavigate } from "react-router";
-import { usePresets } from "@/shared/api/installation";
+import { usePreset } from "@/shared/api/installation";
 import { RunPreset } from "@/shared/ui/RunPreset";
 import { Section } from "@/shared/ui/Section";
 
@@ -9,7 +9,7 @@ export const TLS = "tls";
 /** The way from the first page to the Libraries page's answers. */
 export function TlsOffer() {
   const navigate = useNavigate();
-  const preset = usePresets().data?.find(({ name }) => name === TLS);
+  const preset = usePreset(TLS);
   if (!preset) return null;
   return (
     <Section>

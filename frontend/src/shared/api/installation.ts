@@ -23,6 +23,7 @@ export const presetsQuery = queryOptions({
 });
 
 export const usePresets = () => useQuery(presetsQuery);
+export const usePreset = (name: string) => usePresets().data?.find((one) => one.name === name);
 
 export const metricsQuery = queryOptions({
   queryKey: ["metrics"],

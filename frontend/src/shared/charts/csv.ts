@@ -13,7 +13,7 @@ function field(cell: Cell): string {
   return /[",;\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-export const withUnit = ({ title, unit }: { title: string; unit?: string }) => (unit ? `${title} (${unit})` : title);
+const withUnit = ({ title, unit }: { title: string; unit?: string }) => (unit ? `${title} (${unit})` : title);
 
 /** Exactly the points that are drawn, in raw units. */
 export function tableOf(data: FigureData): Cell[][] {

@@ -13,7 +13,7 @@ export const SIGN_IN_PATH = "/sign-in";
 const REVOKED = "Your token has been revoked";
 
 /** Asks for a token in place of any page that needs one. A link to any page may bring one after its #. */
-export function Door({ children }: { children: ReactNode }) {
+export function RequireSignIn({ children }: { children: ReactNode }) {
   const [{ pathname, search, hash }, navigate] = [useLocation(), useNavigate()];
   const [session, { mutate: signIn, isPending, error, reset }] = [useSession(), useSignIn()];
   const linked = /^#(pkb_.*)/.exec(hash)?.[1];
