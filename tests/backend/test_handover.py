@@ -180,6 +180,11 @@ def test_the_methods_say_what_was_really_done(instance, method, reached, said, u
     assert unsaid not in text
 
 
+def test_the_ideal_of_many_workers_does_not_flatten_their_speedups(instance):
+    made = store(instance, [case([1e6 * (0.1 + 0.9 / threads)], threads=threads) for threads in (1, 128)], cores=128)
+    assert "ymode=log" in files_of(instance, made, "")["parts/run-figure-1.tex"]
+
+
 def test_the_report_draws_amdahls_fit_where_the_page_does(instance):
     made = store(instance, [case([1e6 * (0.1 + 0.9 / threads)] * 6, threads=threads) for threads in (1, 2, 4, 8)])
     files = files_of(instance, made, "y=speedup&x=workers")

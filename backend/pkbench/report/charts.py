@@ -59,7 +59,9 @@ def phase_figures(shown: Shown, rows: Sequence[Cells]) -> list[Figure]:
     compared = [row for row in rows if SPEEDUP.of(row)]
     if len(values_of(WORKERS, compared)) < 2:
         return dots_figures(shown, rows, TIME)
-    log_y = spans_widely([row["speedup"] for row in compared])
+    # The ideal line stretches the axis as much as a measured one.
+    ideal = [row["ideal_speedup"] for row in compared] if shown.against_one_worker else []
+    log_y = spans_widely([*(row["speedup"] for row in compared), *ideal])
     layout = PlotLayout(WORKERS, log_x=True, log_y=log_y, most_lines=_LINES_IN_FIGURE)
     title = f"Speedup in the phase {rows[0][PHASE]}"
     return _figures(plots(shown, compared, SPEEDUP, layout), title, shown.caption(compared, SPEEDUP))
