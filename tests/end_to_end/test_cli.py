@@ -118,3 +118,11 @@ def test_export_and_import(instance, measured, tmp_path):
     file = tmp_path / "carried.json"
     assert instance.cli("export", measured["id"], "--output", file).returncode == 0
     assert instance.cli("import", file).stdout == f"{measured['id']} already present: {measured['name']}\n"
+
+
+def test_exporting_all_says_that_it_leaves_out_what_has_not_ended(instance):
+    unended = instance.submit({"algorithm": "rsa", "key_bits": 1024, "rounds": 1000})
+    exported = instance.cli("export")
+    instance.api.delete(f"/experiments/{unended['id']}")
+    assert "running or waiting are left out" in exported.stderr
+    assert unended["id"] not in exported.stdout

@@ -14,6 +14,7 @@ from pkbench.cli.files import open_file, printable
 from pkbench.errors import BadInputError
 
 _CHUNK_BYTES = 2**16
+_UNENDED = ("queued", "running")
 
 
 def _column(help_text: str) -> Any:
@@ -27,6 +28,9 @@ def export_experiments(
 ) -> None:
     """Write whole experiments to a file that `pkbench import` reads on any installation."""
     with connected(server, needs_worker=False) as client:
+        unended = (client.json("GET", "/experiments", params={"status": one, "limit": 1}) for one in _UNENDED)
+        if not ids and any(page["items"] for page in unended):
+            print("Experiments that are running or waiting are left out.", file=sys.stderr)
         chunks = client.download("/export", params={"experiment": list(map(str, ids or []))})
         if output is None:
             sys.stdout.buffer.writelines(chunks)
