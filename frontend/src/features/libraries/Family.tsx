@@ -59,7 +59,9 @@ function Race({ standings: { title, contenders }, basis }: { standings: Standing
   const timed = contenders.flatMap((contender) => contender.libraries.slice(0, 1).map((best) => ({ contender, best })));
   const bars = timed.flatMap(({ contender, best }, place) => {
     const [name, rate] = [`${contender.name} in ${best.implementation}`, formatRate(best.per_s.value)];
-    const [notes, baseline] = [[contender.options, contender.unranked], place === 0];
+    const batch = Math.max(...best.operations.map(({ latency_batch }) => latency_batch ?? 1));
+    const notes = [batch > 1 && `${batch} at once`, contender.options, contender.unranked];
+    const baseline = place === 0;
     return contender.speed || baseline ? speedBar({ ...contender, name, rate, notes, baseline }, contenders) : [];
   });
   const [first] = timed;

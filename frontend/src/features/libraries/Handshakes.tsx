@@ -22,7 +22,13 @@ interface Props {
 export function Handshakes({ handshakes, leftOut, experiment }: Props) {
   const baseline = handshakes.find(({ missing }) => missing === null);
   const works = handshakes.flatMap(({ server, client }) => [server, client]).filter(isPresent);
-  const statistic = works.some(({ time_ns }) => time_ns.low !== null) ? "Medians, with 95% intervals." : "Medians.";
+  const batch = Math.max(...works.map((work) => work.batch));
+  const caption = [
+    "A sum of measured operations on one core, not a measured handshake.",
+    batch > 1 && `Where a library works in batches, the time holds with ${batch} handshakes at once.`,
+    works.some(({ time_ns }) => time_ns.low !== null) ? "Medians, with 95% intervals." : "Medians.",
+    originOf(works, experiment),
+  ].filter(Boolean).join(" ");
   return (
     <Section title="A TLS 1.3 handshake">
       <Text size="sm" maw="60rem">
@@ -32,7 +38,7 @@ export function Handshakes({ handshakes, leftOut, experiment }: Props) {
       </Text>
       <PlotFigure
         title="Handshakes: time against size"
-        caption={`A sum of measured operations on one core, not a measured handshake. ${statistic} ${originOf(works, experiment)}`}
+        caption={caption}
         plot={toHandshakePlot(handshakes)}
         height={220}
       />
