@@ -96,8 +96,8 @@ def against_peers(instance: Instance, card: Scorecard, targets: list[Target], im
     against = {peer: instance.results(experiment, reference=peer) for peer in peers}
     for target in targets:
         rivals = [target.peer] if target.peer else peers
-        rows = {peer: select(against.get(peer, []), implementation=target.ours, **WORK[target.work]) for peer in rivals}
-        measured = {peer: row for peer, row in rows.items() if row and row["speedup"]}
+        ours = {peer: select(against.get(peer, []), implementation=target.ours, **WORK[target.work]) for peer in rivals}
+        measured = {peer: row for peer, row in ours.items() if row and row["speedup"]}
         peer = min(measured, key=lambda name: measured[name]["speedup"], default=target.peer)
         card.speedup(f"{target.ours} {target.work} over {peer}", measured.get(peer or ""), target.ratio)
 
