@@ -184,6 +184,14 @@ UNCLEAR = {
     "workers that save no time": ("p,time_s / 1,4 / 2,5", "'p'", "processes", "p", [(1, 1, 1), (2, 1, 0.8)]),
     "one worker": ("tol,time_s / 0.1,4 / 0.2,5", "tol", "axes", ["tol"], [(1, 1, 1)] * 2),
     "labels": ("log,threads,time_s / a.txt,1,4 / b.txt,2,2", "log", "ignore", ["log"], TWO),
+    "steps that change with the workers in one variant": (
+        "solver,threads,steps,time_s / a,1,140,4 / a,2,140,2 / b,1,56,5 / b,2,57,4",
+        "steps",
+        "metrics",
+        ["steps"],
+        TWO_LINES,
+    ),
+    "repeats that get faster": ("go,time_s / 1,4.2 / 2,4.1 / 3,4", "'go'", "round", "go", [(1, 3, 1)]),
     "a share": ("local_size,threads,time_s / 8,1,4 / 4,2,2", "local_size", "metrics", ["local_size"], TWO),
     "weak": ("threads,size,time_s / 1,100,1.0 / 2,200,1.1", "size", "scaling", "weak", WEAK),
     "weak, unknown name": ("threads,foo,time_s / 1,100,1.0 / 2,141,1.1", "foo", "scaling", "weak", WEAK),
@@ -191,7 +199,7 @@ UNCLEAR = {
     "weak, two sizes": ("threads,n,time_s / 1,10,1 / 2,20,1.1 / 1,30,3 / 2,60,3.3", "'n'", "scaling", "weak", WEAK * 2),
     "both": (
         "study,threads,n,time_s / strong,1,9,4 / strong,2,9,2 / weak,1,9,1 / weak,2,18,1.1",
-        "weak",
+        "'n'",
         "scaling",
         "weak",
         TWO + WEAK,

@@ -153,7 +153,8 @@ def _settle_count(roles: Roles, column: Column, *, follows: bool) -> None:
     """One that only `follows` the known workers, as nodes do ranks, tells no cases apart."""
     roles.give(Role.MEASUREMENT if follows else Role.SETTING, column)
     if not follows and (free := [role for role in WORKER_ROLES if not roles.having(role) and role != roles.across]):
-        roles.ask(column, "may count the workers", *free, Role.SETTING)
+        repeat = [Role.ROUND] * (column.counts_up and len(column.values) > 2 and not roles.having(Role.ROUND))
+        roles.ask(column, "may count the workers", *free, Role.SETTING, *repeat)
 
 
 def _is_setting(column: Column, workers: list[int]) -> bool:
@@ -210,7 +211,7 @@ def _ask_about_scaling(roles: Roles, workers: list[int]) -> None:
     if roles.options.scaling or any(one.name == SCALING and one.values <= {"weak", "strong"} for one in roles.columns):
         return
     settings = roles.having(Role.SETTING)
-    changing = [column for column in settings if _changes_with(column, workers)]
+    changing = [column for column in settings if _changes_with(column, settings, workers)]
     settled = roles.told | {question.column for question in roles.questions}
     for column in (one for one in changing if one.title not in settled):
         problem = "changes with the workers, so the cases may not do the same work"
@@ -223,14 +224,23 @@ def _ask_about_scaling(roles: Roles, workers: list[int]) -> None:
         roles.questions.append(Question(problem=problem, ways=ways("scaling", "weak", "strong")))
 
 
-def _changes_with(setting: Column, workers: list[int]) -> bool:
+def _changes_with(setting: Column, settings: list[Column], workers: list[int]) -> bool:
     """Whether it would keep cases from their baselines. The serial program's 0 for a parallel setting does not."""
     if len(setting.values - {"0"}) < 2 or setting.name in titles.SOURCES:
         return False
     recurs = recurrence(setting.cells, workers)
     if setting.numeric:
-        return recurs < 0.5 or len({*zip(setting.cells, workers, strict=True)}) == len({*workers})
+        others = [one for one in settings if one is not setting]
+        return recurs < 0.5 or _follows_workers(setting, [], workers) or _follows_workers(setting, others, workers)
     return not (recurs or setting.name in titles.SETTINGS or any(map(titles.SERIAL.fullmatch, setting.values)))
+
+
+def _follows_workers(column: Column, others: list[Column], workers: list[int]) -> bool:
+    """Whether the workers decide its value, and change it, among rows that agree in the other columns."""
+    rows = zip(column.cells, workers, *(one.cells for one in others), strict=True)
+    given = {(value, count, tuple(series)) for value, count, *series in rows if value not in ("", "0")}
+    decided = len({(count, series) for _, count, series in given}) == len(given)
+    return decided and len({(value, series) for value, _, series in given}) > len({series for *_, series in given})
 
 
 def _find_shares(roles: Roles, workers: list[int]) -> None:

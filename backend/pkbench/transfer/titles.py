@@ -51,7 +51,8 @@ MAYBE_WORKERS = _count_of(
 )
 # Not `n_iter` or `epoch_count`, which say how much work a run does.
 ROUND = re.compile(
-    r"((no|nr|num)_?(?=r|t))?(round|run|rep|repeat|repetition|replicate|trial|attempt|iter|iteration|sample|epoch)"
+    r"((no|nr|num)_?(?=r|t))?(round|run|rep|repeat|repetition|replicate|trial|attempt|iter|iteration|sample|epoch"
+    r"|versuch|(durch)?lauf|wiederholung|essai|intento|repeticion|ejecucion)"
     r"(_?(id|no|nr|num|number|idx|index))?"
 )
 SIZE = _any_word(

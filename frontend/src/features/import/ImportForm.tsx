@@ -58,13 +58,13 @@ function ChosenFile({ chosen }: { chosen: Chosen }) {
           <Questions {...{ mapping, choices, setChoices }} questions={preview.questions} />
           <ColumnRoles {...{ preview, mapping, choices, setChoices }} />
           <ReadingControls {...{ preview, mapping, choices, setChoices }} />
+          {experiments.length > 0 && <Text size="sm">{preview.notes.join(" ")}</Text>}
           {experiments.slice(0, MOST_SHOWN).map((experiment) => (
             <PreviewedCases key={experiment.id} experiment={experiment} />
           ))}
           {experiments.length > MOST_SHOWN && (
             <Text size="sm">And {counted(experiments.length - MOST_SHOWN, "further experiment")}.</Text>
           )}
-          {experiments.length > 0 && <Text size="sm">{preview.notes.join(" ")}</Text>}
         </Stack>
       )}
       <Problem error={importing.error} />

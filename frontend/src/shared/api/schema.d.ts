@@ -5601,7 +5601,7 @@ export interface operations {
                 name?: string | null;
                 /** @description It names an experiment that has no other name */
                 filename?: string | null;
-                /** @description Of a workbook; by default the first */
+                /** @description Of a workbook; by default the first that is not empty */
                 sheet?: string | null;
                 /** @description The column of times, or several that differ as `across` says */
                 time?: string[];
@@ -5676,7 +5676,7 @@ export interface operations {
                 name?: string | null;
                 /** @description It names an experiment that has no other name */
                 filename?: string | null;
-                /** @description Of a workbook; by default the first */
+                /** @description Of a workbook; by default the first that is not empty */
                 sheet?: string | null;
                 /** @description The column of times, or several that differ as `across` says */
                 time?: string[];
