@@ -8,9 +8,10 @@ import pytest
 from pkbench.experiments.models import Case, Experiment, Status
 from pkbench.results.answer import answer
 from pkbench.results.findings import findings
+from pkbench.results.references import reference_choices
 from pkbench.results.rows import result_rows
 from pkbench.results.series import Measured, Series
-from pkbench.specs.parameters import Parameters
+from pkbench.specs.parameters import Parameters, label, naming_axes
 from tests import tls_timings
 from tests.synthetic import case, noisy, store
 
@@ -117,7 +118,10 @@ def test_implementations_and_workers_are_both_answered(instance):
     times = {("a", 1): 800, ("a", 2): 400, ("b", 1): 200, ("b", 2): 160}
     cases = [case([ns] * 6, implementation=name, threads=threads) for (name, threads), ns in times.items()]
     found = answer_to(instance, cases)
-    assert sentences(found["contests"]) == ["b runs 4.00 times as fast as a (4.00 to 4.00)."]
+    assert [(one["subject"], one["sentence"]) for one in found["contests"]] == [
+        ("1 thread", "b runs 4.00 times as fast as a (4.00 to 4.00)."),
+        ("2 threads", "b runs 2.50 times as fast as a (2.50 to 2.50)."),
+    ]
     assert [(gain["subject"], gain["case"]) for gain in found["gains"]] == [("a", 2), ("b", 4)]
     assert found["gains"][1]["sentence"].startswith(
         "With 2 threads it runs 1.25 times as fast as the serial run (1.25 to"
@@ -128,6 +132,17 @@ def test_implementations_and_workers_are_both_answered(instance):
     [gain] = answer_to(instance, cases, reference="a", only="implementation=b")["gains"]
     assert gain["sentence"].startswith("With 2 threads it runs 5.00 times as fast as the serial run of a (")
     assert answer_to(instance, cases, reference="own")["contests"] == []
+
+
+def test_beside_a_program_a_built_in_case_names_its_implementation():
+    cases = [{"algorithm": "rsa-pss", "implementation": "tuned"}, {"algorithm": "mine", "implementation": None}]
+    assert [label(one, naming_axes(cases)) for one in cases] == ["rsa-pss, tuned", "mine"]
+
+
+def test_a_size_that_only_differs_between_algorithms_is_not_offered_as_a_baseline():
+    cases = [{"algorithm": "rsa-pss", "key_bits": 3072}, {"algorithm": "ecdsa", "key_bits": 256}]
+    assert {one.axis for one in reference_choices(cases)} == {None, "algorithm"}
+    assert "key_bits" in {one.axis for one in reference_choices([*cases, cases[0] | {"key_bits": 2048}])}
 
 
 def test_what_cannot_be_compared_is_named_and_a_failed_case_is_no_baseline(instance):

@@ -171,7 +171,7 @@ def test_a_charts_table_pivots_and_never_overwrites_a_cell(instance):
         ["1024", "1.00", "2.00"],
         ["4096", "2.00", "4.00"],
     ]
-    assert table["caption"].startswith("Time (µs) by series.")
+    assert table["caption"] == "Time (µs) by series: Signing."
     turned = post(instance, "table", lines(), down="series", across="x").json()["table"]
     assert turned["rows"][1] == ["theirs", "2.00 (1.80 to 2.40)", "4.00 (3.60 to 4.80)"]
     assert post(instance, "table", lines(panels=("a", "b"))).json()["down"] == ["x", "panel"]

@@ -65,8 +65,9 @@ def pivot(
     measure: Measure,
     about: str,
     heading: Callable[[Mapping[str, Key]], str] = _listed,
+    title: str = "",
 ) -> Pivot:
-    """`titles` has every axis. `about` ends the caption, and `heading` puts a column's keys into words."""
+    """`titles` has every axis. `title` and `about` end the caption, and `heading` puts a column's keys into words."""
     for side, names in (("down", layout.down), ("across", layout.across)):
         if wrong := [name for name in names if name not in titles]:
             raise BadInputError(f"{wrong[0]!r} is not an axis of this table; choose from {', '.join(titles)}", side)
@@ -97,7 +98,7 @@ def pivot(
     naming = [titles[name] for name in down] + [_REPEAT] * repeats
     by = f" by {' and '.join(titles[name].lower() for name in layout.across)}" if across else ""
     table = Table(
-        caption=f"{subject}{by}. {about}".strip(),
+        caption=f"{subject}{by}{': ' * bool(title)}{title}. {about}".strip(),
         header=naming + [heading(dict(zip(across, keys, strict=True))) or subject for keys in columns],
         rows=[[*map(_words, row), *(text(cells.get((row, column))) for column in columns)] for row in rows],
         numeric=[False] * len(naming) + [True] * len(columns),
@@ -157,8 +158,10 @@ def pivot_figure(figure: Figure, down: Sequence[str] | None, across: Sequence[st
     usual = {"plot": (["x"], ["series"]), "bars": (["name"], []), "heat-map": (["y"], ["x"])}[figure.chart.kind]
     down = [name for name in usual[0] if name not in (across or [])] if down is None else down
     across = [name for name in usual[1] if name not in down] if across is None else across
-    about = f"{figure.title}{'. ' * bool(figure.title)}{figure.caption}"
-    return pivot(entries, titles, Layout(down, across, intervals), figure.chart.measure, about)
+    measure = figure.chart.measure
+    # The caption starts with the measure already.
+    title = figure.title.removeprefix(f"{measure.title}: ")
+    return pivot(entries, titles, Layout(down, across, intervals), measure, figure.caption, title=title)
 
 
 def _entries(chart: Chart) -> tuple[dict[str, str], list[Entry]]:

@@ -7,7 +7,7 @@ from pkbench.catalogue.phases import ADDED_PHASES
 from pkbench.catalogue.schema import REVISION, SIDE, Value, as_text
 from pkbench.experiments.models import Experiment
 from pkbench.results.baselines import Baseline, Baselines, NoBaseline
-from pkbench.results.contests import at_fewest_workers, at_most_and_fewest_workers, contest_of, fields_of
+from pkbench.results.contests import at_fewest_and_most_workers, contest_of, fields_of
 from pkbench.results.counterparts import WORKER_AXES
 from pkbench.results.gains import gains
 from pkbench.results.instructions import counts_of
@@ -44,12 +44,9 @@ def answer(measured: Measured, reference: str | None = None, only: Mapping[str, 
         reference, baselines = _default_question(measured, shown, scales=scales)
     elif reference != OWN and not (named and named.axis in WORKER_AXES):
         baselines = choose_baselines(measured, reference)
-    fields = fields_of(shown, baselines) if baselines else []
+    narrow, wide = at_fewest_and_most_workers(fields_of(shown, baselines) if baselines else [], measured)
     # An option such as a shared key may cost nothing until there are several workers.
-    if fields and _names_an_option(read_reference(reference, measured.case_axes)):
-        fields = at_most_and_fewest_workers(fields, measured)
-    else:
-        fields = at_fewest_workers(fields)
+    fields = wide + narrow if _names_an_option(read_reference(reference, measured.case_axes)) else narrow + wide
     workers = {series.parameters.workers for field in fields for series, _ in field}
     entrants = [one for one in shown if one.parameters.workers in workers] if fields else shown
     naming = naming_axes(measured.case_axes)

@@ -31,18 +31,13 @@ def fields_of(shown: Collection[Series], baselines: Baselines) -> list[Field]:
     return [[(against, Baseline(against)), *own] for (against, _, _), own in asked.items()]
 
 
-def at_fewest_workers(fields: list[Field]) -> list[Field]:
+def at_fewest_and_most_workers(fields: list[Field], measured: Measured) -> tuple[list[Field], list[Field]]:
+    """The most are the most that have a core each, or else the most of all."""
     fewest = min(map(_workers, fields), default=1)
-    return [field for field in fields if _workers(field) == fewest]
-
-
-def at_most_and_fewest_workers(fields: list[Field], measured: Measured) -> list[Field]:
-    """The most that have a core each, or else the most of all, come first."""
-    fewest = at_fewest_workers(fields)
-    wider = [field for field in fields if _workers(field) > _workers(fewest[0])]
+    wider = [field for field in fields if _workers(field) > fewest]
     wider = [field for field in wider if measured.usable(field[1][0]) == _workers(field)] or wider
     most = max(map(_workers, wider), default=0)
-    return [*(field for field in wider if _workers(field) == most), *fewest]
+    return [one for one in fields if _workers(one) == fewest], [one for one in wider if _workers(one) == most]
 
 
 def _workers(field: Field) -> int:

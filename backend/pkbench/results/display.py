@@ -48,7 +48,7 @@ def work_notes(rows: Sequence[Cells]) -> list[str]:
     """How each implementation's work differs from that of the others."""
     several = len({row["algorithm"] for row in rows}) > 1
     return [
-        (row["library"] or row["kernel"] or "") + f" for {row['algorithm']}" * several + f": {row['work']}"
+        (row["library"] or row["implementation"] or "") + f" for {row['algorithm']}" * several + f": {row['work']}"
         for row in rows
         if row["work"]
     ]

@@ -78,12 +78,15 @@ def describe_reference(reference: str) -> str:
 
 
 def reference_choices(cases: Collection[Axes]) -> list[ReferenceChoice]:
-    """Those worth offering: the serial runs, and each value of each axis that varies."""
+    """Those worth offering: the serial runs, each algorithm, and each value of an axis that varies within one."""
     values = values_by_axis(cases)
     serial_runs = {OWN: "own serial run", FASTEST: "fastest serial run"}
     for name in map(str, values.get("implementation", [])):
         serial_runs.setdefault(name, f"{name}, serial")
-    named = (AxisValue(axis, value) for axis in varying(cases) for value in values[axis])
+    # A size that only differs between algorithms gives no case a counterpart.
+    by_algorithm = ([one for one in cases if one["algorithm"] == name] for name in values.get("algorithm", []))
+    swept = {"algorithm"}.union(*map(varying, by_algorithm))
+    named = (AxisValue(axis, value) for axis in varying(cases) if axis in swept for value in values[axis])
     return [
         *(ReferenceChoice(reference=name, axis=None, title=title) for name, title in serial_runs.items()),
         *(ReferenceChoice(reference=str(one), axis=one.axis, title=one.words) for one in named),

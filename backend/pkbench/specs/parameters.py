@@ -60,7 +60,10 @@ def naming_axes(cases: Collection[Axes]) -> list[str]:
     """The axes that name these cases for a reader: those that vary, and with several algorithms their sizes."""
     names = varying(cases)
     sizes = [name for name in SIZE_AXES if name not in names and any(axes.get(name) is not None for axes in cases)]
-    return names + sizes if "algorithm" in names else names
+    # Beside a registered program, which has no implementation, the others say which of ours they ran.
+    implementations = {axes.get("implementation") for axes in cases}
+    lone = ["implementation"] * (None in implementations and len(implementations) == 2)
+    return names + sizes + lone if "algorithm" in names else names
 
 
 def label(axes: Axes, names: Collection[str], units: Mapping[str, str] | None = None) -> str:

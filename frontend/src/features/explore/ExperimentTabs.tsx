@@ -8,7 +8,7 @@ import { OWN, questionOf, tabOf, TABS } from "./address";
 import { AnswerPanel } from "./AnswerPanel";
 import "./explore.css";
 import { Explorer } from "./Explorer";
-import { answerQuery, baselineForTables } from "./requests";
+import { answerQuery } from "./requests";
 import { SharedControls } from "./SharedControls";
 import { TablePanel } from "./TablePanel";
 
@@ -32,7 +32,8 @@ export function ExperimentTabs({ experiment, open, under, tableActions }: Props)
   const answered = tab === "answer" && !answer.isPlaceholderData ? answer.data : undefined;
 
   function show(next: string | null) {
-    const reference = next === "table" && baselineForTables(answered);
+    // The table has the numbers of the bars.
+    const reference = next === "table" && answered?.contests[0] && answered.reference;
     change({ tab: next, ...(reference && { reference }) });
   }
 

@@ -5,7 +5,7 @@ import type { PageView } from "@/shared/results/pageView";
 import { Loaded } from "@/shared/ui/Loaded";
 import { useUrlState } from "@/shared/useUrlState";
 import { ALL, questionOf, tabOf } from "./address";
-import { answerQuery, baselineForTables } from "./requests";
+import { answerQuery } from "./requests";
 import { useView } from "./useView";
 import { filterName, NO_DIMENSION, type View } from "./view";
 
@@ -21,7 +21,8 @@ export function ShownView({ experiment, children }: Props) {
   const view = useView([experiment], params);
   const question = questionOf(params, experiment.phase_records);
   const answer = useQuery({ ...answerQuery(experiment.id, question), enabled: answering }).data;
-  const reference = question.reference ?? (answering ? baselineForTables(answer) : null);
+  // Where the workers vary, a report keeps the own serial run for its speedup charts. Its answer chooses for itself.
+  const reference = question.reference ?? (answering && answer?.gains_reference === null ? answer.reference : null);
   return <Loaded query={view}>{(view) => children(pageView(view, params, reference))}</Loaded>;
 }
 

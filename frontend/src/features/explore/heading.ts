@@ -1,7 +1,16 @@
 import type { Row } from "@/shared/api/types";
 import type { Heading } from "@/shared/charts/Figure";
 import { isPresent, unique } from "@/shared/collections";
-import { EXPERIMENT, IMPLEMENTATION, labelOf, PHASE, valuesOf } from "@/shared/results/dimensions";
+import {
+  EXPERIMENT,
+  IMPLEMENTATION,
+  labelOf,
+  PHASE,
+  PROCESSES,
+  THREADS,
+  valuesOf,
+  WORKERS,
+} from "@/shared/results/dimensions";
 import { statisticOf } from "@/shared/results/captions";
 import { counted } from "@/shared/units";
 import { ALL, FASTEST, OWN } from "./address";
@@ -14,7 +23,11 @@ export const ALWAYS_NAMED = ["algorithm", "curve", "key_bits", "parameter_set", 
 export function headingOf(view: View): Heading {
   const { rows, dimensions, filters, phase, measure, reference } = view;
   const [first] = rows;
-  const filtered = filters.filter(({ chosen }) => chosen !== ALL).map(({ dimension }) => dimension);
+  // A line against workers also has the run that it starts at, which these filters do not describe.
+  const onAxis = view.chart === "lines" && view.x === WORKERS ? [THREADS, PROCESSES] : [];
+  const filtered = filters.flatMap(({ dimension, chosen }) =>
+    chosen === ALL || onAxis.includes(dimension) ? [] : dimension,
+  );
   const shared = [
     ...dimensions.filter((one) => ALWAYS_NAMED.includes(one.name) || (filtered.includes(one) && one !== EXPERIMENT)),
     ...(phase.values.length > 1 ? [PHASE] : []),

@@ -17,10 +17,6 @@ export const answerQuery = (id: string, query: Question) =>
     placeholderData: keepPreviousData,
   });
 
-/** The baseline that tables take from an answer. Against the own serial run, serial cases would have nothing but ones. */
-export const baselineForTables = (answer: ExperimentAnswer | undefined) =>
-  answer?.gains_reference === null ? answer.reference : null;
-
 const NO_FINDINGS: Finding[] = [];
 
 /** Those with an Amdahl fit. The others change nothing on a chart, so their arrival need not redraw it. */

@@ -53,6 +53,7 @@ export function AxisField({
     <MultiSelect
       {...shared}
       searchable
+      selectFirstOptionOnChange
       hidePickedOptions
       maxDropdownHeight={320}
       data={[...byValue].map(([value, { unavailable }]) => ({

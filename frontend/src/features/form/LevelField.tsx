@@ -23,9 +23,10 @@ export function LevelField({ algorithm, spec, error, onChange }: Props) {
   return (
     <MultiSelect
       label="Security level"
-      description="Picks the usual size, so that algorithms compare."
+      description="Picks the usual size, so that algorithms compare. List several of them in the YAML."
       placeholder={chosen.length > 0 ? "Add" : "Instead of a size"}
       searchable
+      selectFirstOptionOnChange
       hidePickedOptions
       data={unique([...offered, ...chosen]).map((bits) => ({ value: bits, label: `${bits} bits` }))}
       value={unique(chosen)}

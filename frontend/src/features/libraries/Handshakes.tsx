@@ -28,7 +28,9 @@ export function Handshakes({ handshakes, leftOut, experiment }: Props) {
     batch > 1 && `Where a library works in batches, the time holds with ${batch} handshakes at once.`,
     works.some(({ time_ns }) => time_ns.low !== null) ? "Medians, with 95% intervals." : "Medians.",
     originOf(works, experiment),
-  ].filter(Boolean).join(" ");
+  ]
+    .filter(Boolean)
+    .join(" ");
   return (
     <Section title="A TLS 1.3 handshake">
       <Text size="sm" maw="60rem">

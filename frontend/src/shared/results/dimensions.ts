@@ -89,7 +89,11 @@ export const varying = (dimensions: Dimension[], rows: Row[]) =>
 /** The dimensions that name these rows for a reader: those that vary, and with several algorithms their sizes. */
 export function naming(dimensions: Dimension[], rows: Row[]): Dimension[] {
   const differing = varying(dimensions, rows);
-  return differing.some(isAlgorithm) ? dimensions.filter((one) => differing.includes(one) || isSize(one)) : differing;
+  // A registered program has no implementation.
+  const identifies = (one: Dimension) => isSize(one) || (one === IMPLEMENTATION && unique(rows.map(one.of)).length > 1);
+  return differing.some(isAlgorithm)
+    ? dimensions.filter((one) => differing.includes(one) || identifies(one))
+    : differing;
 }
 
 /** A row in a few words. A curve stands for its size, and a parameter set for its algorithm. */
