@@ -19,8 +19,9 @@ from tests.plugins.building import faulty, shared_object
 REPORTER = """
 #include "pkbench_plugin.h"
 const char* version(void);
+static pkbench_error decline(void* state, void* key, const pkbench_batch* batch) { return "it only reports"; }
 const pkbench_plugin* pkbench_describe(void) {
-  static const pkbench_offer offer = {.algorithm = "rsa"};
+  static const pkbench_offer offer = {.algorithm = "rsa", .operations = {{"encrypt", decline}, {"decrypt", decline}}};
   static pkbench_plugin plugin = {PKBENCH_PLUGIN_VERSION, "", "", &offer, 1};
   plugin.library = version();
   return &plugin;
