@@ -14,8 +14,8 @@ check_frontend() { npm --prefix frontend run check; }
 test_native() { scripts/test-native.sh; }
 test_kernels() { scripts/test-kernels.sh; }
 test_binary() { pytest -q tests/native tests/kernels; }
-test_lab() { pytest -q --durations=5 tests/{worker,cluster,sharing}; }
-test_services() { pytest -q --durations=10 tests --ignore=tests/{native,kernels,worker,cluster,sharing}; }
+test_lab() { pytest -q --durations=5 tests/{worker,cluster,sharing,programs}; }
+test_services() { pytest -q --durations=10 tests --ignore=tests/{native,kernels,worker,cluster,sharing,programs}; }
 
 # Runs each step even if an earlier one failed, and prints its output in one piece.
 steps() {

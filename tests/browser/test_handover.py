@@ -59,6 +59,7 @@ def test_the_report_joins_the_points_that_the_page_joins(page, instance):
 def test_the_results_pivot_into_markdown(page, scaling):
     page.goto(f"/experiments/{scaling['id']}")
     open_tab(page, "Table")
+    select(page, "Baseline").select_option("own")
     page.get_by_role("button", name="Pivot").click()
     select(page, "Measure").select_option("speedup")
     select(page, "Across").select_option("threads")

@@ -1,7 +1,7 @@
 import { keepPreviousData, queryOptions, useQueries, useQuery } from "@tanstack/react-query";
 import { api, body } from "@/shared/api/client";
 import { measuredKey, pathOf } from "@/shared/api/experiments";
-import type { Experiment, ExperimentAnswer, Finding, ReferenceChoice } from "@/shared/api/types";
+import type { Experiment, Finding, ReferenceChoice } from "@/shared/api/types";
 
 export interface Question {
   reference?: string;
