@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, func, literal, select, tuple_
 from sqlalchemy.orm import Session, defer, lazyload
 
 from pkbench.experiments.models import Experiment, Status
-from pkbench.experiments.schemas import ExperimentPage, ExperimentSummary
+from pkbench.experiments.schemas import ExperimentPage, ExperimentSummary, Verdict
 from pkbench.specs.schema import Name
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -18,12 +18,16 @@ _MICROSECOND = timedelta(microseconds=1)
 class Search(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    q: Name | None = Field(None, description="Words, each in the name, notes or tags, or equal to an algorithm")
+    q: Name | None = Field(
+        None, description="Words, each an algorithm or in the name, notes, tags, commit, its subject, branch or verdict"
+    )
     status: Status | None = None
     algorithm: Name | None = None
     machine: Name | None = Field(None, description="A machine's id")
     preset: Name | None = None
     tag: Name | None = None
+    branch: Name | None = None
+    verdict: Verdict | None = Field(None, description="Of a gate")
     limit: int = Field(50, ge=1, le=200)
     cursor: str | None = Field(None, pattern=r"^-?[0-9]{1,16}_[0-9a-f]{32}$")
 
@@ -68,6 +72,10 @@ def _filters(search: Search) -> list[ColumnElement[bool]]:
         filters.append(Experiment.preset == search.preset)
     if search.tag:
         filters.append(Experiment.tags.contains([search.tag]))
+    if search.branch:
+        filters.append(Experiment.branch == search.branch)
+    if search.verdict:
+        filters.append(Experiment.verdict == search.verdict)
     if search.cursor:
         microseconds, last_id = search.cursor.split("_")
         last = tuple_(literal(_EPOCH + int(microseconds) * _MICROSECOND), literal(UUID(last_id)))

@@ -68,3 +68,4 @@ class TableMapping(Schema):
     blanks: Blanks | None = None
     decimal: DecimalMark | None = None
     sheet: Name | None = None
+    machine: Name | None = Field(None, description="What the file or its user called the machine")

@@ -44,6 +44,8 @@ class Experiment(Base):
             unique=True,
             postgresql_where=text("idempotency_key IS NOT NULL"),
         ),
+        Index(None, "summarised", postgresql_where=text("NOT summarised")),
+        Index(None, "commit", postgresql_where=text("commit IS NOT NULL")),
         Index(None, "tags", postgresql_using="gin"),
         Index(None, "algorithms", postgresql_using="gin"),
         Index(None, "search_text", postgresql_using="gin", postgresql_ops={"search_text": "gin_trgm_ops"}),
@@ -54,7 +56,10 @@ class Experiment(Base):
     notes: Mapped[str] = mapped_column(default="")
     tags: Mapped[list[str]] = mapped_column(default=list)
     search_text: Mapped[str] = mapped_column(
-        Computed("name || ' ' || notes || ' ' || pkbench_words(tags)", persisted=True), deferred=True
+        Computed(
+            "pkbench_words(ARRAY[name, notes, commit, commit_subject, branch, verdict] || tags)", persisted=True
+        ),
+        deferred=True,
     )
     # Each submitter has keys of its own.
     idempotency_key: Mapped[str | None]
@@ -83,10 +88,15 @@ class Experiment(Base):
     precision_reached: Mapped[float | None]
 
     commit: Mapped[str | None]
+    commit_subject: Mapped[str | None]
+    committed_at: Mapped[datetime | None]
     branch: Mapped[str | None]
     ci_url: Mapped[str | None]
     # A `GateSettings`, if the experiment decides a gate.
     gate: Mapped[dict[str, Any] | None]
+    # Whether what lists and trends need has been derived from its samples: its points, and a gate's verdict.
+    summarised: Mapped[bool] = mapped_column(default=False, server_default="false")
+    verdict: Mapped[str | None]
 
     # The machine is null while any may take the job. The build is the native binary's, once that has run.
     machine_id: Mapped[str | None] = mapped_column(ForeignKey(Machine.id))

@@ -1,6 +1,7 @@
 import enum
 import shlex
 from datetime import datetime
+from typing import Literal
 from uuid import UUID
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -13,6 +14,8 @@ from pkbench.metrics import ResultMetric
 from pkbench.schema import Schema
 from pkbench.specs.schema import Interleave, Name, Notes, Spec, Tags
 from pkbench.specs.sweep import LeftOut
+
+type Verdict = Literal["pass", "regression", "inconclusive", "error", "calibrated"]
 
 
 class Progress(Schema):
@@ -57,9 +60,12 @@ class ExperimentSummary(Progress):
     algorithms: list[str]
     preset: str | None
     commit: str | None
+    commit_subject: str | None = None
+    committed_at: datetime | None = None
     branch: str | None
     ci_url: str | None
     is_gate: bool = Field(description="Whether `/gates/{id}` has a verdict on it")
+    verdict: Verdict | None = Field(None, description="That verdict, once the gate has ended")
     case_count: int
     machine: Hardware | None
     paired: bool = Field(description="False for timings imported from CSV, whose rounds cannot be divided pairwise")

@@ -146,6 +146,8 @@ class ExperimentRecord(_Record):
     interleave: Interleave = Interleave.RUNS
     precision_reached: Amount | None = None
     commit: Name | None = None
+    commit_subject: Name | None = None
+    committed_at: Moment | None = None
     branch: Name | None = None
     ci_url: Link | None = None
     gate: GateSettings | None = None
