@@ -14,6 +14,8 @@ CASES = 5000
 # Of one experiment's cases, those that are alive at once. More take their turns in groups.
 CASES_IN_TURNS = 32
 SWEEPS = 100
+# Of a range that is tracked or bisected, and of a branch's history when it is first read.
+COMMITS = 10_000
 MACHINES = 100
 ROUNDS = 1000
 MESSAGE_LENGTH = 16 * 1024 * 1024

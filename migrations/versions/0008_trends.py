@@ -57,11 +57,13 @@ def _commits() -> None:
         sa.Column("program", sa.Text(), nullable=False),
         sa.Column("spec", JSONB(), nullable=False),
         sa.Column("settings", JSONB(), nullable=False),
+        sa.Column("work_key", sa.Text(), nullable=False),
         sa.Column("submitted_by", sa.Text()),
         sa.Column("machine_id", sa.Text(), sa.ForeignKey("machines.id"), nullable=False),
         sa.Column("range", JSONB()),
         sa.Column("status", sa.String(16), nullable=False),
         sa.Column("error", sa.Text()),
+        sa.Column("conclusion", JSONB()),
         sa.Column("created_at", _MOMENT, server_default=sa.func.now(), nullable=False),
         sa.Column("finished_at", _MOMENT),
     )
@@ -73,6 +75,11 @@ def _commits() -> None:
         sa.Column("job_id", sa.Uuid(), sa.ForeignKey("commit_jobs.id", ondelete="CASCADE"), nullable=False, index=True),
         sa.Column("base", sa.Text(), nullable=False),
         sa.Column("head", sa.Text(), nullable=False),
+        sa.Column("margin", sa.Double()),
+        sa.Column("outcome", sa.String(16)),
+        sa.Column("error", sa.Text()),
+        sa.Column("check", JSONB()),
+        sa.Column("created_at", _MOMENT, server_default=sa.func.now(), nullable=False),
     )
 
 

@@ -3,6 +3,7 @@
 import random
 import threading
 
+from pkbench.catalogue.schema import SIDE
 from pkbench.experiments.models import Case, Experiment, Status
 from pkbench.gates.decision import LOOKS
 from pkbench.gates.evidence import is_decided
@@ -84,12 +85,17 @@ class Job:
         """A gate stops at its first verdict, and cannot reach one with a case missing."""
         failed = [case.error is not None for case in self._cases.values()]
         if self._experiment.gate is None:
-            return all(failed) or self._is_precise(rounds_done)
+            return self._has_lost_a_side() or self._is_precise(rounds_done)
         if any(failed) or rounds_done not in LOOKS:
             return any(failed)
         self._record.write()
         with self._lease.writing() as db:
             return is_decided(db, db.get_one(Experiment, self._experiment.id))
+
+    def _has_lost_a_side(self) -> bool:
+        """Whether all cases have failed or, where two commits are paired, all those of one."""
+        working = {case.options.get(SIDE) for case in self._cases.values() if case.error is None}
+        return any(case.options.get(SIDE) not in working for case in self._cases.values())
 
     def _is_precise(self, rounds_done: int) -> bool:
         if self._wanted_precision is None or rounds_done not in precision.LOOKS:

@@ -51,7 +51,7 @@ class Recorder:
 
     def failure(self, case: Case, launch: dict[str, Any] | None = None, *, disproved: bool = False) -> None:
         """`disproved` takes the mark of being verified from the samples that it already has."""
-        self._change(case, error=case.error, **({"launch": launch} if launch else {}))
+        self._change(case, error=case.error, version=case.version, **({"launch": launch} if launch else {}))
         self._disproved |= {case.id} if disproved else set()
 
     def progress(self, **counts: int) -> None:

@@ -11,6 +11,8 @@ from pkbench_worker.cluster import Cluster
 from pkbench_worker.digests import file_state
 from pkbench_worker.native.binary import Binary
 from pkbench_worker.native.sampler import NativeSampler
+from pkbench_worker.programs.history import History
+from pkbench_worker.programs.repository import Repository
 from pkbench_worker.programs.instructions import InstructionCounter
 from pkbench_worker.programs.registry import load_registry, manifest_files
 from pkbench_worker.programs.sampler import ProgramSampler
@@ -29,6 +31,7 @@ class Toolbox:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._cluster = Cluster(settings)
+        self._cache = settings.data_dir / "checkouts"
         self._manifests = manifest_files(settings.programs_dir)
         self._plugins = _plugin_states(settings)
         self.binary = Binary(settings.native_binary, installed(settings.plugins_dir))
@@ -47,6 +50,13 @@ class Toolbox:
         added = manifest_files(self._settings.programs_dir), _plugin_states(self._settings)
         return self.binary.replaced or added != (self._manifests, self._plugins)
 
+    def history_of(self, name: str, interrupted: Callable[[], bool]) -> History | None:
+        """None unless it is a registered program with a repository."""
+        program = self.registry.programs.get(name)
+        if program is None or program.manifest.source is None:
+            return None
+        return History(Repository(program.manifest.source, program.folder, self._cache, interrupted))
+
     def samplers(
         self,
         seed: int,
@@ -56,9 +66,8 @@ class Toolbox:
     ) -> dict[str, Sampler]:
         """By algorithm, for one experiment."""
         native: Sampler = NativeSampler(self.binary, self._cluster, seed, interrupted, latency_pass)
-        cache = self._settings.data_dir / "checkouts"
         counter = InstructionCounter(interrupted) if count_instructions else None
         return {algorithm.name: native for algorithm in self.binary.catalogue.algorithms} | {
-            name: ProgramSampler(program, self._cluster, seed, cache, interrupted, counter)
+            name: ProgramSampler(program, self._cluster, seed, self._cache, interrupted, counter)
             for name, program in self.registry.programs.items()
         }

@@ -7,16 +7,23 @@ import time
 from datetime import timedelta
 from uuid import UUID
 
+from sqlalchemy import select
 from sqlalchemy.exc import DBAPIError
 
 from pkbench.db import Sessions, cause_of, is_outage
 from pkbench.errors import UserError
 from pkbench.experiments import line
-from pkbench.experiments.models import Status
+from pkbench.experiments.models import Experiment, Status
 from pkbench.machines import service as machines
 from pkbench.machines.models import HEARTBEAT, Obstacle
 from pkbench.redaction import redact
 from pkbench.settings import Settings
+from pkbench.trends.summaries import catch_up
+from pkbench_worker.child import InterruptedRunError
+from pkbench_worker.commit_jobs import advance_commit_jobs
+from pkbench_worker.commit_records import name_commit, record_history, unknown_commits
+from pkbench_worker.programs.history import History
+from pkbench_worker.sampling import CaseError
 from pkbench_worker.hardware import identify
 from pkbench_worker.host_lock import host_lock
 from pkbench_worker.job import Job
@@ -35,6 +42,7 @@ class Worker:
         self._sessions = sessions
         self._toolbox = Toolbox(settings)
         self._refreshing = threading.Lock()
+        self._programs_read: set[str] = set()
         self.machine = identify(settings, self._toolbox.catalogue.cpu_extensions)
 
     def join(self) -> None:
@@ -83,11 +91,14 @@ class Worker:
                         with self._sessions.begin() as db:
                             return machines.report_obstacle(db, [self.machine.id], Obstacle.HOST)
                     self._take(experiment_id)
+                    self._follow_up(experiment_id)
+            self._read_new_repositories()
         except DBAPIError as error:
             log.warning("work goes on when the database is back: %s", cause_of(error))
 
     def _next_in_line(self) -> UUID | None:
         catalogue = self._current_toolbox().catalogue
+        advance_commit_jobs(self._sessions, self.machine.id, self._history_of)
         with self._sessions.begin() as db:
             return line.next_for(db, self.machine.id, catalogue)
 
@@ -113,6 +124,37 @@ class Worker:
             # A fault of ours would only happen again, so it ends the experiment instead of queueing it.
             log.exception("experiment %s failed", lease.experiment_id, extra={"experiment": lease.experiment_id})
             lease.end(Status.FAILED, f"the worker failed: {type(error).__name__}: {redact(str(error))[:500]}")
+
+    def _follow_up(self, experiment_id: UUID) -> None:
+        """Derives now what lists and trends would otherwise wait for."""
+        with self._sessions() as db:
+            algorithms = db.scalar(select(Experiment.algorithms).where(Experiment.id == experiment_id)) or []
+        for name in algorithms:
+            if history := self._history_of(name):
+                # The experiment has just fetched it.
+                history.repository.fetched = True
+                self._record_history(name, history)
+                with self._sessions.begin() as db:
+                    name_commit(db, experiment_id)
+        catch_up(self._sessions, Experiment.id == experiment_id)
+
+    def _read_new_repositories(self) -> None:
+        """For results from an earlier release or another installation, whose commits no worker has looked up."""
+        for name in self._toolbox.registry.programs.keys() - self._programs_read:
+            with self._sessions() as db:
+                history = self._history_of(name) if unknown_commits(db, name) else None
+            if history:
+                self._record_history(name, history)
+            self._programs_read.add(name)
+
+    def _history_of(self, program: str) -> History | None:
+        return self._toolbox.history_of(program, self.stopping.is_set)
+
+    def _record_history(self, program: str, history: History) -> None:
+        try:
+            record_history(self._sessions, program, history)
+        except (CaseError, InterruptedRunError, OSError) as error:
+            log.warning("the trends of %s may lack commits: %s", program, error)
 
     def _register(self, toolbox: Toolbox) -> None:
         with self._sessions.begin() as db:

@@ -14,6 +14,9 @@ from pkbench.api.dashboard import Dashboard
 from pkbench.api.guards import BodyLimit, OwnSiteOnly
 from pkbench.api.headers import SecurityHeaders
 from pkbench.api.problems import PROBLEMS, handle_errors
+from pkbench.commits import routes as commits
+from pkbench.trends import routes as trends
+from pkbench.trends.summaries import judge_stored_gates
 from pkbench.dependencies import Server
 from pkbench.experiments import routes as experiments
 from pkbench.experiments.progress import Broadcast
@@ -49,8 +52,8 @@ def describe_app() -> FastAPI:
         lifespan=_sweeping,
     )
     api = APIRouter(prefix=PREFIX, responses=PROBLEMS)
-    domains = experiments, results, report, figures, gates, transfer, papers, libraries, catalogue, machines, monitoring
-    for domain in domains:
+    measuring = experiments, results, report, figures, gates, commits, trends, transfer
+    for domain in (*measuring, papers, libraries, catalogue, machines, monitoring):
         api.include_router(domain.router, dependencies=[MAY_READ])
     for open_to_all in (access, health):
         api.include_router(open_to_all.router)
@@ -82,6 +85,7 @@ async def _sweeping(app: FastAPI) -> AsyncIterator[None]:
     arguments = server.stopping, server.sessions, server.queue, server.settings
     sweeper = threading.Thread(target=sweep_until, args=arguments, daemon=True)
     sweeper.start()
+    threading.Thread(target=judge_stored_gates, args=(server.sessions,), daemon=True).start()
     yield
     server.stopping.set()
     sweeper.join(timeout=1)

@@ -124,7 +124,7 @@ class Axis(Bounds):
         if self.numbers:
             return f"a number from {self.numbers.min:g} to {self.numbers.max:g}"
         if self.pattern:
-            return "the name of a commit, branch or tag"
+            return "the name of a commit, branch or tag; `pkbench track` measures a range"
         if self.choices is None:
             return f"a whole number from {self.min} to {self.max}"
         return "one of " + ", ".join(as_text(choice.value) for choice in self.choices)

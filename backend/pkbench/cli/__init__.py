@@ -19,6 +19,8 @@ _COMMANDS = {
     "serve": ("serve", "serve"),
     "measure": ("measure", "measure"),
     "gate": ("gate", "gate"),
+    "track": ("commits", "track"),
+    "bisect": ("commits", "bisect"),
     "verify": ("verify", "verify"),
     "export": ("transfer", "export_experiments"),
     "import": ("transfer", "import_experiments"),
@@ -33,7 +35,7 @@ _COMMANDS = {
     "doctor": ("doctor", "doctor"),
 }
 # A parser cannot know the catalogue's options, so it hands these commands every flag that is not their own.
-_TAKE_SPEC_FLAGS = {"measure", "gate", "dry-run"}
+_TAKE_SPEC_FLAGS = {"measure", "gate", "track", "bisect", "dry-run"}
 
 
 def build_app(names: Iterable[str] = _COMMANDS) -> typer.Typer:

@@ -1,5 +1,6 @@
 """What `measure` hands over besides its table: the dashboard's link, and reports."""
 
+import contextlib
 from pathlib import Path
 from typing import Any
 
@@ -13,16 +14,19 @@ _USUAL_ADDRESS = "http://localhost:8000"
 
 def dashboard_link(client: Client, experiment_id: str) -> str:
     page = f"/experiments/{experiment_id}"
-    if client.temporary:
-        # Its own address would be dead by the time that anybody follows it.
-        settings = Settings()
-        return f"{settings.public_url or _USUAL_ADDRESS}{page} (afterwards, once you start `{settings.command} serve`)"
-    try:
-        url: str = client.json("GET", f"{page}/link")["url"]
-    except BadInputError:
-        # A server of the first release.
+    # A server of the first release has no such route.
+    with contextlib.suppress(BadInputError):
+        if not client.temporary:
+            return str(client.json("GET", f"{page}/link")["url"])
+    return page_link(client, page)
+
+
+def page_link(client: Client, page: str) -> str:
+    if not client.temporary:
         return client.address + page
-    return url
+    # Its own address would be dead by the time that anybody follows it.
+    settings = Settings()
+    return f"{settings.public_url or _USUAL_ADDRESS}{page} (afterwards, once you start `{settings.command} serve`)"
 
 
 def check_report_path(path: Path) -> None:

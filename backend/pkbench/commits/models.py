@@ -3,7 +3,7 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID, uuid4
 
-from sqlalchemy import ForeignKey, Index, func, text
+from sqlalchemy import ColumnElement, ForeignKey, Index, func, text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from pkbench.db import Base
@@ -57,19 +57,39 @@ class CommitJob(Base):
     spec: Mapped[dict[str, Any]]
     # A `TrackSettings` or a `BisectSettings`.
     settings: Mapped[dict[str, Any]]
+    # The same for jobs that measure the same cases by the same method, and so can use each other's results.
+    work_key: Mapped[str]
     submitted_by: Mapped[str | None]
     machine_id: Mapped[str] = mapped_column(ForeignKey(Machine.id))
     # A `CommitRange`, once the machine's worker has read the repository. Until then the job is queued.
     range: Mapped[dict[str, Any] | None]
     status: Mapped[Status] = mapped_column(default=Status.QUEUED)
     error: Mapped[str | None]
+    # A `Conclusion`, once it has finished.
+    conclusion: Mapped[dict[str, Any] | None]
     created_at: Mapped[datetime] = mapped_column(server_default=func.now())
     finished_at: Mapped[datetime | None]
 
     machine: Mapped[Machine] = relationship()
 
+    @classmethod
+    def is_open(cls) -> ColumnElement[bool]:
+        return cls.status.in_([Status.QUEUED, Status.RUNNING])
+
     def end(self, status: Status, error: str | None = None) -> None:
         self.status, self.error, self.finished_at = status, error, func.now()
+
+
+class Outcome(enum.StrEnum):
+    # Of a track.
+    MEASURED = "measured"
+    # Of a bisection, whose steps are gates.
+    REGRESSION = "regression"
+    PASS = "pass"
+    INCONCLUSIVE = "inconclusive"
+    # The head, or the base, did not build or run.
+    BROKEN = "broken"
+    BASE_BROKEN = "base-broken"
 
 
 class Step(Base):
@@ -81,5 +101,12 @@ class Step(Base):
     job_id: Mapped[UUID] = mapped_column(ForeignKey(CommitJob.id, ondelete="CASCADE"), index=True)
     base: Mapped[str]
     head: Mapped[str]
+    margin: Mapped[float | None]
+    # Null until its job has seen the experiment end.
+    outcome: Mapped[Outcome | None]
+    error: Mapped[str | None]
+    # In a bisection, the `CheckOut` that it turns on.
+    check: Mapped[dict[str, Any] | None]
+    created_at: Mapped[datetime] = mapped_column(server_default=func.now())
 
     experiment: Mapped[Experiment] = relationship()

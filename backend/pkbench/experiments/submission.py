@@ -27,9 +27,9 @@ _TIMEOUT_IN_ESTIMATES = 20
 
 
 class GatePlan(NamedTuple):
-    """What makes an experiment a gate: its stored settings, and how it rearranges the spec's cases."""
+    """How an experiment with two sides rearranges the spec's cases and, if it is a gate, the settings that it stores."""
 
-    settings: dict[str, Any]
+    settings: dict[str, Any] | None
     arrange: Callable[[Plan], Plan]
     # That of a stored experiment which it is compared with.
     interleave: Interleave | None = None
@@ -60,14 +60,7 @@ def submit(
     settings = gate.settings if gate else None
     if earlier := _submitted_before(db, caller, spec, settings, key):
         return earlier
-    placements = place(db, spec)
-    if gate:
-        if len(placements) > 1:
-            raise BadInputError("a gate runs on one machine", "machine")
-        placements[0].plan = gate.arrange(placements[0].plan)
-    shared = {"submitted_by": caller.name, "gate": settings, "group_id": uuid4() if len(placements) > 1 else None}
-    method = gate.interleave if gate else None
-    experiments = [_plan_experiment(db, spec, placement, method, **shared) for placement in placements]
+    experiments = plan_experiments(db, spec, caller.name, gate)
     experiments[0].idempotency_key = key
     try:
         _store(db, caller, experiments)
@@ -78,6 +71,18 @@ def submit(
         raise
     call_free_machines(db, queue)
     return experiments[0]
+
+
+def plan_experiments(db: Session, spec: Spec, submitted_by: str | None, gate: GatePlan | None) -> list[Experiment]:
+    """One for each machine that the spec asks for. They are not stored yet."""
+    placements = place(db, spec)
+    if gate:
+        if len(placements) > 1:
+            raise BadInputError("a gate runs on one machine", "machine")
+        placements[0].plan = gate.arrange(placements[0].plan)
+    settings, method = (gate.settings, gate.interleave) if gate else (None, None)
+    shared = {"submitted_by": submitted_by, "gate": settings, "group_id": uuid4() if len(placements) > 1 else None}
+    return [_plan_experiment(db, spec, placement, method, **shared) for placement in placements]
 
 
 def _submitted_before(

@@ -70,7 +70,7 @@ def gather(db: Session, experiment: Experiment, settings: GateSettings) -> list[
         if not head.serial:
             scaling = Check(_over_serial(head, heads), _over_serial(base, bases), paired)
             evidence += [Evidence("scaling", head, base, scaling)] if scaling.head and scaling.base else []
-    return evidence
+    return [one for one in evidence if settings.on is None or (one.kind == "scaling") == (settings.on == "scaling")]
 
 
 def shared_axes(heads: list[Axes], bases: list[Axes]) -> list[str]:

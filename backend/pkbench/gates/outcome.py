@@ -1,4 +1,4 @@
-"""A gate's verdict, worked out from its stored samples."""
+"""A gate as the API shows it: its verdict in words, with advice and cautions."""
 
 from statistics import median
 from typing import Literal
@@ -12,14 +12,13 @@ from pkbench.experiments.progress import describe
 from pkbench.gates import decision
 from pkbench.gates.decision import GateVerdict
 from pkbench.gates.evidence import Evidence, counted_by, gather, quantity_of
+from pkbench.gates.judgement import Ending, judge
 from pkbench.gates.schemas import CheckOut, GateOut, GateSettings, Quantity
 from pkbench.metrics import VALGRIND_INSTRUCTIONS
 from pkbench.results.flags import ADVICE, Flag
 from pkbench.results.series import Series
 from pkbench.results.statistics import ratio
 from pkbench.specs.parameters import label, varying
-
-type Ending = GateVerdict | Literal["error", "calibrated"]
 
 EXIT_CODES: dict[Ending, int] = {
     GateVerdict.PASS: 0,
@@ -49,19 +48,8 @@ def outcome_of(db: Session, experiment: Experiment) -> GateOut:
     if experiment.gate is None:
         raise NotFoundError(f"experiment {experiment.id} is not a gate")
     settings = GateSettings.model_validate(experiment.gate)
-    evidence = gather(db, experiment, settings)
-    checks = [one.check for one in evidence]
-    judged = bool(checks) and experiment.status is not Status.FAILED and not settings.calibrate
-    look = decision.decide(checks, settings.margin, experiment.rounds_done) if judged else None
-    rounds = look.rounds if look and look.final else experiment.rounds_done
-    rows = _rows(evidence, look, rounds)
-
-    ending: Ending | None = None
-    if experiment.status is Status.FINISHED and rows:
-        ending = "calibrated" if settings.calibrate else look.verdict if look else "error"
-    elif experiment.status.ended:
-        ending = "error"
-    recommended = decision.recommend_margin(checks) if ending == "calibrated" else None
+    ending, rounds, rows, evidence = judge(db, experiment)
+    recommended = decision.recommend_margin([one.check for one in evidence]) if ending == "calibrated" else None
     return GateOut(
         **settings.model_dump(),
         id=experiment.id,
@@ -80,31 +68,6 @@ def outcome_of(db: Session, experiment: Experiment) -> GateOut:
         cautions=_cautions(db, experiment, settings, evidence),
         log=_log(experiment),
     )
-
-
-def _rows(evidence: list[Evidence], look: decision.Look | None, rounds: int) -> list[CheckOut]:
-    naming = {"threads", *varying(one.head.axes for one in evidence)} - {REVISION, SIDE}
-    rows = []
-    for place, one in enumerate(evidence):
-        check, counted = one.check.until(rounds), one.kind == "instructions"
-        if found := ratio(check.head, check.base, paired=check.paired):
-            rows.append(
-                CheckOut(
-                    kind=one.kind,
-                    label=label(one.head.axes, naming),
-                    phase=one.head.phase,
-                    case=one.head.case.number,
-                    ratio=found.value,
-                    ratio_low=found.low,
-                    ratio_high=found.high,
-                    base_ns=median(one.base.wall_ns.values()),
-                    head_ns=median(one.head.wall_ns.values()),
-                    base_instructions=median(check.base.values()) if counted else None,
-                    head_instructions=median(check.head.values()) if counted else None,
-                    verdict=look.verdicts[place] if look else None,
-                )
-            )
-    return sorted(rows, key=lambda row: (list(GateVerdict).index(row.verdict or GateVerdict.PASS), -row.ratio))
 
 
 def percent(fraction: float) -> str:

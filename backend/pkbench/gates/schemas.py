@@ -10,6 +10,8 @@ from pkbench.experiments.schemas import ExperimentOut
 from pkbench.gates.decision import GateVerdict
 from pkbench.schema import Schema
 
+type Aspect = Literal["time", "scaling"]
+
 
 class GateSettings(Schema):
     model_config = ConfigDict(extra="forbid")
@@ -19,6 +21,7 @@ class GateSettings(Schema):
     base_experiment: UUID | None = Field(None, description="Instead of `base`: a stored experiment, unpaired")
     margin: float = Field(0.05, gt=0, lt=1, description="The slowdown to tolerate, as a fraction: 0.05 is 5%")
     calibrate: bool = Field(False, description="Run one revision against itself, and recommend a margin")
+    on: Aspect | None = Field(None, description="Decide on only this kind of check", exclude_if=lambda on: on is None)
 
     @model_validator(mode="after")
     def _names_two_sides(self) -> Self:

@@ -25,6 +25,12 @@ from pkbench.specs.sweep import Plan, PlannedCase
 def submit_gate(
     db: Session, queue: Queue, caller: Caller, spec: Spec, settings: GateSettings, key: str | None
 ) -> Experiment:
+    spec, gate = plan_gate(db, spec, settings)
+    return submission.submit(db, queue, caller, spec, key, gate)
+
+
+def plan_gate(db: Session, spec: Spec, settings: GateSettings) -> tuple[Spec, submission.GatePlan]:
+    """The spec as a gate runs it, and what makes it one."""
     if any(REVISION in axes for axes in spec.all_axes()):
         raise BadInputError("a gate takes its revisions from base and head", f"options.{REVISION}")
     # Finding a key is no part of a change, and too erratic to gate on.
@@ -43,9 +49,14 @@ def submit_gate(
         changes["machine"] = spec.machine or (machine.id if machine and machine.seen_at else None)
         arrange = functools.partial(_beside_stored, settings=settings, stored=stored)
     else:
-        arrange = functools.partial(_both_sides, settings=settings)
-    gate = submission.GatePlan(settings.model_dump(mode="json"), arrange, method)
-    return submission.submit(db, queue, caller, spec.model_copy(update=changes), key, gate)
+        arrange = functools.partial(both_sides, base=settings.base or settings.head, head=settings.head or settings.base)
+
+    def checked(plan: Plan) -> Plan:
+        if settings.on == "scaling" and all(case.number == case.baseline_number for case in plan.cases.values()):
+            raise BadInputError("scaling needs a case with several threads or processes", "on")
+        return arrange(plan)
+
+    return spec.model_copy(update=changes), submission.GatePlan(settings.model_dump(mode="json"), checked, method)
 
 
 def _stored_base(db: Session, settings: GateSettings) -> Measured:
@@ -73,14 +84,14 @@ def _at(case: PlannedCase, revision: str | None, side: str | None = None, offset
     )
 
 
-def _both_sides(plan: Plan, settings: GateSettings) -> Plan:
+def both_sides(plan: Plan, base: str | None, head: str | None) -> Plan:
+    """Each case twice: at the base revision, and at the head."""
     count = len(plan.cases)
     if 2 * count > limits.CASES:
         raise BadInputError(f"both sides together have {2 * count}, and the limit is {limits.CASES}", "cases")
-    revisions = {"base": settings.base or settings.head, "head": settings.head or settings.base}
     cases = {
         f"{side} {key}": _at(case, revision, side, offset)
-        for (side, revision), offset in zip(revisions.items(), (0, count), strict=True)
+        for side, revision, offset in (("base", base, 0), ("head", head, count))
         for key, case in plan.cases.items()
     }
     return Plan(cases, plan.left_out)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Collection, Iterable, Mapping
 from typing import Self
 
@@ -83,6 +84,8 @@ def _words(name: str, value: Value, length_unit: str | None) -> str:
     match name:
         case "algorithm" | "implementation" | "curve":
             return str(value)
+        case "revision" if re.fullmatch(r"[0-9a-f]{40,64}", str(value)):
+            return f"revision {value:.12}"
         case "key_bits":
             return f"{value} bits"
         case "message_length" if length_unit:

@@ -12,6 +12,8 @@ from pkbench.catalogue.merge import merge_algorithms
 from pkbench.catalogue.schema import Algorithm
 from pkbench.dependencies import Db, ThisServer
 from pkbench.downloads import attachment
+from pkbench.experiments.models import Experiment
+from pkbench.trends.summaries import catch_up
 from pkbench.machines.service import known_catalogues
 from pkbench.transfer import archive
 from pkbench.transfer.files import read_file
@@ -57,17 +59,20 @@ def export_experiments(
 
 
 @router.post("/import", dependencies=[MAY_ADMINISTER], openapi_extra=_TAKES_FILE)
-def import_experiments(request: Request, db: Db, options: Options) -> archive.Imported:
+def import_experiments(request: Request, db: Db, server: ThisServer, options: Options) -> archive.Imported:
     """Reads an export file, or a table of timings. Stores all of it or nothing, and skips what is here already.
 
     A table whose reading is not clear is refused, and `detail` names each column and the parameter that settles it.
     """
     file = read_file(_upload(request), options, _algorithms(db))
     if not isinstance(file, TableReading):
-        return archive.store(db, file)
-    if file.questions:
+        outcome = archive.store(db, file)
+    elif file.questions:
         raise UnclearError(*file.questions)
-    return archive.store(db, file.parts()).model_copy(update={"notes": file.notes})
+    else:
+        outcome = archive.store(db, file.parts()).model_copy(update={"notes": file.notes})
+    catch_up(server.sessions, Experiment.imported_at.is_not(None))
+    return outcome
 
 
 @router.post("/import/preview", dependencies=[MAY_ADMINISTER], openapi_extra=_TAKES_FILE)

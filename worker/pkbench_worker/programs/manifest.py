@@ -181,6 +181,7 @@ class Source(_Part):
     depends_on: Annotated[list[Annotated[Text, Field(min_length=1)]], BeforeValidator(as_list)] = []
     submodules: bool = True
     revision: Revision = "HEAD"
+    commit_url: Text | None = Field(None, pattern=r"^https?://[!#-;=?-~]*\{commit\}[!#-;=?-~]*$")
     timeout_seconds: int = Field(3600, ge=1, le=limits.TIMEOUT_SECONDS)
 
 
