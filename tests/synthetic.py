@@ -4,6 +4,7 @@ import itertools
 import math
 import random
 import uuid
+from datetime import UTC, datetime, timedelta
 
 from pkbench.specs.identity import identify
 from pkbench.specs.parameters import Parameters
@@ -69,3 +70,26 @@ def store(instance, cases, **fields):
     response = instance.api.post("/import", json=export_file(made))
     assert response.status_code == 200, response.text
     return made
+
+
+def hash_of(number):
+    return f"{random.Random(number).getrandbits(160):040x}"
+
+
+def tracked(program, number, ns, *, drift=1, threads=(1,), **fields):
+    """Commit `number` of the branch main, paired with commit 0, which takes 1000 ns."""
+    cases = [
+        case(
+            noisy(time * drift / count, seed=(number, side)),
+            algorithm=program,
+            threads=count,
+            revision=hash_of(at),
+            side=side,
+            facts={"version": hash_of(at)},
+        )
+        for side, at, time in (("base", 0, 1000), ("head", number, ns))
+        for count in threads
+    ]
+    when = (datetime(2020, 1, 1, tzinfo=UTC) + timedelta(hours=number)).isoformat()
+    commit = {"commit": hash_of(number), "commit_subject": f"Change {number}", "committed_at": when, "branch": "main"}
+    return experiment(cases, **commit | {"created_at": when} | fields)

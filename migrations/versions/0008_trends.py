@@ -26,7 +26,9 @@ def _experiments() -> None:
 
     words = "pkbench_words(ARRAY[name, notes, commit, commit_subject, branch, verdict] || tags)"
     op.drop_column("experiments", "search_text")
-    op.add_column("experiments", sa.Column("search_text", sa.Text(), sa.Computed(words, persisted=True), nullable=False))
+    op.add_column(
+        "experiments", sa.Column("search_text", sa.Text(), sa.Computed(words, persisted=True), nullable=False)
+    )
     op.create_index(
         None, "experiments", ["search_text"], postgresql_using="gin", postgresql_ops={"search_text": "gin_trgm_ops"}
     )

@@ -10,7 +10,7 @@ from pkbench.commits.bisection import Pairing, bisect
 from pkbench.commits.models import Outcome, Step
 from pkbench.commits.schemas import BisectSettings, CommitRange
 from pkbench.trends.change_points import change_points
-from tests.synthetic import case, experiment, export_file, noisy
+from tests.synthetic import case, experiment, export_file, hash_of, noisy, tracked
 
 
 def series(levels, seed=0, noise=0.02):
@@ -38,13 +38,18 @@ def test_a_step_is_placed_and_sized_and_noise_is_left_alone():
         ([1] * 30 + [2] + [1] * 30, []),
         ([1] * 900 + [1.2] * 6 + [1] * 900, [900, 906]),
         ([1] * 20 + [1.2] * 20 + [1.5] * 20 + [0.7] * 20, [20, 40, 60]),
-        ([0] * 10 + [3] * 10, [10]),
         ([0] * 10, []),
         ([1, 2], []),
     ],
 )
 def test_the_shapes_that_histories_have(levels, firsts):
     assert [one.first for one in found_in(series(levels))] == firsts
+
+
+def test_exact_counts_and_a_coarse_clock():
+    [change] = found_in([0] * 10 + [3] * 10)
+    assert (change.first, change.before, change.after, change.ratio) == (10, 0, 3, None)
+    assert not found_in([round(value) for value in series([40.3] * 300, noise=0.01)])
 
 
 def test_points_with_wide_intervals_count_for_little():
@@ -89,28 +94,8 @@ def test_a_bisection_finds_the_first_of_two_slowdowns_and_blames_nobody_for_a_gr
     assert (conclusion.found, len(built) < 16) == ("60", True)
 
 
-def hash_of(number):
-    return f"{number:040x}"
-
-
 def store_all(instance, experiments):
     instance.api.post("/import", json=export_file(*experiments)).raise_for_status()
-
-
-def tracked(name, number, ns, drift=1, **fields):
-    sides = {"base": (0, 1000), "head": (number, ns)}
-    cases = [
-        case(
-            noisy(time * drift, seed=(number, side)),
-            algorithm=name,
-            revision=hash_of(at),
-            side=side,
-            facts={"version": hash_of(at)},
-        )
-        for side, (at, time) in sides.items()
-    ]
-    when = f"2020-01-01T00:{number:02}:00Z"
-    return experiment(cases, commit=hash_of(number), branch="main", committed_at=when, created_at=when, **fields)
 
 
 def test_pairing_with_an_anchor_removes_drift_and_each_machine_has_its_line(instance):
@@ -129,7 +114,7 @@ def test_pairing_with_an_anchor_removes_drift_and_each_machine_has_its_line(inst
         instance.api.put("/change-reviews", json=key | {"decision": decision}).raise_for_status()
         assert instance.get(f"/trends/{name}")["changes"][0]["decision"] == decision
     instance.api.delete(f"/experiments/{slower[-1]['id']}")
-    assert len(instance.get(f"/trends/{name}")["charts"][0]["lines"][1]["place"]) == 19
+    assert len(instance.get(f"/trends/{name}")["charts"][0]["lines"][1]["place"]) == 1 + 19
 
 
 def test_a_trend_over_time_names_the_librarys_version_and_breaks_where_the_method_changes(instance):

@@ -53,3 +53,11 @@ def scaling(instance):
         for threads in (1, 2, 4, 8)
     ]
     return synthetic.store(instance, cases, name="Scaling in the browser")
+
+
+@pytest.fixture(scope="package")
+def tracked(instance):
+    """The name of a program with twelve commits, of which the eighth is a fifth slower."""
+    made = (synthetic.tracked("sorter", n, 1200 if n >= 8 else 1000, threads=(1, 2)) for n in range(1, 13))
+    instance.api.post("/import", json=synthetic.export_file(*made)).raise_for_status()
+    return "sorter"

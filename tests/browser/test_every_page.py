@@ -21,6 +21,8 @@ PAGES = {
     "/experiments/{made_up}": ".finding",
     "/experiments/{real}?case=2&in=encrypt": "[role=dialog] .chart-point",
     "/compare?experiment={real}&experiment={made_up}&chart=size": ".chart-point",
+    "/trends": "table",
+    "/trends/{tracked}": ".chart-point",
     "/papers": "text=cases, about",
     "/papers/anagreh": ".chart-point",
     "/libraries": "section",
@@ -35,8 +37,8 @@ def tls(instance):
 
 
 @pytest.mark.parametrize("address", PAGES)
-def test_a_page_is_accessible_in_both_themes_and_fits_a_phone(page, address, measured, scaling, tls):
-    page.goto(address.format(real=measured["id"], made_up=scaling["id"], tls=tls["id"]))
+def test_a_page_is_accessible_in_both_themes_and_fits_a_phone(page, address, measured, scaling, tls, tracked):
+    page.goto(address.format(real=measured["id"], made_up=scaling["id"], tls=tls["id"], tracked=tracked))
     page.wait_for_selector(PAGES[address])
     page.evaluate(AXE.read_text())
     assert page.evaluate(SERIOUS_FINDINGS, {}) == []

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from pkbench.api.app import describe_app
-from tests.instance import PKBENCH, Instance, environment_for
+from tests.instance import PKBENCH, Instance, environment_for, wait_for
 from tests.releases import interface
 
 RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/openapi.json"))
@@ -39,7 +39,11 @@ def assert_whole(instance, release):
         assert holds_all_of(exported, stored), stored["name"]
         assert instance.api.get(f"/experiments/{stored['id']}/report.zip").is_success
         if stored["gate"]:
-            assert instance.get(f"/gates/{stored['id']}")["verdict"]
+            verdict = instance.get(f"/gates/{stored['id']}")["verdict"]
+            assert wait_for(lambda id_=stored["id"]: instance.get(f"/experiments/{id_}")["verdict"]) == verdict
+        for algorithm in stored["algorithms"] * (stored["machine"] is not None and stored["status"] == "finished"):
+            charts = instance.get(f"/trends/{algorithm}", experiment=stored["id"], by="time")["charts"]
+            assert any(stored["id"] in line["experiment_id"] for line in charts[0]["lines"])
     for name in ("results.csv", "samples.csv"):
         released = list(csv.DictReader(io.StringIO((release / name).read_text())))
         table = instance.api.get(f"/experiments/{experiments[0]['id']}/{name}").text

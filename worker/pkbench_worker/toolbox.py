@@ -12,9 +12,9 @@ from pkbench_worker.digests import file_state
 from pkbench_worker.native.binary import Binary
 from pkbench_worker.native.sampler import NativeSampler
 from pkbench_worker.programs.history import History
-from pkbench_worker.programs.repository import Repository
 from pkbench_worker.programs.instructions import InstructionCounter
 from pkbench_worker.programs.registry import load_registry, manifest_files
+from pkbench_worker.programs.repository import Repository
 from pkbench_worker.programs.sampler import ProgramSampler
 from pkbench_worker.sampling import Sampler
 

@@ -22,12 +22,12 @@ from pkbench.trends.summaries import catch_up
 from pkbench_worker.child import InterruptedRunError
 from pkbench_worker.commit_jobs import advance_commit_jobs
 from pkbench_worker.commit_records import name_commit, record_history, unknown_commits
-from pkbench_worker.programs.history import History
-from pkbench_worker.sampling import CaseError
 from pkbench_worker.hardware import identify
 from pkbench_worker.host_lock import host_lock
 from pkbench_worker.job import Job
 from pkbench_worker.lease import Lease, LeaseLostError
+from pkbench_worker.programs.history import History
+from pkbench_worker.sampling import CaseError
 from pkbench_worker.toolbox import Toolbox
 
 _LOOK_FOR_CHANGES_S = 1

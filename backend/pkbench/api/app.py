@@ -15,8 +15,6 @@ from pkbench.api.guards import BodyLimit, OwnSiteOnly
 from pkbench.api.headers import SecurityHeaders
 from pkbench.api.problems import PROBLEMS, handle_errors
 from pkbench.commits import routes as commits
-from pkbench.trends import routes as trends
-from pkbench.trends.summaries import judge_stored_gates
 from pkbench.dependencies import Server
 from pkbench.experiments import routes as experiments
 from pkbench.experiments.progress import Broadcast
@@ -28,6 +26,8 @@ from pkbench.papers import routes as papers
 from pkbench.report import routes as report
 from pkbench.results import routes as results
 from pkbench.transfer import routes as transfer
+from pkbench.trends import routes as trends
+from pkbench.trends.summaries import judge_stored_gates
 
 PREFIX = "/api/v1"
 _DESCRIPTION = """

@@ -41,7 +41,10 @@ def track(
 
     SPEC and its flags are those of `pkbench measure`. A commit that does not build is marked and skipped.
     """
-    given, query = GivenSpec(words or []), {"range": range_, "retry": str(retry)} | ({"anchor": anchor} if anchor else {})
+    given, query = (
+        GivenSpec(words or []),
+        {"range": range_, "retry": str(retry)} | ({"anchor": anchor} if anchor else {}),
+    )
     with connected(server, patience_s=patience) as client:
         job = _run(client, "/tracks", given, query, detach=detach)
         print(printable(job["conclusion"]["sentence"]))
@@ -120,7 +123,7 @@ def _follow(client: Client, job: Json) -> Json:
 
 
 def _step_line(step: Json) -> str:
-    head, outcome = step["head"], _OUTCOMES.get(step["outcome"], step["outcome"])
+    head, outcome = step["head"], str(_OUTCOMES.get(step["outcome"], step["outcome"]))
     if check := step["check"]:
         outcome += f", {check['ratio']:.3f} ({check['ratio_low']:.3f} to {check['ratio_high']:.3f})"
     subject = f"{head['subject'] or '':.50}"
@@ -135,7 +138,9 @@ def _changes(client: Client, job: Json) -> list[str]:
     if any(measure["name"] == "speedup" for measure in trends[0]["measures"]):
         trends.append(client.json("GET", path, params=query | {"measure": "speedup"}))
     for trend in trends:
-        own = [one for one in trend["changes"] if one["machine"] == job["machine_id"] and one["decision"] != "dismissed"]
+        own = [
+            one for one in trend["changes"] if one["machine"] == job["machine_id"] and one["decision"] != "dismissed"
+        ]
         for change in own[:_SHOWN_CHANGES]:
             subject = trend["places"][change["place"]]["subject"] if change["suspects"] == 1 else None
             sentences.append(f"{change['label']}: {change['sentence']}" + f" Its subject: {subject}" * bool(subject))

@@ -36,7 +36,10 @@ class BisectSettings(Schema):
     bad: Revision
     on: Aspect = "time"
     margin: float = Field(
-        0.05, gt=0, lt=1, description="A commit is slow beyond this fraction, or half the whole slowdown if that is less"
+        0.05,
+        gt=0,
+        lt=1,
+        description="A commit is slow beyond this fraction, or half the whole slowdown if that is less",
     )
 
 

@@ -23,7 +23,9 @@ _SHOWN_STEPS = 50
 _LISTED_JOBS = 20
 
 
-def submit(db: Session, queue: Queue, caller: Caller, spec: Spec, settings: TrackSettings | BisectSettings) -> CommitJob:
+def submit(
+    db: Session, queue: Queue, caller: Caller, spec: Spec, settings: TrackSettings | BisectSettings
+) -> CommitJob:
     """The same request again returns the job that is still open, so that a client can go on following it."""
     job = _new_job(db, caller, spec, settings)
     own = db.scalars(select(CommitJob).where(CommitJob.is_open(), CommitJob.submitted_by == caller.name)).all()
@@ -60,9 +62,11 @@ def _new_job(db: Session, caller: Caller, spec: Spec, settings: TrackSettings | 
         machine_id=placement.machine.id,
     )
     # Planning a step refuses now what would otherwise fail the job later.
-    step = plan_step(db, job, Pairing("HEAD", "HEAD", settings.margin if isinstance(settings, BisectSettings) else None))
-    work = {"method": step.interleave, "counts": bool(spec.count_instructions)}
-    job.work_key = fingerprint(work | {case.key: True for case in cases})
+    step = plan_step(
+        db, job, Pairing("HEAD", "HEAD", settings.margin if isinstance(settings, BisectSettings) else None)
+    )
+    keys = " ".join(sorted(case.key for case in cases))
+    job.work_key = fingerprint({"cases": keys, "method": step.interleave, "counts": bool(spec.count_instructions)})
     return job
 
 

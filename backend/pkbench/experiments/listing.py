@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, func, literal, select, tuple_
 from sqlalchemy.orm import Session, defer, lazyload
 
 from pkbench.experiments.models import Experiment, Status
-from pkbench.experiments.schemas import ExperimentPage, ExperimentSummary, Verdict
+from pkbench.experiments.schemas import ExperimentPage, ExperimentSummary, GateEnding
 from pkbench.specs.schema import Name
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -27,7 +27,7 @@ class Search(BaseModel):
     preset: Name | None = None
     tag: Name | None = None
     branch: Name | None = None
-    verdict: Verdict | None = Field(None, description="Of a gate")
+    verdict: GateEnding | None = Field(None, description="Of a gate")
     limit: int = Field(50, ge=1, le=200)
     cursor: str | None = Field(None, pattern=r"^-?[0-9]{1,16}_[0-9a-f]{32}$")
 

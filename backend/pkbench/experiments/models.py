@@ -56,9 +56,7 @@ class Experiment(Base):
     notes: Mapped[str] = mapped_column(default="")
     tags: Mapped[list[str]] = mapped_column(default=list)
     search_text: Mapped[str] = mapped_column(
-        Computed(
-            "pkbench_words(ARRAY[name, notes, commit, commit_subject, branch, verdict] || tags)", persisted=True
-        ),
+        Computed("pkbench_words(ARRAY[name, notes, commit, commit_subject, branch, verdict] || tags)", persisted=True),
         deferred=True,
     )
     # Each submitter has keys of its own.

@@ -15,7 +15,7 @@ from pkbench.schema import Schema
 from pkbench.specs.schema import Interleave, Name, Notes, Spec, Tags
 from pkbench.specs.sweep import LeftOut
 
-type Verdict = Literal["pass", "regression", "inconclusive", "error", "calibrated"]
+type GateEnding = Literal["pass", "regression", "inconclusive", "error", "calibrated"]
 
 
 class Progress(Schema):
@@ -65,7 +65,7 @@ class ExperimentSummary(Progress):
     branch: str | None
     ci_url: str | None
     is_gate: bool = Field(description="Whether `/gates/{id}` has a verdict on it")
-    verdict: Verdict | None = Field(None, description="That verdict, once the gate has ended, unless it was cancelled")
+    verdict: GateEnding | None = Field(None, description="That verdict, once the gate has ended, unless it was cancelled")
     case_count: int
     machine: Hardware | None
     paired: bool = Field(description="False for timings imported from CSV, whose rounds cannot be divided pairwise")

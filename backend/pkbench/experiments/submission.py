@@ -27,7 +27,7 @@ _TIMEOUT_IN_ESTIMATES = 20
 
 
 class GatePlan(NamedTuple):
-    """How an experiment with two sides rearranges the spec's cases and, if it is a gate, the settings that it stores."""
+    """How an experiment with two sides rearranges the spec's cases and, if it is a gate, its settings."""
 
     settings: dict[str, Any] | None
     arrange: Callable[[Plan], Plan]

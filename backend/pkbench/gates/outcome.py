@@ -1,24 +1,18 @@
 """A gate as the API shows it: its verdict in words, with advice and cautions."""
 
-from statistics import median
-from typing import Literal
-
 from sqlalchemy.orm import Session
 
-from pkbench.catalogue.schema import REVISION, SIDE
 from pkbench.errors import NotFoundError
 from pkbench.experiments.models import Experiment, Status
 from pkbench.experiments.progress import describe
 from pkbench.gates import decision
 from pkbench.gates.decision import GateVerdict
-from pkbench.gates.evidence import Evidence, counted_by, gather, quantity_of
+from pkbench.gates.evidence import Evidence, counted_by, quantity_of
 from pkbench.gates.judgement import Ending, judge
 from pkbench.gates.schemas import CheckOut, GateOut, GateSettings, Quantity
 from pkbench.metrics import VALGRIND_INSTRUCTIONS
 from pkbench.results.flags import ADVICE, Flag
 from pkbench.results.series import Series
-from pkbench.results.statistics import ratio
-from pkbench.specs.parameters import label, varying
 
 EXIT_CODES: dict[Ending, int] = {
     GateVerdict.PASS: 0,

@@ -49,7 +49,9 @@ def plan_gate(db: Session, spec: Spec, settings: GateSettings) -> tuple[Spec, su
         changes["machine"] = spec.machine or (machine.id if machine and machine.seen_at else None)
         arrange = functools.partial(_beside_stored, settings=settings, stored=stored)
     else:
-        arrange = functools.partial(both_sides, base=settings.base or settings.head, head=settings.head or settings.base)
+        arrange = functools.partial(
+            both_sides, base=settings.base or settings.head, head=settings.head or settings.base
+        )
 
     def checked(plan: Plan) -> Plan:
         if settings.on == "scaling" and all(case.number == case.baseline_number for case in plan.cases.values()):

@@ -13,7 +13,6 @@ from pkbench.catalogue.schema import Algorithm
 from pkbench.dependencies import Db, ThisServer
 from pkbench.downloads import attachment
 from pkbench.experiments.models import Experiment
-from pkbench.trends.summaries import catch_up
 from pkbench.machines.service import known_catalogues
 from pkbench.transfer import archive
 from pkbench.transfer.files import read_file
@@ -21,6 +20,7 @@ from pkbench.transfer.format import ExportFile
 from pkbench.transfer.options import ImportOptions, UnclearError
 from pkbench.transfer.preview import ImportPreview, preview
 from pkbench.transfer.timings import TableReading
+from pkbench.trends.summaries import catch_up
 
 router = APIRouter(tags=["export and import"])
 

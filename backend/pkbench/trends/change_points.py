@@ -17,7 +17,8 @@ _LEAST_NOISE = 0.001
 _LEAST_CHANGE = 0.01
 # Beyond this many standard deviations, a difference between neighbours is no noise.
 _FAR = 4
-_MAD_TO_SIGMA = 1.4826
+# Three quarters of a normal distribution lie this near its middle.
+_QUARTILE_IN_SIGMAS = 1.15
 # The half-width of a median's interval over ten rounds, in standard errors.
 _HALF_WIDTH = 3
 _TAIL = 0.025
@@ -64,7 +65,8 @@ def change_points(values: Sequence[float], widths: Sequence[float]) -> list[Chan
 def _noise(y: _Numbers) -> float:
     """A value's standard deviation, from the differences between neighbours, of which a step disturbs only one."""
     differences = np.abs(np.diff(y))
-    usual = differences[differences <= _FAR * _MAD_TO_SIGMA * np.median(differences)]
+    # Not the median, which is zero if a coarse clock gives most neighbours the same value.
+    usual = differences[differences <= _FAR * np.quantile(differences, 0.75, method="lower") / _QUARTILE_IN_SIGMAS]
     return max(_LEAST_NOISE, math.sqrt(np.mean(usual**2) / 2))
 
 
@@ -110,7 +112,9 @@ class _Series:
         for place in range(len(cuts)):
             start, end = cuts[place - 1] if place else 0, cuts[place + 1] if place + 1 < len(cuts) else self._count
             cuts[place] = start + 1 + int(self._scores(start, end, end - start).argmax())
-        while cuts and (weakest := min(_triples(cuts, self._count), key=self._strength)) and self._strength(weakest) < 1:
+        while (
+            cuts and (weakest := min(_triples(cuts, self._count), key=self._strength)) and self._strength(weakest) < 1
+        ):
             cuts.remove(weakest[1])
         return cuts
 

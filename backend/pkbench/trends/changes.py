@@ -15,20 +15,20 @@ from pkbench.errors import NotFoundError
 from pkbench.metrics import INSTRUCTION_COUNTS
 from pkbench.specs.parameters import Parameters
 from pkbench.specs.schema import Spec
-from pkbench.trends.measures import SPEEDUP, TIME, Measure
+from pkbench.trends.measures import SPEEDUP, TIME, TrendMeasure
 from pkbench.trends.models import Review, TrendCase
 from pkbench.trends.points import FollowedCase
-from pkbench.trends.schemas import Bisection, Change, Place, ReviewIn, TrendLine
+from pkbench.trends.schemas import Bisection, Change, TrendPlace, ReviewIn, TrendLine
 
-_UNPAIRED = " These were not measured in pairs, so the machine may have changed instead."
+_UNPAIRED = "These were not measured in pairs, so the machine may have changed instead."
 
 
 @dataclass
 class ChangeFinder:
     """Serves one view of a trend. `keys` has that of each of its places."""
 
-    measure: Measure
-    places: Sequence[Place]
+    measure: TrendMeasure
+    places: Sequence[TrendPlace]
     keys: Sequence[str]
     reviews: Sequence[Review]
     # By a machine's id, its entry for this algorithm.
@@ -64,12 +64,13 @@ class ChangeFinder:
                 ratio_low=low,
                 ratio_high=high,
                 worse=None if better is None else better == (found.after < found.before),
+                cautions=list(_cautions(line, before, after)),
                 sentence="",
                 decision=review.decision if review else None,
                 decided_by=review.decided_by if review else None,
                 bisection=None,
             )
-            change.sentence, change.bisection = self._sentence(change, line), self._bisection(change, case, line)
+            change.sentence, change.bisection = self._sentence(change), self._bisection(change, case, line)
             yield change
 
     def _review(self, case: FollowedCase, machine: str, before: int, after: int) -> Review | None:
@@ -77,7 +78,7 @@ class ChangeFinder:
         own = (one for one in self.reviews if one.trend_case_id in case.ids and one.machine == machine)
         return next((one for one in own if one.at in self.keys[before + 1 : after + 1]), None)
 
-    def _sentence(self, change: Change, line: TrendLine) -> str:
+    def _sentence(self, change: Change) -> str:
         verb = "rises" if change.after > change.before else "falls"
         if change.ratio and change.ratio_low and change.ratio_high:
             low, high = sorted(abs(bound - 1) for bound in (change.ratio_low, change.ratio_high))
@@ -86,12 +87,7 @@ class ChangeFinder:
             size = f"from {change.before:.3g} to {change.after:.3g}"
         first, before, after = (self._name(one) for one in (change.place, change.surely_before, change.surely_after))
         where = f"at {first}" if change.suspects == 1 else f"after {before} and by {after}"
-        versions = [
-            next((one.version for one in reversed(line.versions) if one.place <= place), None)
-            for place in (change.surely_before, change.surely_after)
-        ]
-        cause = f" There {versions[0]} became {versions[1]}." * (all(versions) and versions[0] != versions[1])
-        return f"{self.measure.title} {verb} {size} {where}.{cause}{_UNPAIRED * (line.anchor is None)}"
+        return " ".join([f"{self.measure.title} {verb} {size} {where}.", *change.cautions])
 
     def _name(self, index: int) -> str:
         place = self.places[index]
@@ -113,6 +109,14 @@ class ChangeFinder:
             margin=round(min(0.5, math.sqrt(max(change.ratio, 1 / change.ratio)) - 1), 4),
         )
         return Bisection(spec=Spec.parse(fields | method), settings=settings)
+
+
+def _cautions(line: TrendLine, *ends: int) -> Iterator[str]:
+    old, new = (next((one.version for one in reversed(line.versions) if one.place <= end), None) for end in ends)
+    if old and new and old != new:
+        yield f"There {old} became {new}."
+    if line.anchor is None:
+        yield _UNPAIRED
 
 
 def size_of(change: Change) -> float:

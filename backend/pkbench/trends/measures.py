@@ -9,20 +9,20 @@ from pkbench.results.series import Measured, Series
 from pkbench.schema import Schema
 
 
-class Measure(Schema):
+class TrendMeasure(Schema):
     name: str
     title: str
     unit: MetricUnit
     more_is_better: bool | None = Field(description="Null for a column of an imported table")
 
 
-TIME = Measure(name="time", title="Time", unit=MetricUnit.NANOSECONDS, more_is_better=False)
-SPEEDUP = Measure(name="speedup", title="Speedup", unit=MetricUnit.RATIO, more_is_better=True)
+TIME = TrendMeasure(name="time", title="Time", unit=MetricUnit.NANOSECONDS, more_is_better=False)
+SPEEDUP = TrendMeasure(name="speedup", title="Speedup", unit=MetricUnit.RATIO, more_is_better=True)
 # Of those that only explain a result, this one is also a cost.
 _CPU_TIME = "cpu_ns"
 
 
-def by_round(series: Series, measured: Measured) -> Iterator[tuple[Measure, dict[int, float]]]:
+def by_round(series: Series, measured: Measured) -> Iterator[tuple[TrendMeasure, dict[int, float]]]:
     """Each measure that this series has."""
     if not series.wall_ns:
         return
@@ -45,7 +45,7 @@ def _median(series: Series) -> float:
     return series.time.value if series.wall_ns else 0
 
 
-def _measure_of(metric: ResultMetric) -> Measure:
+def _measure_of(metric: ResultMetric) -> TrendMeasure:
     better = metric.unit in (MetricUnit.OPERATIONS_PER_S, MetricUnit.BITS)
     direction = None if metric.unit is MetricUnit.NUMBER else better
-    return Measure(name=metric.name, title=metric.title, unit=metric.unit, more_is_better=direction)
+    return TrendMeasure(name=metric.name, title=metric.title, unit=metric.unit, more_is_better=direction)

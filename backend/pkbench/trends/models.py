@@ -27,7 +27,7 @@ class TrendCase(Base):
 
 
 class TrendPoint(Base):
-    """The summary of one measured case and phase. It is derived from the samples, which are too many to read for a page."""
+    """One measured case and phase in brief. It is derived from the samples, which are too many to read for a page."""
 
     __tablename__ = "trend_points"
 

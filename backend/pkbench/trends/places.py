@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from pkbench.commits.models import Branch, Commit
 from pkbench.trends.points import Point
-from pkbench.trends.schemas import ALL_BRANCHES, Place
+from pkbench.trends.schemas import ALL_BRANCHES, TrendPlace
 
 
 def key_in_time(point: Point) -> str:
@@ -21,7 +21,7 @@ class Places:
     def __init__(self, db: Session, program: str, points: Sequence[Point]) -> None:
         self._points = points
         columns = select(Commit.hash, Commit.parent, Commit.subject, Commit.committed_at, Commit.url)
-        self._commits: dict[str | None, Row[Any]] = {
+        self._commits: dict[str | None, Any] = {
             row.hash: row for row in db.connection().execute(columns.where(Commit.program == program))
         }
         known = db.scalars(select(Branch).where(Branch.program == program).order_by(~Branch.is_default, Branch.name))
@@ -39,14 +39,14 @@ class Places:
         named = (point.branch for point in reversed(self._points) if point.branch and point.commit)
         return list(dict.fromkeys([*default, *named, *self._branches]))
 
-    def in_time(self) -> dict[str, Place]:
+    def in_time(self) -> dict[str, TrendPlace]:
         firsts = {key_in_time(point): point for point in self._points}
         return {
             key: self._place(x, point).model_copy(update={"date": point.measured_at})
             for x, (key, point) in enumerate(firsts.items())
         }
 
-    def along(self, branch: str) -> dict[str, Place]:
+    def along(self, branch: str) -> dict[str, TrendPlace]:
         """A commit that was measured for the branch and has left it stands where it forked; an unknown one, last."""
         if branch == ALL_BRANCHES:
             return self._by_date(list(self._first_points), 0)
@@ -76,7 +76,7 @@ class Places:
             commit, steps = self._commits[commit].parent, steps + 1
         return xs.get(commit, -1) + steps if steps and xs else None
 
-    def _by_date(self, commits: list[str], first_x: int) -> dict[str, Place]:
+    def _by_date(self, commits: list[str], first_x: int) -> dict[str, TrendPlace]:
         """Commits of the same second keep the order of the default branch, or else that of their results."""
         on_default = self._first_parents(next(iter(self._branches), "")) if commits else {}
         places = {commit: self._place(0, self._first_points[commit]) for commit in commits}
@@ -85,8 +85,8 @@ class Places:
             places[commit].x = x
         return {commit: places[commit] for commit in ordered}
 
-    def _place(self, x: int, point: Point, *, on_branch: bool = True) -> Place:
-        _, _, subject, date, url = self._commits.get(point.commit) or (None,) * 5
-        return Place(
+    def _place(self, x: int, point: Point, *, on_branch: bool = True) -> TrendPlace:
+        _, _, subject, date, url = self._commits.get(point.commit) or (None, None, None, None, None)
+        return TrendPlace(
             x=x, commit=point.commit, subject=subject, date=date or point.measured_at, url=url, on_branch=on_branch
         )

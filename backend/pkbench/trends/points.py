@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from pkbench.catalogue.schema import REVISION, Algorithm
 from pkbench.specs.parameters import fingerprint, label, naming_axes
-from pkbench.trends.measures import Measure
+from pkbench.trends.measures import TrendMeasure
 from pkbench.trends.models import TrendCase, TrendPoint
 
 
@@ -48,7 +48,7 @@ class FollowedCase:
         return self.ids[0]
 
 
-def load_cases(db: Session, name: str, algorithm: Algorithm | None) -> tuple[list[FollowedCase], dict[str, Measure]]:
+def load_cases(db: Session, name: str, algorithm: Algorithm | None) -> tuple[list[FollowedCase], dict[str, TrendMeasure]]:
     """Those that have points, and their measures. An option that was added later counts as having had its default."""
     has_points = select(TrendPoint.case_id).where(TrendPoint.trend_case_id == TrendCase.id).exists()
     stored = db.scalars(select(TrendCase).where(TrendCase.algorithm == name, has_points).order_by(TrendCase.id)).all()
@@ -64,7 +64,7 @@ def load_cases(db: Session, name: str, algorithm: Algorithm | None) -> tuple[lis
         # PostgreSQL does not keep the order of a map's keys.
         axes = dict(sorted(case.axes.items(), key=lambda item: item[0] in ("processes", "threads")))
         case.label = ", ".join(filter(None, [label(axes, naming), case.phase * several_phases])) or name
-    measures = {name: Measure.model_validate(measure) for one in stored for name, measure in one.measures.items()}
+    measures = {name: TrendMeasure.model_validate(measure) for one in stored for name, measure in one.measures.items()}
     return list(cases.values()), measures
 
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from pkbench.commits.schemas import BisectSettings
 from pkbench.schema import Schema
 from pkbench.specs.schema import Name, Spec
-from pkbench.trends.measures import Measure
+from pkbench.trends.measures import TrendMeasure
 from pkbench.trends.models import Decision
 
 ALL_BRANCHES = "*"
@@ -36,7 +36,7 @@ class TrendQuery(BaseModel):
     experiment: UUID | None = Field(None, description="Instead of `case`: draw the cases of this experiment")
 
 
-class Place(Schema):
+class TrendPlace(Schema):
     """A commit, or in a trend over time an experiment."""
 
     x: int = Field(description="Along a branch, commits without a result take their places too")
@@ -82,6 +82,7 @@ class TrendCaseOut(Schema):
 
 
 class TrendChart(TrendCaseOut):
+    phase: str
     lines: list[TrendLine]
     failures: list[Failure] = Field(description="Commits that did not build or run, and have no point")
 
@@ -113,7 +114,8 @@ class Change(ChangeKey):
     ratio_low: float | None
     ratio_high: float | None
     worse: bool | None
-    sentence: str
+    cautions: list[str] = Field(description="What else changed there, or may have")
+    sentence: str = Field(description="With the cautions")
     decision: Decision | None
     decided_by: str | None
     bisection: Bisection | None = Field(description="If it is a slowdown in a program that a worker can build")
@@ -130,10 +132,10 @@ class Trend(Schema):
     has_commits: bool
     branch: str | None
     branches: list[str]
-    measure: Measure
-    measures: list[Measure]
+    measure: TrendMeasure
+    measures: list[TrendMeasure]
     cases: list[TrendCaseOut] = Field(description="All that have points in this view")
-    places: list[Place]
+    places: list[TrendPlace]
     charts: list[TrendChart]
     changes: list[Change] = Field(description="Of all cases, largest first")
     pending: int = Field(description="Experiments that have yet to be read; ask again for them")

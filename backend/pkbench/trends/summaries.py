@@ -34,7 +34,7 @@ _ERROR_CHARACTERS = 300
 
 
 def catch_up(sessions: Sessions, *conditions: ColumnElement[bool]) -> int:
-    """Summarises the experiments that meet the conditions, newest first, for a short while. Returns how many are left."""
+    """Summarises the matching experiments, newest first, for a short while. Returns how many are left."""
     waiting = (~Experiment.summarised, Experiment.status.in_([one for one in Status if one.ended]), *conditions)
     deadline = time.monotonic() + _PATIENCE_S
     with sessions() as db:
@@ -109,12 +109,12 @@ def _points(
     """The row of each one's trend case, and its own."""
     experiment = measured.experiment
     series_of = {(one.case, one.phase): one for one in measured.series}
-    for case, phase in ((case, phase) for case in cases for phase in case.phases):
+    for case, phase in ((one, phase) for one in cases for phase in one.phases):
         series, base = series_of[case, phase], paired.get(case)
         # Where the anchor failed too, nothing is known about the commit.
         if not (series.wall_ns or case.error) or (base and base.error and not experiment.is_gate):
             continue
-        measures, values = _summary(series, base and series_of[base, phase], measured)
+        measures, values = _summary(series, series_of[base, phase] if base else None, measured)
         is_revision = REVISION in case.options and experiment.machine_id is not None
         yield (
             {"algorithm": case.algorithm, "key": _key_of(case), "phase": phase}
@@ -171,5 +171,8 @@ def _store(db: Session, rows: list[tuple[dict[str, Any], dict[str, Any]]]) -> No
         index_elements=[TrendCase.algorithm, TrendCase.key, TrendCase.phase],
         set_={"measures": TrendCase.measures.concat(new.excluded.measures)},
     )
-    ids = {(key, phase): id_ for id_, key, phase in db.execute(upsert.returning(TrendCase.id, TrendCase.key, TrendCase.phase))}
+    ids = {
+        (key, phase): id_
+        for id_, key, phase in db.execute(upsert.returning(TrendCase.id, TrendCase.key, TrendCase.phase))
+    }
     db.execute(insert(TrendPoint), [point | {"trend_case_id": ids[case["key"], case["phase"]]} for case, point in rows])

@@ -21,7 +21,7 @@ from pkbench.trends.schemas import (
     ALL_BRANCHES,
     CHARTS_AT_ONCE,
     Failure,
-    Place,
+    TrendPlace,
     Trend,
     TrendCaseOut,
     TrendChart,
@@ -90,7 +90,7 @@ def trend_of(db: Session, name: str, query: TrendQuery, pending: int) -> Trend:
     )
 
 
-def _branch(axis: Places, wanted: str | None) -> tuple[str, dict[str, Place]]:
+def _branch(axis: Places, wanted: str | None) -> tuple[str, dict[str, TrendPlace]]:
     """By default, the first that has results."""
     candidates = [wanted] if wanted else [*axis.branches, ALL_BRANCHES]
     views = ((branch, axis.along(branch)) for branch in candidates)
@@ -113,9 +113,12 @@ def _chart(case: FollowedCase, indexes: Mapping[str, int], names: Mapping[str, s
     return TrendChart(
         id=case.id,
         label=case.label,
+        phase=case.phase,
         lines=[_columns(line, indexes, names) for line in lines if not indexes.keys().isdisjoint(line.dots)],
         failures=[
-            Failure(place=indexes[key], experiment_id=point.experiment_id, case=point.case_number, error=point.error or "")
+            Failure(
+                place=indexes[key], experiment_id=point.experiment_id, case=point.case_number, error=point.error or ""
+            )
             for (machine, key), point in failed.items()
             if key in indexes and (machine, key) not in drawn
         ],

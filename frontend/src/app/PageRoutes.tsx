@@ -11,6 +11,8 @@ const PAGES = {
   experiment: () => import("./pages/ExperimentPage"),
   compare: () => import("./pages/ComparePage"),
   gate: () => import("./pages/GatePage"),
+  trends: () => import("./pages/TrendsPage"),
+  trend: () => import("./pages/TrendPage"),
   papers: () => import("./pages/PapersPage"),
   paper: () => import("./pages/PaperPage"),
   libraries: () => import("./pages/LibrariesPage"),
@@ -28,6 +30,8 @@ export function PageRoutes() {
       <Route path={EXPERIMENT_PATH} element={<Page name="experiment" />} />
       <Route path="compare" element={<Page name="compare" />} />
       <Route path="gates/:id" element={<Page name="gate" />} />
+      <Route path="trends" element={<Page name="trends" />} />
+      <Route path="trends/:algorithm" element={<Page name="trend" />} />
       <Route path="papers" element={<Page name="papers" />} />
       <Route path="papers/:name" element={<Page name="paper" />} />
       <Route path="libraries" element={<Page name="libraries" />} />

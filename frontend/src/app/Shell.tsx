@@ -24,6 +24,7 @@ export function Shell() {
           <nav aria-label="Main">
             <NavLink to="/">Measure</NavLink>
             <NavLink to="/experiments">Experiments</NavLink>
+            <NavLink to="/trends">Trends</NavLink>
             <NavLink to="/papers">Papers</NavLink>
             <NavLink to="/libraries">Libraries</NavLink>
             <NavLink to="/machines">Machines</NavLink>

@@ -70,6 +70,9 @@ export function formatDuration(seconds: number): string {
 const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 export const formatDate = (date: string | number) => DATE.format(new Date(date));
 
+/** A CI job may label an experiment with any name, and only a hash is cut. */
+export const shortCommit = (commit: string) => (/^[0-9a-f]{13,}$/.test(commit) ? commit.slice(0, 8) : commit);
+
 export const counted = (count: number, one: string, many = `${one}s`) =>
   `${formatCount(count)} ${count === 1 ? one : many}`;
 

@@ -1,15 +1,12 @@
 """A program's revisions, each checked out and built once. This runs the repository's own code."""
 
 import contextlib
-import hashlib
 import re
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from pkbench.experiments.schemas import Launch
-from pkbench_worker.child import run_child
 from pkbench_worker.programs.build_inputs import BuildInputs, Stamp
 from pkbench_worker.programs.manifest import MANIFEST_FOLDER, Source
 from pkbench_worker.programs.repository import Repository, short_digest

@@ -17,7 +17,9 @@ _LOG = ["log", "--no-show-signature", "--encoding=UTF-8", f"--format=%H %ct %P:%
 _BRANCH_REF = re.compile(r"^refs/(?:heads|remotes/[^/]+)/(\S+) (\w+)$", re.MULTILINE)
 _USUAL_DEFAULTS = ("main", "master")
 # Without a user or password, and for ssh without the port.
-_FORGE = re.compile(r"(?:(https?://)(?:[^/]*@)?([\w.:-]+)/|(?:ssh://)?\w+@([\w.-]+)(?::\d+/|[:/]))([\w./~-]+?)(?:\.git)?/?")
+_FORGE = re.compile(
+    r"(?:(https?://)(?:[^/]*@)?([\w.:-]+)/|(?:ssh://)?\w+@([\w.-]+)(?::\d+/|[:/]))([\w./~-]+?)(?:\.git)?/?"
+)
 _LAST_SECOND = int(datetime(2199, 1, 1, tzinfo=UTC).timestamp())
 
 

@@ -1,10 +1,12 @@
-import { Alert, Stack, Text, Title } from "@mantine/core";
+import { Alert, Anchor, Stack, Text, Title } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
+import { Link } from "react-router";
 import { api, body } from "@/shared/api/client";
 import { experimentQuery, measuredKey } from "@/shared/api/experiments";
 import { useMetrics } from "@/shared/api/installation";
 import type { CaseDetail, Metric } from "@/shared/api/types";
 import { PlotFigure } from "@/shared/charts/PlotFigure";
+import { trendLink } from "@/shared/results/links";
 import { batchOf, formatOf, numberIn } from "@/shared/results/metrics";
 import { CodeBlock } from "@/shared/ui/CodeBlock";
 import { DataTable } from "@/shared/ui/DataTable";
@@ -98,6 +100,11 @@ function Details({
       {detail.shell_command && <Code title="Exact command" code={detail.shell_command} />}
       {phase && samples.length > 0 && (
         <CaseHistory experimentId={experimentId} number={detail.number} phase={phase} label={label} />
+      )}
+      {samples.length > 0 && experiment?.machine && (
+        <Anchor component={Link} size="sm" to={trendLink(detail.algorithm, experimentId)}>
+          Its trend across commits and versions
+        </Anchor>
       )}
     </Stack>
   );

@@ -5,7 +5,8 @@ import { API } from "@/shared/api/client";
 import { specToRepeat, useSubmit } from "@/shared/api/experiments";
 import { useRights } from "@/shared/api/session";
 import { type Experiment, hasEnded } from "@/shared/api/types";
-import { experimentLink, experimentsQuery } from "@/shared/results/links";
+import { experimentLink, experimentsQuery, trendLink } from "@/shared/results/links";
+import { CommitName } from "@/shared/ui/CommitName";
 import { Problem } from "@/shared/ui/Loaded";
 import { PageTitle } from "@/shared/ui/PageTitle";
 import { StatusBadge } from "@/shared/ui/StatusBadge";
@@ -16,6 +17,7 @@ import { Tags } from "./Tags";
 
 export function ExperimentHeader({ experiment, report }: { experiment: Experiment; report: ReactNode }) {
   const { id, name, status, machine, error } = experiment;
+  const [algorithm] = experiment.algorithms;
   const spec = specToRepeat(experiment);
   const navigate = useNavigate();
   const again = useSubmit((next) => void navigate(experimentLink(next.id)));
@@ -43,6 +45,11 @@ export function ExperimentHeader({ experiment, report }: { experiment: Experimen
           </Button>
         </>
       )}
+      {experiment.commit && algorithm && (
+        <Button variant="default" component={Link} to={trendLink(algorithm, id)}>
+          Trend
+        </Button>
+      )}
       {experiment.runs_done > 0 && report}
       <Button variant="default" component="a" download href={`${API}/export?${experimentsQuery([id])}`}>
         Export
@@ -59,6 +66,12 @@ export function ExperimentHeader({ experiment, report }: { experiment: Experimen
           <Tags experiment={experiment} />
           <span>{facts.filter(Boolean).join(" · ")}</span>
         </Group>
+        {experiment.commit && (
+          <Text size="sm" mt={6}>
+            <CommitName hash={experiment.commit} subject={experiment.commit_subject} />
+            {experiment.branch && ` on ${experiment.branch}`}
+          </Text>
+        )}
         {error && (
           <Text c="var(--mantine-color-error)" mt={6}>
             {capitalised(error)}

@@ -4,11 +4,13 @@ import { Link, useSearchParams } from "react-router";
 import { useRights } from "@/shared/api/session";
 import type { ExperimentSummary } from "@/shared/api/types";
 import { experimentLink } from "@/shared/results/links";
+import { CommitName } from "@/shared/ui/CommitName";
 import { type Column, DataTable } from "@/shared/ui/DataTable";
 import { Empty } from "@/shared/ui/Empty";
 import { Loaded } from "@/shared/ui/Loaded";
 import { Section } from "@/shared/ui/Section";
 import { StatusBadge } from "@/shared/ui/StatusBadge";
+import { VerdictBadge } from "@/shared/ui/VerdictBadge";
 import { counted, formatDate, formatPercent, NONE } from "@/shared/units";
 import { EditDialog } from "./EditDialog";
 import { ListFilters, searchIn } from "./ListFilters";
@@ -27,7 +29,7 @@ export function ExperimentList() {
   const [editing, setEditing] = useState<string | null>(null);
   const { mayChange } = useRights();
 
-  const columns: Column<ExperimentSummary>[] = [
+  const columns: (Column<ExperimentSummary> | false)[] = [
     {
       title: <VisuallyHidden>Selected</VisuallyHidden>,
       cell: (one) => (
@@ -41,11 +43,26 @@ export function ExperimentList() {
       ),
     },
     { title: "Name", cell: (one) => <Name experiment={one} /> },
+    Boolean(list.data?.some(({ commit, branch }) => commit ?? branch)) && {
+      title: "Commit",
+      cell: ({ commit, commit_subject, branch }) => (
+        <div style={{ minWidth: "10rem", overflowWrap: "anywhere" }}>
+          {commit && <CommitName hash={commit} subject={commit_subject} />}
+          <div className="aside">{branch}</div>
+        </div>
+      ),
+    },
     {
       title: "Status",
-      cell: ({ status, runs_done, runs_total }) => (
+      cell: ({ id, status, verdict, runs_done, runs_total }) => (
         <Group gap={6} wrap="nowrap">
-          <StatusBadge status={status} />
+          {verdict ? (
+            <Link to={`/gates/${id}`}>
+              <VerdictBadge verdict={verdict} />
+            </Link>
+          ) : (
+            <StatusBadge status={status} />
+          )}
           {status === "running" && <span className="aside">{formatPercent(runs_done / runs_total)}</span>}
         </Group>
       ),

@@ -2,10 +2,11 @@ import { Group, NativeSelect, TextInput } from "@mantine/core";
 import { useDebouncedCallback } from "@mantine/hooks";
 import { useState } from "react";
 import { useCatalogue, useMachines, usePresets } from "@/shared/api/installation";
+import { VERDICTS } from "@/shared/ui/VerdictBadge";
 import { useUrlState } from "@/shared/useUrlState";
 import { useTags } from "./requests";
 
-const FILTERS = ["q", "status", "algorithm", "tag", "machine", "preset"];
+const FILTERS = ["q", "status", "verdict", "algorithm", "tag", "machine", "preset"];
 const STATUSES = ["queued", "running", "finished", "failed", "cancelled"];
 const SEARCH_DELAY_MS = 200;
 
@@ -47,7 +48,7 @@ export function ListFilters() {
       <TextInput
         label="Search"
         type="search"
-        placeholder="Name, notes or tag"
+        placeholder="Name, notes, tag, commit or branch"
         flex="3 1 14rem"
         value={typed ?? applied.q ?? ""}
         onChange={({ currentTarget: { value } }) => {
@@ -56,6 +57,7 @@ export function ListFilters() {
         }}
       />
       {select("Status", "status", STATUSES)}
+      {select("Verdict", "verdict", VERDICTS)}
       {select("Algorithm", "algorithm", algorithms)}
       {select("Tag", "tag", tags)}
       {select("Machine", "machine", machines)}

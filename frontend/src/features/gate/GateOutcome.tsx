@@ -2,23 +2,15 @@ import { Alert, Button, Group, Text } from "@mantine/core";
 import { Link } from "react-router";
 import { API } from "@/shared/api/client";
 import { experimentLink } from "@/shared/results/links";
-import { Badge, type BadgeColour } from "@/shared/ui/Badge";
 import { CodeBlock } from "@/shared/ui/CodeBlock";
 import { DataTable } from "@/shared/ui/DataTable";
 import { Estimate } from "@/shared/ui/Estimate";
 import { Facts } from "@/shared/ui/Facts";
 import { PageTitle } from "@/shared/ui/PageTitle";
 import { Section } from "@/shared/ui/Section";
+import { VerdictBadge } from "@/shared/ui/VerdictBadge";
 import { formatCount, formatRatio, formatTime } from "@/shared/units";
 import type { Check, Gate } from "./useGate";
-
-const COLOURS: Record<NonNullable<Gate["verdict"]>, BadgeColour> = {
-  pass: "teal",
-  calibrated: "blue",
-  regression: "red",
-  inconclusive: "yellow",
-  error: "gray",
-};
 
 export function GateTitle({ gate }: { gate: Gate }) {
   const download = (label: string, file: string) => (
@@ -38,7 +30,7 @@ export function GateTitle({ gate }: { gate: Gate }) {
   return (
     <PageTitle title={`Gate: ${gate.experiment.name}`} actions={actions}>
       <Group gap="xs" role="status">
-        {gate.verdict && <Badge color={COLOURS[gate.verdict]}>{gate.verdict}</Badge>}
+        {gate.verdict && <VerdictBadge verdict={gate.verdict} />}
         <span>{gate.sentence}</span>
       </Group>
     </PageTitle>
@@ -103,7 +95,7 @@ function Checks({ gate: { checks, quantity = "wall time" } }: { gate: Gate }) {
         columns={[
           checks.some(({ verdict }) => verdict) && {
             title: "Verdict",
-            cell: ({ verdict }) => verdict && <Badge color={COLOURS[verdict]}>{verdict}</Badge>,
+            cell: ({ verdict }) => verdict && <VerdictBadge verdict={verdict} />,
           },
           { title: "Case", cell: (check) => check.label },
           {

@@ -599,6 +599,163 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/tracks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Start Track
+         * @description Measures each commit of a range that has no result yet, paired with an anchor. Poll `/commit-jobs/{id}`.
+         */
+        post: operations["start_track"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/bisections": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Start Bisection
+         * @description Looks for the first slow commit, by a gate at each step. Poll `/commit-jobs/{id}` until `exit_code` is set.
+         */
+        post: operations["start_bisection"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/commit-jobs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Commit Jobs
+         * @description The latest 20 tracks and bisections, open ones first.
+         */
+        get: operations["list_commit_jobs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/commit-jobs/{job_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Commit Job */
+        get: operations["get_commit_job"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/commit-jobs/{job_id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Cancel Commit Job
+         * @description Also cancels its current experiment. What has been measured is kept.
+         */
+        post: operations["cancel_commit_job"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/trends": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Trends
+         * @description The programs and algorithms that have results, programs first.
+         */
+        get: operations["list_trends"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/trends/{algorithm}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Trend
+         * @description Its cases along a branch's first-parent history, or over time, with a line for each machine and the changes.
+         */
+        get: operations["get_trend"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/change-reviews": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Review Change
+         * @description Confirms or dismisses a change point, which the same four fields of a trend's `changes` name.
+         */
+        put: operations["review_change"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/export": {
         parameters: {
             query?: never;
@@ -1025,6 +1182,8 @@ export interface components {
              */
             flags: components["schemas"]["Flag"][];
         };
+        /** @enum {string} */
+        Aspect: "time" | "scaling";
         /** Axis */
         Axis: {
             /** Min */
@@ -1102,9 +1261,32 @@ export interface components {
              * @enum {string}
              */
             kind: "bars";
-            measure: components["schemas"]["Measure"];
+            measure: components["schemas"]["Measure-Input"];
             /** Bars */
             bars: components["schemas"]["Bar"][];
+        };
+        /** BisectSettings */
+        BisectSettings: {
+            /** Good */
+            good: string;
+            /** Bad */
+            bad: string;
+            /** @default time */
+            on: components["schemas"]["Aspect"];
+            /**
+             * Margin
+             * @description A commit is slow beyond this fraction, or half the whole slowdown if that is less
+             * @default 0.05
+             */
+            margin: number;
+        };
+        /**
+         * Bisection
+         * @description What to post to `/bisections`.
+         */
+        Bisection: {
+            spec: components["schemas"]["Spec"];
+            settings: components["schemas"]["BisectSettings"];
         };
         /** @enum {string} */
         Blanks: "above" | "none";
@@ -1325,6 +1507,63 @@ export interface components {
             /** Column */
             column: string;
         };
+        /** Change */
+        Change: {
+            /** Case */
+            case: number;
+            /** Measure */
+            measure: string;
+            /** Machine */
+            machine: string;
+            /**
+             * At
+             * @description The commit, or the experiment, that it is filed under
+             */
+            at: string;
+            /**
+             * Label
+             * @description Of the case
+             */
+            label: string;
+            /** Machine Name */
+            machine_name: string;
+            /**
+             * Place
+             * @description The likeliest first point after it
+             */
+            place: number;
+            /** Surely Before */
+            surely_before: number;
+            /** Surely After */
+            surely_after: number;
+            /**
+             * Suspects
+             * @description The commits, or experiments, after the one and up to the other
+             */
+            suspects: number;
+            /** Before */
+            before: number;
+            /** After */
+            after: number;
+            /**
+             * Ratio
+             * @description After over before; null if a value is not positive
+             */
+            ratio: number | null;
+            /** Ratio Low */
+            ratio_low: number | null;
+            /** Ratio High */
+            ratio_high: number | null;
+            /** Worse */
+            worse: boolean | null;
+            /** Sentence */
+            sentence: string;
+            decision: components["schemas"]["Decision"] | null;
+            /** Decided By */
+            decided_by: string | null;
+            /** @description If it is a slowdown in a program that a worker can build */
+            bisection: components["schemas"]["Bisection"] | null;
+        };
         /** CheckOut */
         CheckOut: {
             /**
@@ -1403,6 +1642,72 @@ export interface components {
          * @enum {string}
          */
         Combination: "none" | "sum" | "largest";
+        /** CommitJobOut */
+        CommitJobOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            kind: components["schemas"]["JobKind"];
+            /** Program */
+            program: string;
+            /** Title */
+            title: string;
+            status: components["schemas"]["Status"];
+            /** Error */
+            error: string | null;
+            /**
+             * Exit Code
+             * @description 0 tracked or found, 2 error, 3 cannot tell; null until it has ended
+             */
+            exit_code: number | null;
+            conclusion: components["schemas"]["Conclusion"] | null;
+            found: components["schemas"]["CommitOut"] | null;
+            /** Branch */
+            branch: string | null;
+            /**
+             * Commit Count
+             * @description In its range; null until a worker has read the repository
+             */
+            commit_count: number | null;
+            /** Step Count */
+            step_count: number;
+            /**
+             * Steps
+             * @description The latest 50, oldest first
+             */
+            steps: components["schemas"]["StepOut"][];
+            /** Machine Id */
+            machine_id: string;
+            /**
+             * Machine
+             * @description Its name
+             */
+            machine: string;
+            /** Worker Online */
+            worker_online: boolean;
+            /** Submitted By */
+            submitted_by: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Finished At */
+            finished_at: string | null;
+        };
+        /** CommitOut */
+        CommitOut: {
+            /** Hash */
+            hash: string;
+            /** Subject */
+            subject: string | null;
+            /** Committed At */
+            committed_at: string | null;
+            /** Url */
+            url: string | null;
+        };
         /** ComparedCell */
         ComparedCell: {
             /** Case */
@@ -1450,6 +1755,22 @@ export interface components {
              * @description For each experiment, its cases that are in no row
              */
             unmatched: number[];
+        };
+        /** Conclusion */
+        Conclusion: {
+            /** Sentence */
+            sentence: string;
+            /**
+             * Found
+             * @description The first slow commit, if a bisection has confirmed it
+             */
+            found: string | null;
+            /**
+             * Suspects
+             * @description Otherwise those that it may be, oldest first
+             * @default []
+             */
+            suspects: string[];
         };
         Condition: {
             [key: string]: components["schemas"]["Value"][] | components["schemas"]["Bounds"];
@@ -1558,6 +1879,11 @@ export interface components {
         };
         /** @enum {string} */
         DecimalMark: "point" | "comma";
+        /**
+         * Decision
+         * @enum {string}
+         */
+        Decision: "confirmed" | "dismissed";
         /** Difference */
         Difference: {
             /**
@@ -1693,6 +2019,10 @@ export interface components {
             preset: string | null;
             /** Commit */
             commit: string | null;
+            /** Commit Subject */
+            commit_subject: string | null;
+            /** Committed At */
+            committed_at: string | null;
             /** Branch */
             branch: string | null;
             /** Ci Url */
@@ -1702,6 +2032,8 @@ export interface components {
              * @description Whether `/gates/{id}` has a verdict on it
              */
             is_gate: boolean;
+            /** @description That verdict, once the gate has ended, unless it was cancelled */
+            verdict: components["schemas"]["pkbench__experiments__schemas__Verdict"] | null;
             /** Case Count */
             case_count: number;
             machine: components["schemas"]["Hardware"] | null;
@@ -1868,6 +2200,10 @@ export interface components {
             precision_reached?: number | null;
             /** Commit */
             commit?: string | null;
+            /** Commit Subject */
+            commit_subject?: string | null;
+            /** Committed At */
+            committed_at?: string | null;
             /** Branch */
             branch?: string | null;
             /** Ci Url */
@@ -1936,6 +2272,10 @@ export interface components {
             preset: string | null;
             /** Commit */
             commit: string | null;
+            /** Commit Subject */
+            commit_subject: string | null;
+            /** Committed At */
+            committed_at: string | null;
             /** Branch */
             branch: string | null;
             /** Ci Url */
@@ -1945,6 +2285,8 @@ export interface components {
              * @description Whether `/gates/{id}` has a verdict on it
              */
             is_gate: boolean;
+            /** @description That verdict, once the gate has ended, unless it was cancelled */
+            verdict: components["schemas"]["pkbench__experiments__schemas__Verdict"] | null;
             /** Case Count */
             case_count: number;
             machine: components["schemas"]["Hardware"] | null;
@@ -1981,6 +2323,17 @@ export interface components {
             version: number;
             /** Experiments */
             experiments: components["schemas"]["ExperimentRecord"][];
+        };
+        /** Failure */
+        Failure: {
+            /** Place */
+            place: number;
+            /** Experiment Id */
+            experiment_id: string;
+            /** Case */
+            case: number;
+            /** Error */
+            error: string;
         };
         /**
          * Figure
@@ -2055,7 +2408,7 @@ export interface components {
              */
             case: number | null;
             /** @description Always on wall time. Null for absolute times, which are not judged */
-            verdict: components["schemas"]["Verdict"] | null;
+            verdict: components["schemas"]["pkbench__papers__verdicts__Verdict"] | null;
             /**
              * Flags
              * @description Of our case, and for a ratio of its baseline too
@@ -2152,6 +2505,8 @@ export interface components {
              * @default false
              */
             calibrate: boolean;
+            /** @description Decide on only this kind of check */
+            on?: components["schemas"]["Aspect"] | null;
             /**
              * Id
              * Format: uuid
@@ -2231,6 +2586,8 @@ export interface components {
              * @default false
              */
             calibrate: boolean;
+            /** @description Decide on only this kind of check */
+            on?: components["schemas"]["Aspect"] | null;
         };
         /**
          * GateVerdict
@@ -2386,7 +2743,7 @@ export interface components {
             kind: "heat-map";
             across: components["schemas"]["Side"];
             down: components["schemas"]["Side"];
-            measure: components["schemas"]["Measure"];
+            measure: components["schemas"]["Measure-Input"];
             /** Panels */
             panels: components["schemas"]["Grid"][];
         };
@@ -2517,6 +2874,11 @@ export interface components {
             /** High */
             high: number | null;
         };
+        /**
+         * JobKind
+         * @enum {string}
+         */
+        JobKind: "track" | "bisect";
         /** LatestRuns */
         LatestRuns: {
             /**
@@ -2820,7 +3182,7 @@ export interface components {
          * Measure
          * @description What the values are.
          */
-        Measure: {
+        "Measure-Input": {
             /** Title */
             title: string;
             /**
@@ -2840,6 +3202,19 @@ export interface components {
              * @description The value that parts a gain from a loss
              */
             parity?: number | null;
+        };
+        /** Measure */
+        "Measure-Output": {
+            /** Name */
+            name: string;
+            /** Title */
+            title: string;
+            unit: components["schemas"]["MetricUnit"];
+            /**
+             * More Is Better
+             * @description Null for a column of an imported table
+             */
+            more_is_better: boolean | null;
         };
         /** @enum {string} */
         Metric: "time" | "speedup" | "efficiency";
@@ -2906,6 +3281,13 @@ export interface components {
              */
             latency_batch: number | null;
         };
+        /** @enum {string} */
+        Order: "commit" | "time";
+        /**
+         * Outcome
+         * @enum {string}
+         */
+        Outcome: "measured" | "regression" | "pass" | "inconclusive" | "broken" | "base-broken";
         /** Panel */
         Panel: {
             /**
@@ -2999,29 +3381,6 @@ export interface components {
             /** Title */
             title: string;
         };
-        /** Place */
-        Place: {
-            row: components["schemas"]["ResultRow"];
-            /**
-             * Same Code
-             * @description Other implementations that are this very code on this machine
-             */
-            same_code: string[];
-            /**
-             * Work
-             * @description What the row's `work` says of this phase
-             */
-            work: string | null;
-            /** @description Against the ranking's baseline; null for that one */
-            speed: components["schemas"]["Ratio"] | null;
-            /**
-             * Rank
-             * @description Shared by those that cannot be told apart; null without intervals
-             */
-            rank: number | null;
-            /** Tied */
-            tied: boolean;
-        };
         /**
          * Plot
          * @description Lines or points, in panels that share their scales.
@@ -3033,7 +3392,7 @@ export interface components {
              */
             kind: "plot";
             x: components["schemas"]["XAxis"];
-            measure: components["schemas"]["Measure"];
+            measure: components["schemas"]["Measure-Input"];
             /** Panels */
             panels: components["schemas"]["Panel"][];
         };
@@ -3191,7 +3550,7 @@ export interface components {
              * Places
              * @description By `speed`, the fastest first
              */
-            places: components["schemas"]["Place"][];
+            places: components["schemas"]["pkbench__libraries__schemas__Place"][];
             /**
              * Missing
              * @description Implementations without a time
@@ -3514,6 +3873,22 @@ export interface components {
             not_compared: string | null;
         } & {
             [key: string]: components["schemas"]["Value"] | null;
+        };
+        /** ReviewIn */
+        ReviewIn: {
+            /** Case */
+            case: number;
+            /** Measure */
+            measure: string;
+            /** Machine */
+            machine: string;
+            /**
+             * At
+             * @description The commit, or the experiment, that it is filed under
+             */
+            at: string;
+            /** @description Null takes one back */
+            decision: components["schemas"]["Decision"] | null;
         };
         /**
          * Role
@@ -3926,6 +4301,22 @@ export interface components {
          * @enum {string}
          */
         Status: "queued" | "running" | "finished" | "failed" | "cancelled";
+        /** StepOut */
+        StepOut: {
+            /**
+             * Experiment Id
+             * Format: uuid
+             */
+            experiment_id: string;
+            base: components["schemas"]["CommitOut"];
+            head: components["schemas"]["CommitOut"];
+            /** @description Null while it waits or runs */
+            outcome: components["schemas"]["Outcome"] | null;
+            /** Error */
+            error: string | null;
+            /** @description In a bisection: head over base, in the check that decided */
+            check: components["schemas"]["CheckOut"] | null;
+        };
         /**
          * Summary
          * @description What the results make of a metric's rounds.
@@ -3997,6 +4388,11 @@ export interface components {
             decimal: components["schemas"]["DecimalMark"] | null;
             /** Sheet */
             sheet: string | null;
+            /**
+             * Machine
+             * @description What the file or its user called the machine
+             */
+            machine: string | null;
         };
         /** TableMetric */
         TableMetric: {
@@ -4011,15 +4407,136 @@ export interface components {
          * @enum {string}
          */
         Timer: "process" | "time" | "rate";
+        /** Trend */
+        Trend: {
+            /** Algorithm */
+            algorithm: string;
+            /** Title */
+            title: string;
+            by: components["schemas"]["Order"];
+            /** Has Commits */
+            has_commits: boolean;
+            /** Branch */
+            branch: string | null;
+            /** Branches */
+            branches: string[];
+            measure: components["schemas"]["Measure-Output"];
+            /** Measures */
+            measures: components["schemas"]["Measure-Output"][];
+            /**
+             * Cases
+             * @description All that have points in this view
+             */
+            cases: components["schemas"]["TrendCaseOut"][];
+            /** Places */
+            places: components["schemas"]["pkbench__trends__schemas__Place"][];
+            /** Charts */
+            charts: components["schemas"]["TrendChart"][];
+            /**
+             * Changes
+             * @description Of all cases, largest first
+             */
+            changes: components["schemas"]["Change"][];
+            /**
+             * Pending
+             * @description Experiments that have yet to be read; ask again for them
+             */
+            pending: number;
+        };
+        /** TrendCaseOut */
+        TrendCaseOut: {
+            /** Id */
+            id: number;
+            /** Label */
+            label: string;
+        };
+        /** TrendChart */
+        TrendChart: {
+            /** Id */
+            id: number;
+            /** Label */
+            label: string;
+            /** Lines */
+            lines: components["schemas"]["TrendLine"][];
+            /**
+             * Failures
+             * @description Commits that did not build or run, and have no point
+             */
+            failures: components["schemas"]["Failure"][];
+        };
+        /**
+         * TrendLine
+         * @description Its lists have one entry for each point, in order. An interval that a point lacks is null.
+         */
+        TrendLine: {
+            /** Machine */
+            machine: string;
+            /** Machine Name */
+            machine_name: string;
+            /**
+             * Method
+             * @description Of interleaving
+             */
+            method: string;
+            /**
+             * Anchor
+             * @description The commit that its points are paired with; null if they are not
+             */
+            anchor: string | null;
+            /** Verified */
+            verified: boolean;
+            /**
+             * Place
+             * @description An index into `places`
+             */
+            place: number[];
+            /** Value */
+            value: number[];
+            /** Low */
+            low: (number | null)[];
+            /** High */
+            high: (number | null)[];
+            /** Experiment Id */
+            experiment_id: string[];
+            /** Case */
+            case: number[];
+            /**
+             * Versions
+             * @description Of the library, the build or a program's inputs
+             */
+            versions: components["schemas"]["Version"][];
+        };
+        /** TrendSummary */
+        TrendSummary: {
+            /** Algorithm */
+            algorithm: string;
+            /** Title */
+            title: string;
+            /** Built In */
+            built_in: boolean;
+            /** Experiments */
+            experiments: number;
+            /**
+             * Latest
+             * Format: date-time
+             */
+            latest: string;
+        };
         /** @enum {string} */
         Unit: "ns" | "us" | "ms" | "s" | "min" | "h";
         Value: boolean | number | string;
-        /**
-         * Verdict
-         * @description The first that applies is given.
-         * @enum {string}
-         */
-        Verdict: "misprinted" | "above-hardware" | "needs-more-cores" | "not-run" | "differs" | "inconclusive" | "consistent";
+        /** @enum {string} */
+        "Verdict-Input": "pass" | "regression" | "inconclusive" | "error" | "calibrated";
+        /** Version */
+        Version: {
+            /**
+             * Place
+             * @description The first that has it
+             */
+            place: number;
+            /** Version */
+            version: string;
+        };
         /** Waiting */
         Waiting: {
             /**
@@ -4061,6 +4578,65 @@ export interface components {
              */
             categories?: string[] | null;
         };
+        /** @enum {string} */
+        pkbench__experiments__schemas__Verdict: "pass" | "regression" | "inconclusive" | "error" | "calibrated";
+        /** Place */
+        pkbench__libraries__schemas__Place: {
+            row: components["schemas"]["ResultRow"];
+            /**
+             * Same Code
+             * @description Other implementations that are this very code on this machine
+             */
+            same_code: string[];
+            /**
+             * Work
+             * @description What the row's `work` says of this phase
+             */
+            work: string | null;
+            /** @description Against the ranking's baseline; null for that one */
+            speed: components["schemas"]["Ratio"] | null;
+            /**
+             * Rank
+             * @description Shared by those that cannot be told apart; null without intervals
+             */
+            rank: number | null;
+            /** Tied */
+            tied: boolean;
+        };
+        /**
+         * Verdict
+         * @description The first that applies is given.
+         * @enum {string}
+         */
+        pkbench__papers__verdicts__Verdict: "misprinted" | "above-hardware" | "needs-more-cores" | "not-run" | "differs" | "inconclusive" | "consistent";
+        /**
+         * Place
+         * @description A commit, or in a trend over time an experiment.
+         */
+        pkbench__trends__schemas__Place: {
+            /**
+             * X
+             * @description Along a branch, commits without a result take their places too
+             */
+            x: number;
+            /** Commit */
+            commit: string | null;
+            /** Subject */
+            subject: string | null;
+            /**
+             * Date
+             * Format: date-time
+             * @description Of the commit if that is known, else of the measurement
+             */
+            date: string;
+            /** Url */
+            url: string | null;
+            /**
+             * On Branch
+             * @description False if history was rewritten. It then stands where it once was
+             */
+            on_branch: boolean;
+        };
     };
     responses: never;
     parameters: never;
@@ -4073,7 +4649,7 @@ export interface operations {
     list_experiments: {
         parameters: {
             query?: {
-                /** @description Words, each in the name, notes or tags, or equal to an algorithm */
+                /** @description Words, each an algorithm or in the name, notes, tags, commit, its subject, branch or verdict */
                 q?: string | null;
                 status?: components["schemas"]["Status"] | null;
                 algorithm?: string | null;
@@ -4081,6 +4657,9 @@ export interface operations {
                 machine?: string | null;
                 preset?: string | null;
                 tag?: string | null;
+                branch?: string | null;
+                /** @description Of a gate */
+                verdict?: components["schemas"]["Verdict-Input"] | null;
                 limit?: number;
                 cursor?: string | null;
             };
@@ -5385,6 +5964,8 @@ export interface operations {
                 margin?: number;
                 /** @description Run one revision against itself, and recommend a margin */
                 calibrate?: boolean;
+                /** @description Decide on only this kind of check */
+                on?: components["schemas"]["Aspect"] | null;
                 commit?: string | null;
                 branch?: string | null;
                 ci_url?: string | null;
@@ -5530,6 +6111,354 @@ export interface operations {
                 content: {
                     "application/xml": string;
                 };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_track: {
+        parameters: {
+            query: {
+                /** @description A..B: the first-parent commits after A, up to B. Without B, up to the manifest's revision */
+                range: string;
+                /** @description By default that of the last track on the machine, or else A */
+                anchor?: string | null;
+                /** @description Try again the commits that did not build or run */
+                retry?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Spec"];
+                "application/yaml": components["schemas"]["Spec"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CommitJobOut"];
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_bisection: {
+        parameters: {
+            query: {
+                good: string;
+                bad: string;
+                on?: components["schemas"]["Aspect"];
+                /** @description A commit is slow beyond this fraction, or half the whole slowdown if that is less */
+                margin?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Spec"];
+                "application/yaml": components["schemas"]["Spec"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CommitJobOut"];
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_commit_jobs: {
+        parameters: {
+            query?: {
+                program?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CommitJobOut"][];
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_commit_job: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                job_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CommitJobOut"];
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    cancel_commit_job: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                job_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CommitJobOut"];
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_trends: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TrendSummary"][];
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_trend: {
+        parameters: {
+            query?: {
+                /** @description By default by commit, if it is a program and has any */
+                by?: components["schemas"]["Order"] | null;
+                /** @description `*` for every commit, by date; by default the repository's own */
+                branch?: string | null;
+                /** @description `time`, `speedup` or a metric */
+                measure?: string;
+                /** @description Those to draw; by default the first 6 that have points */
+                case?: number[];
+                /** @description Instead of `case`: draw the cases of this experiment */
+                experiment?: string | null;
+            };
+            header?: never;
+            path: {
+                algorithm: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Trend"];
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    review_change: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReviewIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description The database or a worker is missing */
             503: {

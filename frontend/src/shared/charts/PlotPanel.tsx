@@ -54,6 +54,16 @@ export function PlotPanel({ plot, panel, highlighted, ...frame }: Props) {
     <Axes {...frame} x={withRoundTicks(x)} title={panel.title}>
       <CartesianGrid vertical={false} stroke={GRID} syncWithTicks />
       {plot.y.parity !== undefined && <ReferenceLine y={plot.y.parity} stroke={RULE} zIndex={0} />}
+      {panel.marks?.map(({ x, label, faint }, index) => (
+        <ReferenceLine
+          key={index}
+          x={x}
+          stroke={faint ? RULE : FAINT_INK}
+          strokeDasharray={faint ? "2 3" : "6 3"}
+          label={{ value: label, position: faint ? "insideBottomRight" : "insideTopRight", fontSize: 12, fill: FAINT_INK }}
+          zIndex={0}
+        />
+      ))}
       {/* All markers are one series, and the first, since that is where the tooltip looks for its index. */}
       <Scatter
         data={spots}

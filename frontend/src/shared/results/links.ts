@@ -5,6 +5,9 @@ export function experimentLink(id: string, caseNumber?: number, phase?: string):
   return `/experiments/${id}${query}`;
 }
 
+export const trendLink = (algorithm: string, experiment?: string) =>
+  `/trends/${encodeURIComponent(algorithm)}${experiment ? `?experiment=${experiment}` : ""}`;
+
 export const experimentsQuery = (ids: string[]) => new URLSearchParams(ids.map((id) => ["experiment", id])).toString();
 
 export const MOST_COMPARED = 8;

@@ -18,7 +18,7 @@ export function metricOf(row: Row, { columns: [value, low, high] }: Metric): Est
 export const metricsIn = (rows: Row[], metrics: Metric[]) =>
   metrics.filter((metric) => !metric.diagnostic && rows.some((row) => metricOf(row, metric)[0] !== null));
 
-export function formatOf({ unit, summary }: Metric): (value: number) => string {
+export function formatOf({ unit, summary }: Pick<Metric, "unit"> & Partial<Metric>): (value: number) => string {
   if (unit === "ns") return formatTime;
   if (unit === "operations/s") return formatOperationRate;
   if (unit === "operations" || unit === "count") return formatCount;
