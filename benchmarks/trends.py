@@ -86,7 +86,9 @@ def bisection(card: Scorecard) -> None:
                 builds.append(len(Path(programs, str(run), "builds.log").read_text()))
                 named += done.returncode == 0 and done.stdout.split()[-1] == commits[slow]
                 print(f"Commit {slow}: {builds[-1]} builds, {seconds[-1]:.0f} s. {done.stdout.splitlines()[0]}")
-    card.at_least(f"Bisections of {BISECTIONS} that name the planted commit", named, 9, f"({median(seconds):.0f} s each)")
+    card.at_least(
+        f"Bisections of {BISECTIONS} that name the planted commit", named, 9, f"({median(seconds):.0f} s each)"
+    )
     card.at_most("The most builds that one needed", max(builds), 10)
 
 
@@ -106,7 +108,9 @@ def page(card: Scorecard) -> None:
     with scratch_instance() as instance:
         with db.connect(instance.database_url).begin() as connection:
             connection.execute(insert(Commit), commits)
-            connection.execute(insert(Branch).values(program="long", name="main", tip=commits[-1]["hash"], is_default=True))
+            connection.execute(
+                insert(Branch).values(program="long", name="main", tip=commits[-1]["hash"], is_default=True)
+            )
         for numbers in itertools.batched(range(1, LONG_HISTORY + 1), 250):
             made = export_file(*(tracked("long", number, level_ns(number), threads=(1, 2)) for number in numbers))
             instance.api.post("/import", json=made, timeout=600).raise_for_status()
@@ -115,7 +119,9 @@ def page(card: Scorecard) -> None:
         print(f"{len(trend['places'])} commits; changes at {[one['place'] for one in trend['changes']]}")
         for measure in ("time", "speedup"):
             times = sorted(answer_ms(instance, f"/trends/long?measure={measure}") for _ in range(20))
-            card.at_most(f"The page's data, {measure} (median; the longest took {times[-1]:.0f})", median(times), 300, "ms")
+            card.at_most(
+                f"The page's data, {measure} (median; the longest took {times[-1]:.0f})", median(times), 300, "ms"
+            )
         with browser_page() as browser:
             started = time.monotonic()
             browser.goto(f"{instance.address}/trends/long")

@@ -4,13 +4,18 @@ import itertools
 import math
 import random
 import uuid
+from collections.abc import Sequence
+from typing import Any
+from tests.instance import Instance, Json
 from datetime import UTC, datetime, timedelta
 
 from pkbench.specs.identity import identify
 from pkbench.specs.parameters import Parameters
 
 
-def case(wall_ns, *, phases=("run",), sample=None, facts=None, **axes):
+def case(
+    wall_ns: Sequence[float], *, phases: Sequence[str] = ("run",), sample: Json | None = None, facts: Json | None = None, **axes: Any
+) -> Json:
     """`wall_ns` lists the time of each round; `sample` and `facts` are further fields of its samples and of itself."""
     axes = {
         "algorithm": "made-up",
@@ -26,15 +31,15 @@ def case(wall_ns, *, phases=("run",), sample=None, facts=None, **axes):
     return {"axes": axes, "phases": list(phases), "samples": samples, **(facts or {})}
 
 
-def noisy(ns, rounds=10, sigma=0.01, seed=0):
+def noisy(ns: float, rounds: int = 10, sigma: float = 0.01, seed: object = 0) -> list[float]:
     rng = random.Random(f"{ns} {seed}")
     return [ns * math.exp(rng.gauss(0, sigma)) for _ in range(rounds)]
 
 
-def experiment(cases, *, cores=8, machine="made-up", build="b1", **fields):
+def experiment(cases: list[Json], *, cores: int = 8, machine: str = "made-up", build: str = "b1", **fields: Any) -> Json:
     identities = [identify(one["axes"], None) for one in cases]
     numbers = {identity.key: number for number, identity in enumerate(identities, start=1)}
-    records = [
+    records: list[Json] = [
         Parameters.from_axes(one["axes"]).model_dump()
         | {"number": numbers[identity.key], "key": identity.key, "work_key": identity.work_key}
         | {"baseline_number": numbers.get(identify(identity.baseline, None).key)}
@@ -61,22 +66,22 @@ def experiment(cases, *, cores=8, machine="made-up", build="b1", **fields):
     } | fields
 
 
-def export_file(*experiments):
+def export_file(*experiments: Json) -> Json:
     return {"format": "pkbench-export", "version": 1, "experiments": list(experiments)}
 
 
-def store(instance, cases, **fields):
+def store(instance: Instance, cases: list[Json], **fields: Any) -> Json:
     made = experiment(cases, **fields)
     response = instance.api.post("/import", json=export_file(made))
     assert response.status_code == 200, response.text
     return made
 
 
-def hash_of(number):
+def hash_of(number: int) -> str:
     return f"{random.Random(number).getrandbits(160):040x}"
 
 
-def tracked(program, number, ns, *, drift=1, threads=(1,), **fields):
+def tracked(program: str, number: int, ns: float, *, drift: float = 1, threads: Sequence[int] = (1,), **fields: Any) -> Json:
     """Commit `number` of the branch main, paired with commit 0, which takes 1000 ns."""
     cases = [
         case(

@@ -103,6 +103,7 @@ def test_pairing_with_an_anchor_removes_drift_and_each_machine_has_its_line(inst
     drifting = [tracked(name, number, 1000, drift=1 + (number > 10)) for number in range(1, 21)]
     slower = [tracked(name, number, 1100 if number > 14 else 1000, machine="other") for number in range(1, 21)]
     store_all(instance, drifting + slower)
+    assert [one["experiments"] for one in instance.get("/trends") if one["algorithm"] == name] == [40]
     trend = instance.get(f"/trends/{name}")
     assert [line["machine_name"] for line in trend["charts"][0]["lines"]] == ["made-up", "other"]
     [change] = trend["changes"]

@@ -65,7 +65,9 @@ class ExperimentSummary(Progress):
     branch: str | None
     ci_url: str | None
     is_gate: bool = Field(description="Whether `/gates/{id}` has a verdict on it")
-    verdict: GateEnding | None = Field(None, description="That verdict, once the gate has ended, unless it was cancelled")
+    verdict: GateEnding | None = Field(
+        None, description="That verdict, once the gate has ended, unless it was cancelled"
+    )
     case_count: int
     machine: Hardware | None
     paired: bool = Field(description="False for timings imported from CSV, whose rounds cannot be divided pairwise")

@@ -93,7 +93,7 @@ class _Series:
         self._count = len(y)
         self._weights, self._sums = (np.concatenate([[0], np.cumsum(one)]) for one in (weights, weights * y))
         # The largest of many scores grows with the root of the logarithm of their number, even in pure noise.
-        self._threshold = _widened(math.sqrt(2 * math.log(len(y)) + 8), len(y))
+        self._threshold = _widened(math.sqrt(2 * math.log(len(y)) + 6), len(y))
 
     def weight(self, start: int, end: int) -> float:
         return float(self._weights[end] - self._weights[start])

@@ -18,7 +18,7 @@ from pkbench.specs.schema import Spec
 from pkbench.trends.measures import SPEEDUP, TIME, TrendMeasure
 from pkbench.trends.models import Review, TrendCase
 from pkbench.trends.points import FollowedCase
-from pkbench.trends.schemas import Bisection, Change, TrendPlace, ReviewIn, TrendLine
+from pkbench.trends.schemas import Bisection, Change, ReviewIn, TrendLine, TrendPlace
 
 _UNPAIRED = "These were not measured in pairs, so the machine may have changed instead."
 

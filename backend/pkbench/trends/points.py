@@ -48,7 +48,9 @@ class FollowedCase:
         return self.ids[0]
 
 
-def load_cases(db: Session, name: str, algorithm: Algorithm | None) -> tuple[list[FollowedCase], dict[str, TrendMeasure]]:
+def load_cases(
+    db: Session, name: str, algorithm: Algorithm | None
+) -> tuple[list[FollowedCase], dict[str, TrendMeasure]]:
     """Those that have points, and their measures. An option that was added later counts as having had its default."""
     has_points = select(TrendPoint.case_id).where(TrendPoint.trend_case_id == TrendCase.id).exists()
     stored = db.scalars(select(TrendCase).where(TrendCase.algorithm == name, has_points).order_by(TrendCase.id)).all()

@@ -21,11 +21,11 @@ from pkbench.trends.schemas import (
     ALL_BRANCHES,
     CHARTS_AT_ONCE,
     Failure,
-    TrendPlace,
     Trend,
     TrendCaseOut,
     TrendChart,
     TrendLine,
+    TrendPlace,
     TrendQuery,
     TrendSummary,
     Version,
@@ -35,9 +35,9 @@ from pkbench.trends.schemas import (
 def list_trends(db: Session) -> list[TrendSummary]:
     """Programs first, and the latest first."""
     known = {one.name: one for one in merge_algorithms(catalogue for _, catalogue in known_catalogues(db))}
-    name, latest = func.unnest(Experiment.algorithms).label("name"), func.max(Experiment.created_at)
     followed = Experiment.machine_id.is_not(None) | Experiment.commit.is_not(None)
-    rows = db.execute(select(name, func.count(distinct(Experiment.id)), latest).where(followed).group_by("name"))
+    each = select(func.unnest(Experiment.algorithms).label("algorithm"), Experiment.created_at).where(followed).subquery()
+    rows = db.execute(select(each.c.algorithm, func.count(), func.max(each.c.created_at)).group_by(each.c.algorithm))
     summaries = [
         TrendSummary(
             algorithm=name,

@@ -97,9 +97,12 @@ export function Changes({ trend, show }: Props) {
 const showJobs = () => requestAnimationFrame(() => document.getElementById("commit-jobs")?.scrollIntoView());
 
 function Where({ trend: { places, by }, change }: { trend: Trend; change: TrendChange }) {
-  const [likeliest, before, after] = [change.place, change.surely_before, change.surely_after].map((one) => places[one]);
+  const [likeliest, before, after] = [change.place, change.surely_before, change.surely_after].map(
+    (one) => places[one],
+  );
   if (!likeliest || !before || !after) return null;
-  const name = ({ commit, date }: typeof before) => (by === "commit" && commit ? shortCommit(commit) : formatDate(date));
+  const name = ({ commit, date }: typeof before) =>
+    by === "commit" && commit ? shortCommit(commit) : formatDate(date);
   const range = `One of ${counted(change.suspects, by === "commit" ? "commit" : "experiment")}`;
   return (
     <div style={{ minWidth: "14rem", overflowWrap: "anywhere" }}>
@@ -110,7 +113,9 @@ function Where({ trend: { places, by }, change }: { trend: Trend; change: TrendC
       ) : (
         formatDate(likeliest.date)
       )}
-      <div className="aside">{[by === "commit" && formatDate(likeliest.date), ...change.cautions].filter(Boolean).join(" · ")}</div>
+      <div className="aside">
+        {[by === "commit" && formatDate(likeliest.date), ...change.cautions].filter(Boolean).join(" · ")}
+      </div>
     </div>
   );
 }

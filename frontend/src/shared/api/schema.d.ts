@@ -1261,7 +1261,7 @@ export interface components {
              * @enum {string}
              */
             kind: "bars";
-            measure: components["schemas"]["Measure-Input"];
+            measure: components["schemas"]["Measure"];
             /** Bars */
             bars: components["schemas"]["Bar"][];
         };
@@ -1556,7 +1556,15 @@ export interface components {
             ratio_high: number | null;
             /** Worse */
             worse: boolean | null;
-            /** Sentence */
+            /**
+             * Cautions
+             * @description What else changed there, or may have
+             */
+            cautions: string[];
+            /**
+             * Sentence
+             * @description With the cautions
+             */
             sentence: string;
             decision: components["schemas"]["Decision"] | null;
             /** Decided By */
@@ -2033,7 +2041,7 @@ export interface components {
              */
             is_gate: boolean;
             /** @description That verdict, once the gate has ended, unless it was cancelled */
-            verdict: components["schemas"]["pkbench__experiments__schemas__Verdict"] | null;
+            verdict: components["schemas"]["GateEnding"] | null;
             /** Case Count */
             case_count: number;
             machine: components["schemas"]["Hardware"] | null;
@@ -2286,7 +2294,7 @@ export interface components {
              */
             is_gate: boolean;
             /** @description That verdict, once the gate has ended, unless it was cancelled */
-            verdict: components["schemas"]["pkbench__experiments__schemas__Verdict"] | null;
+            verdict: components["schemas"]["GateEnding"] | null;
             /** Case Count */
             case_count: number;
             machine: components["schemas"]["Hardware"] | null;
@@ -2408,7 +2416,7 @@ export interface components {
              */
             case: number | null;
             /** @description Always on wall time. Null for absolute times, which are not judged */
-            verdict: components["schemas"]["pkbench__papers__verdicts__Verdict"] | null;
+            verdict: components["schemas"]["Verdict"] | null;
             /**
              * Flags
              * @description Of our case, and for a ratio of its baseline too
@@ -2476,6 +2484,8 @@ export interface components {
              */
             case: number;
         };
+        /** @enum {string} */
+        GateEnding: "pass" | "regression" | "inconclusive" | "error" | "calibrated";
         /** GateOut */
         GateOut: {
             /**
@@ -2743,7 +2753,7 @@ export interface components {
             kind: "heat-map";
             across: components["schemas"]["Side"];
             down: components["schemas"]["Side"];
-            measure: components["schemas"]["Measure-Input"];
+            measure: components["schemas"]["Measure"];
             /** Panels */
             panels: components["schemas"]["Grid"][];
         };
@@ -3182,7 +3192,7 @@ export interface components {
          * Measure
          * @description What the values are.
          */
-        "Measure-Input": {
+        Measure: {
             /** Title */
             title: string;
             /**
@@ -3202,19 +3212,6 @@ export interface components {
              * @description The value that parts a gain from a loss
              */
             parity?: number | null;
-        };
-        /** Measure */
-        "Measure-Output": {
-            /** Name */
-            name: string;
-            /** Title */
-            title: string;
-            unit: components["schemas"]["MetricUnit"];
-            /**
-             * More Is Better
-             * @description Null for a column of an imported table
-             */
-            more_is_better: boolean | null;
         };
         /** @enum {string} */
         Metric: "time" | "speedup" | "efficiency";
@@ -3381,6 +3378,29 @@ export interface components {
             /** Title */
             title: string;
         };
+        /** Place */
+        Place: {
+            row: components["schemas"]["ResultRow"];
+            /**
+             * Same Code
+             * @description Other implementations that are this very code on this machine
+             */
+            same_code: string[];
+            /**
+             * Work
+             * @description What the row's `work` says of this phase
+             */
+            work: string | null;
+            /** @description Against the ranking's baseline; null for that one */
+            speed: components["schemas"]["Ratio"] | null;
+            /**
+             * Rank
+             * @description Shared by those that cannot be told apart; null without intervals
+             */
+            rank: number | null;
+            /** Tied */
+            tied: boolean;
+        };
         /**
          * Plot
          * @description Lines or points, in panels that share their scales.
@@ -3392,7 +3412,7 @@ export interface components {
              */
             kind: "plot";
             x: components["schemas"]["XAxis"];
-            measure: components["schemas"]["Measure-Input"];
+            measure: components["schemas"]["Measure"];
             /** Panels */
             panels: components["schemas"]["Panel"][];
         };
@@ -3550,7 +3570,7 @@ export interface components {
              * Places
              * @description By `speed`, the fastest first
              */
-            places: components["schemas"]["pkbench__libraries__schemas__Place"][];
+            places: components["schemas"]["Place"][];
             /**
              * Missing
              * @description Implementations without a time
@@ -4420,16 +4440,16 @@ export interface components {
             branch: string | null;
             /** Branches */
             branches: string[];
-            measure: components["schemas"]["Measure-Output"];
+            measure: components["schemas"]["TrendMeasure"];
             /** Measures */
-            measures: components["schemas"]["Measure-Output"][];
+            measures: components["schemas"]["TrendMeasure"][];
             /**
              * Cases
              * @description All that have points in this view
              */
             cases: components["schemas"]["TrendCaseOut"][];
             /** Places */
-            places: components["schemas"]["pkbench__trends__schemas__Place"][];
+            places: components["schemas"]["TrendPlace"][];
             /** Charts */
             charts: components["schemas"]["TrendChart"][];
             /**
@@ -4456,6 +4476,8 @@ export interface components {
             id: number;
             /** Label */
             label: string;
+            /** Phase */
+            phase: string;
             /** Lines */
             lines: components["schemas"]["TrendLine"][];
             /**
@@ -4506,6 +4528,47 @@ export interface components {
              */
             versions: components["schemas"]["Version"][];
         };
+        /** TrendMeasure */
+        TrendMeasure: {
+            /** Name */
+            name: string;
+            /** Title */
+            title: string;
+            unit: components["schemas"]["MetricUnit"];
+            /**
+             * More Is Better
+             * @description Null for a column of an imported table
+             */
+            more_is_better: boolean | null;
+        };
+        /**
+         * TrendPlace
+         * @description A commit, or in a trend over time an experiment.
+         */
+        TrendPlace: {
+            /**
+             * X
+             * @description Along a branch, commits without a result take their places too
+             */
+            x: number;
+            /** Commit */
+            commit: string | null;
+            /** Subject */
+            subject: string | null;
+            /**
+             * Date
+             * Format: date-time
+             * @description Of the commit if that is known, else of the measurement
+             */
+            date: string;
+            /** Url */
+            url: string | null;
+            /**
+             * On Branch
+             * @description False if history was rewritten. It then stands where it once was
+             */
+            on_branch: boolean;
+        };
         /** TrendSummary */
         TrendSummary: {
             /** Algorithm */
@@ -4525,8 +4588,12 @@ export interface components {
         /** @enum {string} */
         Unit: "ns" | "us" | "ms" | "s" | "min" | "h";
         Value: boolean | number | string;
-        /** @enum {string} */
-        "Verdict-Input": "pass" | "regression" | "inconclusive" | "error" | "calibrated";
+        /**
+         * Verdict
+         * @description The first that applies is given.
+         * @enum {string}
+         */
+        Verdict: "misprinted" | "above-hardware" | "needs-more-cores" | "not-run" | "differs" | "inconclusive" | "consistent";
         /** Version */
         Version: {
             /**
@@ -4578,65 +4645,6 @@ export interface components {
              */
             categories?: string[] | null;
         };
-        /** @enum {string} */
-        pkbench__experiments__schemas__Verdict: "pass" | "regression" | "inconclusive" | "error" | "calibrated";
-        /** Place */
-        pkbench__libraries__schemas__Place: {
-            row: components["schemas"]["ResultRow"];
-            /**
-             * Same Code
-             * @description Other implementations that are this very code on this machine
-             */
-            same_code: string[];
-            /**
-             * Work
-             * @description What the row's `work` says of this phase
-             */
-            work: string | null;
-            /** @description Against the ranking's baseline; null for that one */
-            speed: components["schemas"]["Ratio"] | null;
-            /**
-             * Rank
-             * @description Shared by those that cannot be told apart; null without intervals
-             */
-            rank: number | null;
-            /** Tied */
-            tied: boolean;
-        };
-        /**
-         * Verdict
-         * @description The first that applies is given.
-         * @enum {string}
-         */
-        pkbench__papers__verdicts__Verdict: "misprinted" | "above-hardware" | "needs-more-cores" | "not-run" | "differs" | "inconclusive" | "consistent";
-        /**
-         * Place
-         * @description A commit, or in a trend over time an experiment.
-         */
-        pkbench__trends__schemas__Place: {
-            /**
-             * X
-             * @description Along a branch, commits without a result take their places too
-             */
-            x: number;
-            /** Commit */
-            commit: string | null;
-            /** Subject */
-            subject: string | null;
-            /**
-             * Date
-             * Format: date-time
-             * @description Of the commit if that is known, else of the measurement
-             */
-            date: string;
-            /** Url */
-            url: string | null;
-            /**
-             * On Branch
-             * @description False if history was rewritten. It then stands where it once was
-             */
-            on_branch: boolean;
-        };
     };
     responses: never;
     parameters: never;
@@ -4659,7 +4667,7 @@ export interface operations {
                 tag?: string | null;
                 branch?: string | null;
                 /** @description Of a gate */
-                verdict?: components["schemas"]["Verdict-Input"] | null;
+                verdict?: components["schemas"]["GateEnding"] | null;
                 limit?: number;
                 cursor?: string | null;
             };

@@ -60,7 +60,12 @@ export function PlotPanel({ plot, panel, highlighted, ...frame }: Props) {
           x={x}
           stroke={faint ? RULE : FAINT_INK}
           strokeDasharray={faint ? "2 3" : "6 3"}
-          label={{ value: label, position: faint ? "insideBottomRight" : "insideTopRight", fontSize: 12, fill: FAINT_INK }}
+          label={{
+            value: label,
+            position: faint ? "insideBottomRight" : "insideTopRight",
+            fontSize: 12,
+            fill: FAINT_INK,
+          }}
           zIndex={0}
         />
       ))}
