@@ -5,16 +5,21 @@ import math
 import random
 import uuid
 from collections.abc import Sequence
-from typing import Any
-from tests.instance import Instance, Json
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
 from pkbench.specs.identity import identify
 from pkbench.specs.parameters import Parameters
+from tests.instance import Instance, Json
 
 
 def case(
-    wall_ns: Sequence[float], *, phases: Sequence[str] = ("run",), sample: Json | None = None, facts: Json | None = None, **axes: Any
+    wall_ns: Sequence[float],
+    *,
+    phases: Sequence[str] = ("run",),
+    sample: Json | None = None,
+    facts: Json | None = None,
+    **axes: Any,
 ) -> Json:
     """`wall_ns` lists the time of each round; `sample` and `facts` are further fields of its samples and of itself."""
     axes = {
@@ -36,7 +41,9 @@ def noisy(ns: float, rounds: int = 10, sigma: float = 0.01, seed: object = 0) ->
     return [ns * math.exp(rng.gauss(0, sigma)) for _ in range(rounds)]
 
 
-def experiment(cases: list[Json], *, cores: int = 8, machine: str = "made-up", build: str = "b1", **fields: Any) -> Json:
+def experiment(
+    cases: list[Json], *, cores: int = 8, machine: str = "made-up", build: str = "b1", **fields: Any
+) -> Json:
     identities = [identify(one["axes"], None) for one in cases]
     numbers = {identity.key: number for number, identity in enumerate(identities, start=1)}
     records: list[Json] = [
@@ -81,7 +88,9 @@ def hash_of(number: int) -> str:
     return f"{random.Random(number).getrandbits(160):040x}"
 
 
-def tracked(program: str, number: int, ns: float, *, drift: float = 1, threads: Sequence[int] = (1,), **fields: Any) -> Json:
+def tracked(
+    program: str, number: int, ns: float, *, drift: float = 1, threads: Sequence[int] = (1,), **fields: Any
+) -> Json:
     """Commit `number` of the branch main, paired with commit 0, which takes 1000 ns."""
     cases = [
         case(

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Callable, Mapping
 
-from sqlalchemy import distinct, func, select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from pkbench.catalogue.merge import merge_algorithms
@@ -36,7 +36,9 @@ def list_trends(db: Session) -> list[TrendSummary]:
     """Programs first, and the latest first."""
     known = {one.name: one for one in merge_algorithms(catalogue for _, catalogue in known_catalogues(db))}
     followed = Experiment.machine_id.is_not(None) | Experiment.commit.is_not(None)
-    each = select(func.unnest(Experiment.algorithms).label("algorithm"), Experiment.created_at).where(followed).subquery()
+    each = (
+        select(func.unnest(Experiment.algorithms).label("algorithm"), Experiment.created_at).where(followed).subquery()
+    )
     rows = db.execute(select(each.c.algorithm, func.count(), func.max(each.c.created_at)).group_by(each.c.algorithm))
     summaries = [
         TrendSummary(
