@@ -69,3 +69,4 @@ class TableMapping(Schema):
     decimal: DecimalMark | None = None
     sheet: Name | None = None
     machine: Name | None = Field(None, description="What the file or its user called the machine")
+    harness: Name | None = Field(None, description="The format of the harness from whose output the table was made")

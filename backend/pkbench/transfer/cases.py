@@ -1,6 +1,7 @@
 """The timings of a table, by case, once each of its columns has a role."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -74,6 +75,12 @@ class MappedTable:
     decimal: DecimalMark | None
     points: bool
     blanks: Blanks | None
+    # That of a case for which no column names one.
+    algorithm: str
+    # A program wrote the settings, so each spelling is a value of its own: `ls -r` is not `ls -R`.
+    verbatim: bool
+    # They have no time, but their cases are kept, as failed ones.
+    failed_rows: list[int]
 
     @property
     def _mark(self) -> DecimalMark | None:
@@ -87,7 +94,7 @@ class MappedTable:
         by_values: dict[tuple[object, ...], TimedCase] = {}
         for times in self.times:
             settings = shared | self._settings(times.settings)
-            for row, wall_ns in times.wall_ns.items():
+            for row in (*times.wall_ns, *self.failed_rows):
                 values = {name: own[row] for name, own in settings.items() if own[row] != ""}
                 phase = str(values.pop("phase", "run")).lower()
                 if (case := by_values.get(key := (*values.items(), *map(type, values.values())))) is None:
@@ -98,7 +105,9 @@ class MappedTable:
                 round_ = (self.rounds and read_count(self.rounds.cells[row])) or 0
                 # A row's measurement is one value, however many times the row has.
                 metrics = {name: own.pop(row) for name, own in measured.items() if row in own}
-                case.phases[phase].append(Run(round_, wall_ns, metrics))
+                runs = case.phases[phase]
+                if row in times.wall_ns:
+                    runs.append(Run(round_, times.wall_ns[row], metrics))
         return {source: list(cases.values()) for source, cases in found.items()}
 
     def _case(
@@ -106,7 +115,7 @@ class MappedTable:
     ) -> TimedCase:
         cases = found[tuple(str(values.pop(name, "")) for name in titles.SOURCES)]
         digest = (self.digests and self.digests.cells[row][: limits.NAME_CHARACTERS]) or None
-        axes = _as_the_catalogue_spells(values, algorithms)
+        axes = _as_the_catalogue_spells({"algorithm": self.algorithm} | values, algorithms)
         case = cases.setdefault(fingerprint(axes), TimedCase(axes, digest))
         if len(cases) > limits.CASES:
             raise TooLargeError(f"the table has more than {limits.CASES} cases; is a measurement taken for a setting?")
@@ -117,6 +126,8 @@ class MappedTable:
         for name, column in columns.items():
             if name in _COUNTS:
                 meanings: Mapping[str, Value] = {text: self._count(name, column, text) for text in _distinct(column)}
+            elif self.verbatim:
+                meanings = {text: text if name in _WORDS else _verbatim(text) for text in _distinct(column)}
             else:
                 meanings = self._values(name, column)
             settings[name] = [meanings[text] for text in column.cells]
@@ -172,13 +183,18 @@ def _distinct(column: Column) -> Iterator[str]:
     return iter(dict.fromkeys(column.cells))
 
 
+def _verbatim(text: str) -> Value:
+    """It does not depend on the column's other values, so a case is the same in every file."""
+    return int(text) if re.fullmatch("0|[1-9][0-9]{0,14}", text) else text
+
+
 def _is_fraction(text: str) -> bool:
     numbers = [read_number(text, "point"), read_number(text, "comma")]
     return any(number is not None and not number.is_integer() for number in numbers)
 
 
 def _as_the_catalogue_spells(values: Axes, algorithms: Mapping[str, Algorithm]) -> Axes:
-    named = str(values.pop("algorithm", UNNAMED_ALGORITHM))
+    named = str(values.pop("algorithm"))
     algorithm = algorithms.get(named.lower())
     axes: Axes = {"algorithm": algorithm.name if algorithm else named, "processes": 1, "threads": 1}
     axes |= {name: values.pop(name) for name in _COUNTS if name in values}

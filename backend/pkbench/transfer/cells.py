@@ -39,6 +39,8 @@ class Column:
     above: dict[int, str]
     # It holds the headings among the rows, or lacks a title where others have one.
     aside: bool
+    # What `lines` counts. The rows that are made from a harness's output are not the lines of its file.
+    counts: str = "line"
 
     @cached_property
     def name(self) -> str:
@@ -83,7 +85,7 @@ class Column:
         return replace(self, cells=cells)
 
     def error(self, row: int, cause: str, settled_by: Sequence[Way] = ()) -> UnclearError:
-        problem = f"line {self.lines[row]}, column {shown(self.title)}: {shown(self.cells[row])} {cause}"
+        problem = f"{self.counts} {self.lines[row]}, column {shown(self.title)}: {shown(self.cells[row])} {cause}"
         return UnclearError(Question(problem=problem, column=self.title, ways=list(settled_by)))
 
 

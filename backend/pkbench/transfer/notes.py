@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from pkbench.experiments.mapping import ColumnRole as Role
 from pkbench.experiments.mapping import TableMapping, Unit
 from pkbench.results.sentences import listed
+from pkbench.transfer.cells import Column
 from pkbench.transfer.records import TimedExperiment
 from pkbench.transfer.titles import plain_name
 
@@ -24,6 +25,8 @@ _ROLES = {
 
 def on_mapping(mapping: TableMapping, given_unit: Unit | None, sheets: list[str]) -> Iterator[str]:
     having = {role: [column for column in mapping.columns if column.role is role] for role in Role}
+    if mapping.harness:
+        yield f"Read as the output of {mapping.harness}."
     for role, words in _ROLES.items():
         if role is Role.TIME and mapping.across:
             words = f"Times that differ in {mapping.across} are read from"
@@ -37,8 +40,8 @@ def on_mapping(mapping: TableMapping, given_unit: Unit | None, sheets: list[str]
         yield f"Only the sheet {mapping.sheet} is read; --sheet can choose {listed(others)}."
 
 
-def on_lines(what: str, lines: Iterable[int]) -> Iterator[str]:
-    if named := [f"line {line}" for line in sorted(lines)]:
+def on_lines(what: str, column: Column, rows: Iterable[int]) -> Iterator[str]:
+    if named := [f"{column.counts} {column.lines[row]}" for row in sorted(rows)]:
         more = f" and {len(named) - _LISTED_LINES} more" * (len(named) > _LISTED_LINES)
         yield f"{what}: {', '.join(named[:_LISTED_LINES])}{more}."
 

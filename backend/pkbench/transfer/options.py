@@ -4,13 +4,14 @@ import enum
 import shlex
 from typing import Annotated
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field
 
 from pkbench import limits
 from pkbench.errors import BadInputError
 from pkbench.experiments.mapping import Blanks, DecimalMark, Scaling, Unit
 from pkbench.schema import Schema, Text
-from pkbench.specs.schema import Name
+from pkbench.specs.schema import Link, Name
+from pkbench.transfer.format import Moment
 
 Columns = Annotated[list[Text], Field(max_length=limits.IMPORT_COLUMNS)]
 
@@ -19,13 +20,27 @@ class ImportFormat(enum.StrEnum):
     EXPORT = "export"
     CSV = "csv"
     XLSX = "xlsx"
+    HYPERFINE = "hyperfine"
+    GOOGLE_BENCHMARK = "google-benchmark"
+    GO = "go"
+    OPENSSL_SPEED = "openssl-speed"
+
+
+FORMATS = (
+    "The formats are: a pkbench export; a table as CSV or .xlsx; hyperfine's JSON, CSV or Markdown;"
+    " Google Benchmark's JSON or CSV; the output of go test -bench; and that of openssl speed"
+)
+
+# A CI job's variable may be empty, and a commit's subject of any length.
+Label = Annotated[Name | None, BeforeValidator(lambda text: text and text.strip() or None)]
+Subject = Annotated[Label, BeforeValidator(lambda text: text and text[: limits.NAME_CHARACTERS])]
 
 
 class ImportOptions(BaseModel):
     """Columns go by their titles; give several by repeating the parameter, or with commas. The rest get suggestions."""
 
-    format: ImportFormat | None = Field(None, description="By default as the file's first bytes say")
-    name: Name | None = Field(None, description="For a table: the experiment's name")
+    format: ImportFormat | None = Field(None, description="By default as the file's content says")
+    name: Name | None = Field(None, description="For timings: the experiment's name")
     filename: Text | None = Field(None, description="It names an experiment that has no other name")
     sheet: Name | None = Field(None, description="Of a workbook; by default the first that is not empty")
     time: Columns = Field([], description="The column of times, or several that differ as `across` says")
@@ -40,6 +55,19 @@ class ImportOptions(BaseModel):
     across: Name | None = Field(None, description="`round`, `threads`, `processes`, or a name for a setting")
     scaling: Scaling | None = Field(None, description="`weak` if the work grows in step with the workers")
     blanks: Blanks | None = Field(None, description="An empty setting has the value `above` it, or `none`")
+    library_version: str | None = Field(
+        None, pattern=r"^v?[0-9]{1,3}(\.[0-9]{1,3}){1,2}$", description="Of Google Benchmark, if the file names none"
+    )
+    gomaxprocs: str | None = Field(
+        None, pattern=r"^[1-9][0-9]{0,4}(,[1-9][0-9]{0,4})*$", description="Go's `-cpu` list, if names leave it open"
+    )
+    commit: Label = Field(None, description="The commit that was measured")
+    commit_subject: Subject = None
+    committed_at: Moment | None = None
+    branch: Label = None
+    ci_url: Link | None = Field(None, description="The CI job that measured it")
+    program: Label = Field(None, description="The cases' `algorithm`; for a harness's output by default its name")
+    machine: Label = Field(None, description="A name for the machine that stays the same from one import to the next")
 
 
 class Way(Schema):
@@ -49,7 +77,7 @@ class Way(Schema):
     values: list[str]
 
     def as_flags(self) -> str:
-        return " ".join(f"--{self.parameter} {shlex.quote(value)}" for value in self.values)
+        return " ".join(f"--{self.parameter.replace('_', '-')} {shlex.quote(value)}" for value in self.values)
 
 
 class Question(Schema):

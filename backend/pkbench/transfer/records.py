@@ -20,9 +20,10 @@ from pkbench.transfer import titles
 from pkbench.transfer.cases import Axes, Source, TimedCase
 from pkbench.transfer.cells import read_number
 from pkbench.transfer.format import CaseRecord, ExperimentRecord, Part, SampleRecord
+from pkbench.transfer.options import ImportOptions
 from pkbench.transfer.roles import WORKER_ROLES
 
-# An import's id comes from its timings, so that importing them again adds nothing.
+# An import's id comes from its timings and its commit, so that importing them again adds nothing.
 _ID_NAMESPACE = UUID("5f0c1f0e-6a55-4b4e-9a2b-706b62656e63")
 
 
@@ -35,6 +36,7 @@ class TimedExperiment:
     mapping: TableMapping
     algorithms: Mapping[str, Algorithm]
     remarks: list[str]
+    options: ImportOptions
 
     def __post_init__(self) -> None:
         self.cases.sort(key=lambda case: _place(case.axes))
@@ -53,7 +55,9 @@ class TimedExperiment:
         lines: dict[str, list[int]] = defaultdict(list)
         for number, identity in enumerate(self.identities, start=1):
             lines[fingerprint(identity.baseline)].append(number)
-        called_serial = {number: rest for number, case in enumerate(self.cases, 1) if (rest := _serial_of(case))}
+        # In a harness's output, `Read/seq` is only one benchmark among others.
+        candidates = [] if self.mapping.harness else self.cases
+        called_serial = {number: rest for number, case in enumerate(candidates, 1) if (rest := _serial_of(case))}
         baselines: dict[int, int | None] = {}
         for serial, members in lines.items():
             found = numbers.get(serial)
@@ -90,7 +94,9 @@ class TimedExperiment:
     def _experiment(self, cases: list[CaseRecord]) -> ExperimentRecord:
         _, machine, build = self.source
         origin = "".join(f" {word} {text}" for word, text in (("on", machine), ("with build", build)) if text)
-        notes = [f"Imported from a table; measured{origin}." if origin else "Imported from a table.", *self.remarks]
+        kind = f"the output of {self.mapping.harness}" if self.mapping.harness else "a table"
+        notes = [f"Imported from {kind}{f'; measured{origin}' * bool(origin)}.", *self.remarks]
+        commit = [self.options.commit] if self.options.commit else []
         timings = sorted(
             (identity.key, phase, f"{run.wall_ns:.12g}")
             for case, identity in zip(self.cases, self.identities, strict=True)
@@ -99,7 +105,7 @@ class TimedExperiment:
         )
         added = (name for case in self.cases for name in case.axes if name not in ("algorithm", *COMMON_AXES))
         return ExperimentRecord(
-            id=uuid5(_ID_NAMESPACE, json.dumps([self.source, timings])),
+            id=uuid5(_ID_NAMESPACE, json.dumps([self.source, timings, *commit])),
             name=self.name,
             notes=" ".join(notes)[: limits.NOTES_CHARACTERS],
             mapping=self.mapping,
@@ -112,6 +118,7 @@ class TimedExperiment:
             status=Status.FINISHED,
             created_at=datetime.now(UTC),
             cases=cases,
+            **self.options.model_dump(include={"commit", "commit_subject", "committed_at", "branch", "ci_url"}),
         )
 
 

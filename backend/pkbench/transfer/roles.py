@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 
 from pkbench.errors import BadInputError
 from pkbench.experiments.mapping import ColumnRole as Role
@@ -81,6 +81,13 @@ class Roles:
                 self.give(Role.ERROR, column)
             elif column.name in results or column.name in later:
                 self.give(Role.IGNORED, column)
+
+    def give_known(self, known: Mapping[str, Role | None]) -> None:
+        """Those of a harness's columns. One whose place the user gave to another column still tells cases apart."""
+        displaced = {Role.TIME: Role.MEASUREMENT, Role.THREADS: Role.SETTING, Role.PROCESSES: Role.SETTING}
+        for column in self.having(None):
+            if role := known[column.title]:
+                self.give(displaced[role] if role in displaced and self.having(role) else role, column)
 
     def having(self, *roles: Role | None) -> list[Column]:
         return [column for column in self.columns if self.of.get(column.title) in roles]

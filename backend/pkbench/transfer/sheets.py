@@ -14,10 +14,11 @@ from typing import Self
 from pkbench import limits
 from pkbench.documents import decode_text
 from pkbench.errors import BadInputError, TooLargeError
+from pkbench.experiments.mapping import ColumnRole
 from pkbench.specs.schema import unknown
 from pkbench.transfer.cells import Column
 from pkbench.transfer.layout import LINES_ABOVE_HEADER, TOO_MANY_ROWS, Row, columns_of, find_header
-from pkbench.transfer.options import ImportOptions
+from pkbench.transfer.options import ImportOptions, Question
 
 # With one column there is no separator, and a comma is part of a number. So the comma does not come first.
 _SEPARATORS = ";\t,| "
@@ -31,6 +32,17 @@ _RULE = re.compile(r"[-=+:|` ]*|```\w+")
 
 
 @dataclass(frozen=True)
+class Harness:
+    """What the reader of a harness's output knows, where for a table only titles and values can suggest it."""
+
+    name: str
+    # By title. None for a parameter of the user's, which is a setting unless it counts the workers.
+    roles: dict[str, ColumnRole | None]
+    notes: list[str]
+    questions: list[Question]
+
+
+@dataclass(frozen=True)
 class Sheet:
     columns: list[Column]
     # Whether a point between digits is surely a decimal point.
@@ -38,6 +50,7 @@ class Sheet:
     # A workbook's sheet, and all that it has.
     name: str | None = None
     names: list[str] = field(default_factory=list)
+    harness: Harness | None = None
 
     @property
     def lines(self) -> list[int]:
@@ -51,7 +64,7 @@ class Sheet:
 def read_csv(data: bytes, options: ImportOptions) -> Sheet:
     text = decode_text(data)
     if re.search(r"[\0-\x08]{2}", text[:4096]):
-        raise BadInputError("the file is neither a pkbench export, nor CSV, nor an .xlsx workbook")
+        raise BadInputError("the file is neither text nor an .xlsx workbook")
     if text.count("\n") > 2 * limits.IMPORT_ROWS:
         raise TooLargeError(TOO_MANY_ROWS)
     top = "".join(itertools.islice(io.StringIO(text[: 2**17], newline=""), LINES_ABOVE_HEADER))

@@ -15,7 +15,7 @@ from pkbench.specs.schema import shown
 from pkbench.transfer import titles
 from pkbench.transfer.cells import Column, has_value, read_count
 from pkbench.transfer.layout import PART
-from pkbench.transfer.options import Question, Way, ways
+from pkbench.transfer.options import FORMATS, Question, Way, ways
 from pkbench.transfer.roles import WORKER_ROLES, Roles, recurrence
 
 _ACROSS = {Role.ROUND: titles.ROUND, Role.THREADS: titles.THREADS, Role.PROCESSES: titles.PROCESSES}
@@ -60,7 +60,9 @@ def _which_time(best: list[Column], free: list[Column]) -> Question:
     likely = (series or [column.title for column in reversed(others) if column.numeric])[:_MOST_WAYS]
     offered = [Way(parameter="time", values=series)] * (len(series) > 1) + ways("time", *likely or ["COLUMN"])
     named = f"; it could be {', '.join(map(shown, likely))}" * bool(likely)
-    return Question(problem=f"no column is clearly the time of a run{named}", ways=offered)
+    # Without any title for a time, it may be no table at all.
+    formats = f". {FORMATS}. If it is a table, its time needs naming" * (not best)
+    return Question(problem=f"no column is clearly the time of a run{named}{formats}", ways=offered)
 
 
 def suggest_others(roles: Roles) -> None:
@@ -92,6 +94,22 @@ def suggest_others(roles: Roles) -> None:
     elif len({*workers}) > 1:
         _find_shares(roles, workers)
         _ask_about_scaling(roles, workers)
+
+
+def suggest_parameters(roles: Roles) -> None:
+    """For a harness's output, in which only the user's own parameters have no role yet. None is a measurement."""
+    _find_workers(roles)
+    workers = roles.workers()
+    for column in roles.having(None):
+        if _may_count_workers(roles, column, workers):
+            _settle_count(roles, column, follows=False)
+        else:
+            roles.give(Role.SETTING, column)
+    cases = roles.cases()
+    for column in (one for one in roles.having(Role.IGNORED) if one.title not in roles.told):
+        given = {(case, text) for case, text in zip(cases, column.cells, strict=True) if text}
+        if len(given) > len({case for case, _ in given}):
+            roles.ask(column, "differs between the runs of one benchmark", Role.SETTING, Role.IGNORED)
 
 
 def _by_title(roles: Roles, column: Column) -> Role | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import cached_property
 from pathlib import PureWindowsPath
 
 from pkbench import limits
@@ -12,7 +13,7 @@ from pkbench.experiments.mapping import DecimalMark, MappedColumn, TableMapping,
 from pkbench.results.schemas import RESERVED_COLUMNS
 from pkbench.specs.schema import shown
 from pkbench.transfer import blanks, notes, suggestions, titles, weak
-from pkbench.transfer.cases import MappedTable, Source, TimedCase, Times
+from pkbench.transfer.cases import UNNAMED_ALGORITHM, MappedTable, Source, TimedCase, Times
 from pkbench.transfer.cells import Column, has_value, read_count, read_times
 from pkbench.transfer.format import OUR_COLUMNS, ExperimentRecord, Part, whole
 from pkbench.transfer.options import ImportOptions, Question, UnclearError
@@ -51,7 +52,11 @@ class TableReading:
         return (part for experiment in self.experiments for part in experiment.parts())
 
     def _read(self, algorithms: Mapping[str, Algorithm]) -> None:
-        roles = self.roles
+        roles, harness = self.roles, self.sheet.harness
+        if harness:
+            roles.give_known(harness.roles)
+            roles.questions += harness.questions
+            self.notes += harness.notes
         suggestions.suggest_times(roles)
         if not roles.having(Role.TIME):
             # The other roles are still worth showing, but their questions may go once the time is known.
@@ -59,39 +64,64 @@ class TableReading:
             del roles.questions[1:]
             return
         sheet = self._without_untimed_rows()
-        roles.columns = blanks.as_if_merged(roles, sheet.columns)
-        roles.give_our_own()
-        suggestions.suggest_others(roles)
-        blanks.settle(roles, sheet.columns)
+        if harness:
+            roles.columns = sheet.columns
+            suggestions.suggest_parameters(roles)
+        else:
+            roles.columns = blanks.as_if_merged(roles, sheet.columns)
+            roles.give_our_own()
+            suggestions.suggest_others(roles)
+            blanks.settle(roles, sheet.columns)
         self._name_columns()
         table = self._mapped_table()
         if self.questions:
             return
-        sources = table.cases(algorithms)
+        sources = self._on_the_named_machine(table.cases(algorithms))
         self._scale_weakly(sources)
         remarks, mapping = self.notes, self.mapping
-        options = [name for name in table.settings if name not in (*titles.SETTINGS, *COMMON_AXES)]
+        options = [name for name in table.settings if name not in (*self._meanings, *COMMON_AXES)]
         for source, cases in sources.items():
             # A size that weak scaling took out is no option any more.
             used = [name for name in options if name not in self._outgrown or any(name in one.axes for one in cases)]
             name = self._experiment_name(source, table)
-            self.experiments.append(TimedExperiment(name, source, cases, used, mapping, algorithms, remarks))
+            own = mapping.model_copy(update={"machine": source[1] or None})
+            self.experiments.append(TimedExperiment(name, source, cases, used, own, algorithms, remarks, self.options))
         described = notes.on_mapping(mapping, self.options.unit, self.sheet.names)
         self.notes = [*described, *remarks, *notes.on_baselines(self.experiments)]
 
+    def _on_the_named_machine(self, sources: dict[Source, list[TimedCase]]) -> dict[Source, list[TimedCase]]:
+        if not (machine := self.options.machine):
+            return sources
+        if len({source[1] for source in sources}) > 1:
+            raise BadInputError("the table names several machines, and their timings are never pooled", "machine")
+        return {(experiment, machine, build): cases for (experiment, _, build), cases in sources.items()}
+
+    @cached_property
+    def _meanings(self) -> dict[str, str]:
+        """The axes of ours that titles stand for. A column whose axis is settled otherwise is an ordinary setting."""
+        settled = ["algorithm", *titles.SOURCES] if self.sheet.harness else ["algorithm"] * bool(self.options.program)
+        return {name: meaning for name, meaning in titles.SETTINGS.items() if meaning not in settled}
+
+    def _failed_rows(self, columns: list[Column]) -> list[int]:
+        """A harness reports a benchmark that failed, without a time."""
+        roles = {column: self.roles.of.get(column.title) for column in columns if self.sheet.harness}
+        failed = {row for one in roles if roles[one] is Role.ERROR for row, text in enumerate(one.cells) if text}
+        times = [column for column in roles if roles[column] is Role.TIME]
+        return sorted(row for row in failed if not any(has_value(column.cells[row]) for column in times))
+
     def _without_untimed_rows(self) -> Sheet:
         sheet, times = self.sheet, self.roles.having(Role.TIME)
-        summing = summary_rows(self.roles)
-        rows = [row for row in range(len(sheet.lines)) if row not in summing]
+        summing, failed = set() if sheet.harness else summary_rows(self.roles), set(self._failed_rows(sheet.columns))
+        rows = [row for row in range(len(sheet.lines)) if row not in summing and row not in failed]
         lacking = [row for row in rows if not all(has_value(column.cells[row]) for column in times)]
         for what, left_out in (
             ("Rows that sum up others, or whose repeat has no number, are left out", summing),
             ("Runs without a time are left out", lacking),
         ):
-            self.notes += notes.on_lines(what, (sheet.lines[row] for row in left_out))
+            self.notes += notes.on_lines(what, times[0], left_out)
         if not (rows := [row for row in rows if any(has_value(column.cells[row]) for column in times)]):
             raise BadInputError(f"there are no timings in the column {shown(times[0].title)}")
-        return sheet.in_rows(rows)
+        return sheet.in_rows(sorted([*rows, *failed]))
 
     def _name_columns(self) -> None:
         roles = self.roles
@@ -100,7 +130,7 @@ class TableReading:
             roles.give(Role.IGNORED, *roles.having(Role.MEASUREMENT))
         names = {column.name for column in roles.columns}
         for column in roles.having(Role.SETTING):
-            meaning = titles.SETTINGS.get(column.name)
+            meaning = self._meanings.get(column.name)
             # Our own tables have `operation` as an option beside `phase`.
             free = meaning not in self._names.values() and (meaning == column.name or meaning not in names)
             fits = meaning not in ("key_bits", "message_length") or all(map(read_count, column.values))
@@ -123,7 +153,7 @@ class TableReading:
         return metric.name
 
     def _mapped_table(self) -> MappedTable:
-        roles, decimal = self.roles, self.options.decimal
+        roles, decimal, harness = self.roles, self.options.decimal, self.sheet.harness
         named = {role: {self._names.get(one.title, role.value): one for one in roles.having(role)} for role in Role}
         settings = named[Role.SETTING] | named[Role.PROCESSES] | named[Role.THREADS]
         digests = settings.pop(self._names[roles.digests.title]) if roles.digests else None
@@ -149,6 +179,9 @@ class TableReading:
             decimal,
             self.sheet.points,
             self.options.blanks,
+            algorithm=self.options.program or (harness.name if harness else UNNAMED_ALGORITHM),
+            verbatim=harness is not None,
+            failed_rows=self._failed_rows(roles.columns),
         )
 
     def _unit(self, column: Column) -> Unit | None:
@@ -170,7 +203,7 @@ class TableReading:
             if name in settings:
                 raise BadInputError(f"the column {shown(settings[name].title)} counts the {name} already", "across")
             labels = [titles.numbered(column.name)[1] or label for column, label in zip(times, labels, strict=True)]
-        elif name in settings or name not in ("algorithm", "implementation", "phase"):
+        elif name in settings or name not in {"algorithm", "implementation", "phase"} & self._meanings.keys():
             name = self._option_name("variant" if name in settings else name)
         for column, label in zip(times, labels, strict=True):
             yield {name: replace(column, cells=[label] * len(column.cells))}
@@ -184,9 +217,7 @@ class TableReading:
         for row in zeros:
             if cases[row] in timed or self.roles.across == Role.ROUND:
                 raise column.error(row, "is not a time above 0; was the clock too coarse?")
-        self.notes += notes.on_lines(
-            f"Runs whose {column.title} is 0 are left out", (column.lines[row] for row in zeros)
-        )
+        self.notes += notes.on_lines(f"Runs whose {column.title} is 0 are left out", column, zeros)
         return {row: time for row, time in times.items() if time}
 
     def _scale_weakly(self, sources: Mapping[Source, list[TimedCase]]) -> None:
@@ -211,6 +242,7 @@ class TableReading:
         file = PureWindowsPath(self.options.filename or "").stem
         varying = [column.title for column in table.settings.values() if len(column.values) > 1]
         described = self.roles.having(Role.TIME)[0].title + f" by {', '.join(varying)}" * bool(varying)
+        described = self.options.program or (self.sheet.harness.name if self.sheet.harness else described)
         on_machine = f" on {source[1]}" * bool(source[1])
         return (self.options.name or source[0] or (file or described) + on_machine)[: limits.NAME_CHARACTERS]
 
@@ -226,7 +258,8 @@ class TableReading:
             )
             for column in self.sheet.columns
         ]
-        said = self.options.model_dump(include={"scaling", "blanks", "decimal"})
+        said = self.options.model_dump(include={"scaling", "blanks", "decimal", "machine"})
+        said["harness"] = self.sheet.harness and self.sheet.harness.name
         return TableMapping(columns=columns, metrics=self._metrics, across=roles.across, sheet=self.sheet.name, **said)
 
 

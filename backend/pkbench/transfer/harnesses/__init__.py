@@ -1,0 +1,1 @@
+"""The output of other benchmark harnesses. Each module has `recognises(text, options)` and `read(text, options)`."""
