@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests import synthetic
+from tests.backend.test_harnesses import SAVED
 from tests.browser.actions import button, chart_csv, download, main_chart, open_tab, select, table_rows
 
 
@@ -83,6 +84,20 @@ def test_filters_show_what_is_applied_and_deleting_passes_over_one_that_is_gone(
     button(page, "Delete").click()
     button(page.get_by_role("dialog"), "Delete").click()
     expect(page.get_by_text("No experiment matches")).to_be_visible()
+
+
+def test_a_harnesss_output_is_imported_with_its_commit(page, instance):
+    page.goto("/experiments")
+    button(page, "Import").click()
+    dialog = upload(page, "nap.json", SAVED["google-1.9.json"].replace("v1.9.5", "").encode())
+    button(dialog, "1.9 or later").click()
+    expect(table_rows(dialog, "Cases").filter(has_text="4 threads")).to_contain_text(re.compile(r"[34]\.\d\d×"))
+    dialog.get_by_text("Add to a trend").click()
+    for label, text in {"Program": "napper", "Commit": "0123abc", "Branch": " main "}.items():
+        dialog.get_by_role("textbox", name=label).fill(text)
+    button(dialog, "Import").click()
+    expect(dialog).to_contain_text("1 experiment imported")
+    assert instance.get("/trends/napper")["branch"] == "main"
 
 
 def test_a_spreadsheet_is_imported_once_its_columns_have_their_roles(page):

@@ -4,8 +4,9 @@ import { Link } from "react-router";
 import { experimentLink } from "@/shared/results/links";
 import { Loading, Problem } from "@/shared/ui/Loaded";
 import { counted } from "@/shared/units";
-import type { Choices } from "./choices";
+import { type Choices, filledIn } from "./choices";
 import { ColumnRoles } from "./ColumnRoles";
+import { CommitFields } from "./CommitFields";
 import "./import.css";
 import { PreviewedCases } from "./PreviewedCases";
 import { Questions } from "./Questions";
@@ -13,6 +14,8 @@ import { ReadingControls } from "./ReadingControls";
 import { type Chosen, useImport, useImportPreview } from "./requests";
 
 const MOST_SHOWN = 4;
+// A larger file can only be an export, which has nothing to choose and is not worth sending twice.
+const LARGEST_TABLE = 32 * 2 ** 20;
 
 export default function ImportForm() {
   const [chosen, setChosen] = useState<Chosen | null>(null);
@@ -20,7 +23,7 @@ export default function ImportForm() {
     <Stack>
       <FileInput
         label="File"
-        description="An export from pkbench, or timings as CSV or .xlsx. Nothing is stored until you press Import."
+        description="An export from pkbench, a table as CSV or .xlsx, or the output of hyperfine, Google Benchmark, Go or openssl speed. Nothing is stored until you press Import."
         placeholder="Choose a file"
         value={chosen?.file ?? null}
         onChange={(file) => setChosen(file && { file, key: performance.now() })}
@@ -32,10 +35,9 @@ export default function ImportForm() {
 
 function ChosenFile({ chosen }: { chosen: Chosen }) {
   const [choices, setChoices] = useState<Choices>({});
-  const [name, setName] = useState("");
-  // An export has nothing to choose, and may be too large to send twice.
-  const isExport = chosen.file.name.toLowerCase().endsWith(".json");
-  const { data: preview, error, isFetching } = useImportPreview(chosen, choices, !isExport);
+  const [labels, setLabels] = useState<Choices>({});
+  const isLarge = chosen.file.size > LARGEST_TABLE;
+  const { data: preview, error, isFetching } = useImportPreview(chosen, choices, !isLarge);
   const importing = useImport(chosen.file);
 
   if (importing.data) {
@@ -48,7 +50,7 @@ function ChosenFile({ chosen }: { chosen: Chosen }) {
   }
   const mapping = preview?.mapping;
   const experiments = preview?.experiments ?? [];
-  const ready = isExport || (!isFetching && experiments.length > 0);
+  const ready = isLarge || (!isFetching && experiments.length > 0);
   return (
     <>
       <Problem error={error} />
@@ -65,6 +67,7 @@ function ChosenFile({ chosen }: { chosen: Chosen }) {
           {experiments.length > MOST_SHOWN && (
             <Text size="sm">And {counted(experiments.length - MOST_SHOWN, "further experiment")}.</Text>
           )}
+          <CommitFields {...{ labels, setLabels }} />
         </Stack>
       )}
       <Problem error={importing.error} />
@@ -74,8 +77,8 @@ function ChosenFile({ chosen }: { chosen: Chosen }) {
             label="Name"
             flex="1 1 8rem"
             placeholder={experiments[0]?.name}
-            value={name}
-            onChange={({ currentTarget }) => setName(currentTarget.value)}
+            value={labels.name ?? ""}
+            onChange={({ currentTarget }) => setLabels({ ...labels, name: currentTarget.value })}
           />
         )}
         {Object.keys(choices).length > 0 && (
@@ -86,7 +89,7 @@ function ChosenFile({ chosen }: { chosen: Chosen }) {
         <Button
           disabled={!ready}
           loading={importing.isPending}
-          onClick={() => importing.mutate({ ...choices, name: name.trim() || undefined })}
+          onClick={() => importing.mutate({ ...choices, ...filledIn(labels) })}
         >
           Import
         </Button>

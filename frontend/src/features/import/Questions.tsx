@@ -14,11 +14,14 @@ const ANSWERS: Record<string, string> = {
   "across round": "Repeats",
   "across variant": "Something else",
   "unit us": "µs",
+  "library_version 1.8": "Before 1.9",
+  "library_version 1.9": "1.9 or later",
 };
 
 function wordsOf(way: Way): string {
   const [role, value] = [roleOf(way), way.values.join(", ")];
   if (role === "time") return way.values.length > 1 ? `All ${way.values.length} of them` : value;
+  if (way.parameter === "gomaxprocs") return value === "1" ? "Part of the name" : "GOMAXPROCS";
   return role ? ROLE_TITLES[role] : (ANSWERS[`${way.parameter} ${value}`] ?? value);
 }
 

@@ -35,7 +35,9 @@ export function ReadingControls({ preview, mapping, choices, setChoices }: Choos
         />
       )}
       <NativeSelect label="Scaling" data={[FROM_THE_FILE, "strong", "weak"]} {...control("scaling")} />
-      <NativeSelect label="Decimal mark" data={[FROM_THE_FILE, "point", "comma"]} {...control("decimal")} />
+      {!mapping.harness && (
+        <NativeSelect label="Decimal mark" data={[FROM_THE_FILE, "point", "comma"]} {...control("decimal")} />
+      )}
       {mapping.blanks && <NativeSelect label="Empty settings" data={["above", "none"]} {...control("blanks")} />}
     </Group>
   );

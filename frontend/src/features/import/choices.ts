@@ -43,6 +43,13 @@ export function answered(choices: Choices, mapping: TableMapping, way: Way): Cho
   return role === "time" ? { ...given, time: way.values } : given;
 }
 
+export const filledIn = (labels: Choices): Choices =>
+  Object.fromEntries(
+    Object.entries(labels)
+      .map(([name, text]) => [name, String(text).trim()] as const)
+      .filter(([, text]) => text),
+  );
+
 /** What each part of the preview gets. */
 export interface Choosing {
   mapping: TableMapping;

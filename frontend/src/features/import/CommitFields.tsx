@@ -1,0 +1,31 @@
+import { Group, TextInput } from "@mantine/core";
+import type { Choices } from "./choices";
+
+const FIELDS = [
+  { name: "program", label: "Program" },
+  { name: "commit", label: "Commit" },
+  { name: "committed_at", label: "Its date", placeholder: "2026-01-31T12:00:00Z" },
+  { name: "branch", label: "Branch" },
+  { name: "machine", label: "Machine" },
+] as const;
+
+/** What puts imported timings on the Trends page. */
+export function CommitFields({ labels, setLabels }: { labels: Choices; setLabels: (labels: Choices) => void }) {
+  return (
+    <details>
+      <summary>Add to a trend</summary>
+      <Group gap="xs" mt="xs">
+        {FIELDS.map(({ name, ...texts }) => (
+          <TextInput
+            key={name}
+            size="xs"
+            flex="1 1 9rem"
+            {...texts}
+            value={labels[name] ?? ""}
+            onChange={({ currentTarget }) => setLabels({ ...labels, [name]: currentTarget.value })}
+          />
+        ))}
+      </Group>
+    </details>
+  );
+}
