@@ -32,7 +32,7 @@ FORMATS = (
 )
 
 # A CI job's variable may be empty, and a commit's subject of any length.
-Label = Annotated[Name | None, BeforeValidator(lambda text: text and text.strip() or None)]
+Label = Annotated[Name | None, BeforeValidator(lambda text: (text and text.strip()) or None)]
 Subject = Annotated[Label, BeforeValidator(lambda text: text and text[: limits.NAME_CHARACTERS])]
 
 
