@@ -1,7 +1,7 @@
 """The output of other harnesses.
 
-The files in harnesses/ were written by hyperfine 1.20, Google Benchmark 1.8.5 and 1.9.5, Go 1.26 and OpenSSL 3.0. But for
-OpenSSL, each timed a sleep of 10 ms or more that its threads share or take side by side, so the speedups are known.
+The files in harnesses/ were written by hyperfine 1.20, Google Benchmark 1.8.5 and 1.9.5, Go 1.26 and OpenSSL 3.0. All
+but OpenSSL timed a sleep, so the speedups are known.
 """
 
 import json

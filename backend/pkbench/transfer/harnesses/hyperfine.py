@@ -90,7 +90,7 @@ def _from_markdown(text: str) -> Iterator[_Result]:
 def _notes(results: list[_Result]) -> Iterator[str]:
     if summaries := [one for one in results if not one.times]:
         statistic = "mean" if summaries[0].median is None else "median"
-        yield f"The file has only each command's {statistic}, so there are no intervals or exit codes; --export-json has."
+        yield f"The file has only each command's {statistic}, so no intervals or exit codes; use --export-json."
     if long := [one.command for one in results if len(one.seconds) > limits.ROUNDS]:
         yield f"Only {limits.ROUNDS} evenly spaced runs are kept of: {some(long)}."
     if any(code != 0 for one in results for code in one.exit_codes):

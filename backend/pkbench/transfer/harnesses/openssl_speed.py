@@ -141,7 +141,8 @@ class _Run:
             name = re.sub(r"^(\d+) bits? (.*)", lambda m: m[2] if "(" in m[2] else f"{m[2]} {m[1]} bits", name)
             for phase, time, rate in zip(self.phases, words[-2 * count : -count], words[-count:], strict=True):
                 self.rates.append(_Rate(name + _KINDS.get(self.phases, ""), phase, _finer(time[:-1], rate)))
-        elif not count and (cells := [word for word in words[1:] if _BYTE_RATE.fullmatch(word)]):
+        elif not count:
+            cells = [word for word in words[1:] if _BYTE_RATE.fullmatch(word)]
             # A small rate has no k, and is in bytes.
             if cells == words[-len(cells) :] and (self.sizes or cells[-1].endswith("k")):
                 rates = [float(cell.removesuffix("k")) * (1000 if cell.endswith("k") else 1) for cell in cells]
