@@ -5,6 +5,7 @@ import os
 from datetime import datetime
 from typing import Any, ClassVar
 
+from pydantic_core import from_json
 from sqlalchemy import DateTime, Double, Engine, Enum, MetaData, Text, create_engine, func, make_url, select
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
@@ -53,7 +54,8 @@ def connect(database_url: str, longest_pause_s: float = 0) -> Engine:
         options["options"] = f"{given[-1]} -c idle_in_transaction_session_timeout={longest_pause_s * 1000:.0f}"
     # The overflow exceeds the web server's threads, so that no request waits for one that waits for a thread.
     pool = {"pool_pre_ping": True, "pool_size": 8, "max_overflow": 56}
-    return create_engine(url, connect_args=options, hide_parameters=True, **pool)
+    # The standard parser would take a quarter of a long trend's time.
+    return create_engine(url, connect_args=options, hide_parameters=True, json_deserializer=from_json, **pool)
 
 
 def is_outage(error: BaseException) -> bool:

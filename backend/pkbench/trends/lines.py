@@ -48,9 +48,9 @@ def lines_by_commit(points: Sequence[Point]) -> Iterator[Line]:
         placed = _on_anchors([point for point in paired if point.tracked])
         # Gates hang only on tracked commits, since a chain of them would add up their errors.
         others: dict[str, tuple[str | None, Dot]] = {
-            str(point.commit): (None, Dot(point, *point.values[:3])) for point in own
+            str(point.commit): (None, Dot(point, *point.values[:3])) for point in own if point.commit not in placed
         }
-        for point in (point for point in paired if point.base in placed and not point.tracked):
+        for point in (point for point in paired if not point.tracked and point.base in placed):
             root, base = placed[str(point.base)]
             others[str(point.commit)] = root, _scaled(point, base.value)
 

@@ -22,7 +22,7 @@ class Places:
         self._points = points
         columns = select(Commit.hash, Commit.parent, Commit.subject, Commit.committed_at, Commit.url)
         self._commits: dict[str | None, Any] = {
-            row.hash: row for row in db.connection().execute(columns.where(Commit.program == program))
+            row.hash: row for row in db.connection().execute(columns.where(Commit.program == program)).all()
         }
         known = db.scalars(select(Branch).where(Branch.program == program).order_by(~Branch.is_default, Branch.name))
         self._branches = {branch.name: branch for branch in known}

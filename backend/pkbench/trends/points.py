@@ -78,7 +78,7 @@ def load_points(db: Session, cases: list[FollowedCase], measure: str) -> None:
         TrendPoint.values.has_key(measure) | TrendPoint.error.is_not(None),
     )
     by_id: dict[int, list[Point]] = defaultdict(list)
-    for row in db.connection().execute(query):
+    for row in db.connection().execute(query).all():
         by_id[row[0]].append(Point._make(row))
     for case in cases:
         points = (point for id_ in case.ids for point in by_id[id_])
