@@ -106,4 +106,5 @@ def tracked(
     ]
     when = (datetime(2020, 1, 1, tzinfo=UTC) + timedelta(hours=number)).isoformat()
     commit = {"commit": hash_of(number), "commit_subject": f"Change {number}", "committed_at": when, "branch": "main"}
-    return experiment(cases, **commit | {"created_at": when} | fields)
+    facts: Json = commit | {"created_at": when} | fields
+    return experiment(cases, **facts)

@@ -165,7 +165,7 @@ class _Run:
             return
         self.awaited.pop((tag, number), None)
         if tag in _UNNAMED and (names := self.names[_UNNAMED[tag][0]]):
-            phases = _UNNAMED[tag][1]
+            phases: tuple[str, ...] = _UNNAMED[tag][1]
             name = names.pop(0) + _KINDS[phases]
         elif tag in _TABLES:
             label, *rest = rest

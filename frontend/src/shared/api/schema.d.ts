@@ -2811,7 +2811,7 @@ export interface components {
          * ImportFormat
          * @enum {string}
          */
-        ImportFormat: "export" | "csv" | "xlsx";
+        ImportFormat: "export" | "csv" | "xlsx" | "hyperfine" | "google-benchmark" | "go" | "openssl-speed";
         /** ImportPreview */
         ImportPreview: {
             /** @description Null for an export file */
@@ -4413,6 +4413,11 @@ export interface components {
              * @description What the file or its user called the machine
              */
             machine: string | null;
+            /**
+             * Harness
+             * @description The format of the harness from whose output the table was made
+             */
+            harness: string | null;
         };
         /** TableMetric */
         TableMetric: {
@@ -6532,9 +6537,9 @@ export interface operations {
     import_experiments: {
         parameters: {
             query?: {
-                /** @description By default as the file's first bytes say */
+                /** @description By default as the file's content says */
                 format?: components["schemas"]["ImportFormat"] | null;
-                /** @description For a table: the experiment's name */
+                /** @description For timings: the experiment's name */
                 name?: string | null;
                 /** @description It names an experiment that has no other name */
                 filename?: string | null;
@@ -6564,6 +6569,21 @@ export interface operations {
                 scaling?: components["schemas"]["Scaling"] | null;
                 /** @description An empty setting has the value `above` it, or `none` */
                 blanks?: components["schemas"]["Blanks"] | null;
+                /** @description Of Google Benchmark, if the file names none */
+                library_version?: string | null;
+                /** @description Go's `-cpu` list, if names leave it open */
+                gomaxprocs?: string | null;
+                /** @description The commit that was measured */
+                commit?: string | null;
+                commit_subject?: string | null;
+                committed_at?: string | null;
+                branch?: string | null;
+                /** @description The CI job that measured it */
+                ci_url?: string | null;
+                /** @description The cases' `algorithm`; for a harness's output by default its name */
+                program?: string | null;
+                /** @description A name for the machine that stays the same from one import to the next */
+                machine?: string | null;
             };
             header?: never;
             path?: never;
@@ -6607,9 +6627,9 @@ export interface operations {
     preview_import: {
         parameters: {
             query?: {
-                /** @description By default as the file's first bytes say */
+                /** @description By default as the file's content says */
                 format?: components["schemas"]["ImportFormat"] | null;
-                /** @description For a table: the experiment's name */
+                /** @description For timings: the experiment's name */
                 name?: string | null;
                 /** @description It names an experiment that has no other name */
                 filename?: string | null;
@@ -6639,6 +6659,21 @@ export interface operations {
                 scaling?: components["schemas"]["Scaling"] | null;
                 /** @description An empty setting has the value `above` it, or `none` */
                 blanks?: components["schemas"]["Blanks"] | null;
+                /** @description Of Google Benchmark, if the file names none */
+                library_version?: string | null;
+                /** @description Go's `-cpu` list, if names leave it open */
+                gomaxprocs?: string | null;
+                /** @description The commit that was measured */
+                commit?: string | null;
+                commit_subject?: string | null;
+                committed_at?: string | null;
+                branch?: string | null;
+                /** @description The CI job that measured it */
+                ci_url?: string | null;
+                /** @description The cases' `algorithm`; for a harness's output by default its name */
+                program?: string | null;
+                /** @description A name for the machine that stays the same from one import to the next */
+                machine?: string | null;
             };
             header?: never;
             path?: never;
