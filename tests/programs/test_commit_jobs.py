@@ -68,6 +68,25 @@ def test_a_track_names_the_slow_commit_skips_a_broken_one_and_then_measures_only
     assert [(step["base"]["hash"], step["head"]["hash"]) for step in again["steps"]] == [(commits[0], newer)]
     assert sorted(history.builds) == sorted([*commits, newer])
     assert track(lab, "tracked", f"{commits[1]}..{commits[2]}", retry=True)["steps"][0]["outcome"] == "broken"
+    assert track(lab, "tracked", f"{commits[5]}..{commits[6]}", again=True)["steps"][0]["outcome"] == "measured"
+
+
+def test_a_trend_opens_on_the_branch_that_was_tracked_and_a_gate_is_found_by_its_heads_hash(lab):
+    history, [root] = register(lab, "branched", [100])
+    git(history.repository, "switch", "--quiet", "--create", "work")
+    [tip] = history.commits([100])
+    git(history.repository, "switch", "--quiet", "main")
+    done = lab.cli("track", "--algorithm", "branched", "--rounds", "1", "--range", "main..work")
+    assert ("/trends/branched?branch=work" in done.stderr, lab.get("/trends/branched")["branch"]) == (True, "work")
+
+    lab.wait(start(lab, "/gates", {"algorithm": "branched"}, base="main", head="work"))
+    assert sorted(one["commit"] for one in lab.get("/experiments", q=tip[:8])["items"]) == sorted([tip, "work"])
+    assert [one["commit"] for one in lab.get("/experiments", q=root)["items"]] == []
+
+    labels = {"program": "elsewhere", "commit": tip[:8], "branch": "work"}
+    assert lab.api.post("/import", content="threads,time_s\n1,2\n", params=labels).status_code == 200
+    [place] = lab.get("/trends/elsewhere")["places"]
+    assert (place["commit"], place["subject"]) == (tip, "Change 2")
 
 
 def test_rewritten_history_keeps_its_results_and_a_lost_anchor_is_replaced(lab):
@@ -99,8 +118,8 @@ def test_bisect_steps_round_a_broken_build_and_prints_the_hash_last(lab):
     assert (done.returncode, done.stdout.splitlines()[-1]) == (0, commits[6]), done.stderr
     assert "it takes 1.10 times as long as its parent" in done.stdout
     assert commits[4] in history.builds
-    verdicts = lab.get("/experiments", algorithm="bisected", verdict="regression")["items"]
-    assert verdicts[0]["commit"] == commits[6]
+    assert lab.get("/experiments", algorithm="bisected")["items"][0]["commit"] == commits[6]
+    assert lab.get("/experiments", algorithm="bisected", verdict="regression")["items"] == []
 
     same = lab.cli("bisect", "--algorithm", "bisected", "--good", commits[0], "--bad", commits[1])
     assert (same.returncode, "not shown to be worse" in same.stdout) == (3, True)

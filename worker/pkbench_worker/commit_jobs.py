@@ -76,7 +76,7 @@ def _read_range(sessions: Sessions, job: CommitJob, history: History | None) -> 
         raise CaseError(f"{first}..{last} has more than {limits.COMMITS} commits, which is the limit")
     # A track that is run for each push may find nothing new.
     if not commits and (job.kind is JobKind.BISECT or start != repository.commit_of(last)):
-        raise CaseError(f"{last} has no commit that {first} lacks; the older revision comes first")
+        raise CaseError(f"the older revision comes first, but {last} has no commit that {first} lacks")
     hashes = [commit.hash for commit in commits]
     within = CommitRange(
         start=start,

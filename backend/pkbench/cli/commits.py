@@ -3,6 +3,7 @@
 import contextlib
 import sys
 import time
+from statistics import median
 from typing import Annotated, Any
 from urllib.parse import quote
 
@@ -23,6 +24,7 @@ Detach = Annotated[bool, typer.Option("--detach", help="Leave it to the server, 
 # Seldom, since on one machine every request takes time from what is being measured.
 _POLL_S = 1
 _SHOWN_CHANGES = 5
+_WIDE_INTERVAL = 0.03
 _OUTCOMES = {"regression": "slow", "pass": "good", "inconclusive": "unsure", "base-broken": "its base is broken"}
 
 
@@ -33,6 +35,7 @@ def track(
         str | None, typer.Option(metavar="REV", help="To pair each with; by default the last one used, or else A.")
     ] = None,
     retry: Annotated[bool, typer.Option("--retry", help="Try again the commits that did not build or run.")] = False,
+    again: Annotated[bool, typer.Option("--again", help="Measure all of them anew, as with more rounds.")] = False,
     detach: Detach = False,
     patience: Patience = 60,
     server: Server = None,
@@ -41,10 +44,8 @@ def track(
 
     SPEC and its flags are those of `pkbench measure`. A commit that does not build is marked and skipped.
     """
-    given, query = (
-        GivenSpec(words or []),
-        {"range": range_, "retry": str(retry)} | ({"anchor": anchor} if anchor else {}),
-    )
+    given = GivenSpec(words or [])
+    query = {"range": range_, "retry": str(retry), "again": str(again)} | ({"anchor": anchor} if anchor else {})
     with connected(server, patience_s=patience) as client:
         job = _run(client, "/tracks", given, query, detach=detach)
         print(printable(job["conclusion"]["sentence"]))
@@ -85,8 +86,8 @@ def _run(client: Client, route: str, given: GivenSpec, query: dict[str, str], *,
         raise UserError("--detach needs a server that stays up; start `pkbench serve`")
     job = client.json("POST", route, json=given.spec_for(client).model_dump(), params=query)
     _say(f"{job['title']} of {job['program']} on {job['machine']}: job {job['id']}")
-    _say(f"Dashboard: {page_link(client, f'/trends/{quote(job["program"])}')}")
     if detach:
+        _say_page(client, job)
         raise typer.Exit
     try:
         job = _follow(client, job)
@@ -99,9 +100,16 @@ def _run(client: Client, route: str, given: GivenSpec, query: dict[str, str], *,
             client.request_once("POST", f"/commit-jobs/{job['id']}/cancel")
             _say("Cancelled; what was measured is stored.")
         raise
+    _say_page(client, job)
     if job["conclusion"] is None:
         raise UserError(printable(job["error"] or "it was cancelled"))
     return job
+
+
+def _say_page(client: Client, job: Json) -> None:
+    """The branch is known once a worker has read the repository."""
+    branch = f"?branch={quote(job['branch'])}" if job["branch"] else ""
+    _say(f"Dashboard: {page_link(client, f'/trends/{quote(job["program"])}{branch}')}")
 
 
 def _follow(client: Client, job: Json) -> Json:
@@ -144,7 +152,19 @@ def _changes(client: Client, job: Json) -> list[str]:
         for change in own[:_SHOWN_CHANGES]:
             subject = trend["places"][change["place"]]["subject"] if change["suspects"] == 1 else None
             sentences.append(f"{change['label']}: {change['sentence']}" + f" Its subject: {subject}" * bool(subject))
-    return sentences or ["No change point is found."]
+    if sentences:
+        return sentences
+    if any(one["machine"] == job["machine_id"] for trend in trends for one in trend["changes"]):
+        return ["Every change point has been dismissed."]
+    return [f"No change point is found.{_noise(trends[0], job['machine_id'])}"]
+
+
+def _noise(trend: Json, machine_id: str) -> str:
+    lines = [line for chart in trend["charts"] for line in chart["lines"] if line["machine"] == machine_id]
+    points = (point for line in lines for point in zip(line["value"], line["low"], line["high"], strict=True))
+    usual: float = median([(high - low) / 2 / value for value, low, high in points if low and high] or [0])
+    advice = "track --again with more --rounds or, for a serial program, with --interleave together"
+    return f" The usual interval is ±{usual:.0%}, which can hide one; {advice}." * (usual > _WIDE_INTERVAL)
 
 
 def _say(text: str) -> None:

@@ -27,6 +27,7 @@ class TrackSettings(Schema):
     )
     anchor: Revision | None = Field(None, description="By default that of the last track on the machine, or else A")
     retry: bool = Field(False, description="Try again the commits that did not build or run")
+    again: bool = Field(False, description="Measure all of them anew, as with more rounds. The latest result counts")
 
 
 class BisectSettings(Schema):

@@ -16,12 +16,12 @@ ANCHORS_TRIED = 8
 
 
 def track(db: Session, job: CommitJob, within: CommitRange, steps: Sequence[Step]) -> Pairing | Conclusion:
-    retry = TrackSettings.model_validate(job.settings).retry
+    settings = TrackSettings.model_validate(job.settings)
     same_work = _tracked(job, select(Step.head, Step.outcome, Step.job_id)).where(CommitJob.work_key == job.work_key)
     done = {
         head
         for head, outcome, job_id in db.execute(same_work.where(Step.outcome.in_([Outcome.MEASURED, Outcome.BROKEN])))
-        if outcome is Outcome.MEASURED or job_id == job.id or not retry
+        if job_id == job.id or not (settings.again or (settings.retry and outcome is Outcome.BROKEN))
     }
     head = next((commit for commit in within.commits if commit not in done), None)
     if head is None:

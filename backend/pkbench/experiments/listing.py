@@ -1,5 +1,6 @@
 """The list of experiments, newest first. Pages follow a cursor, so that a deep page costs no more than the first."""
 
+import re
 from datetime import UTC, datetime, timedelta
 from uuid import UUID
 
@@ -7,7 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from sqlalchemy import ColumnElement, func, literal, select, tuple_
 from sqlalchemy.orm import Session, defer, lazyload
 
-from pkbench.experiments.models import Experiment, Status
+from pkbench.catalogue.schema import SIDE
+from pkbench.experiments.models import Case, Experiment, Status
 from pkbench.experiments.schemas import ExperimentPage, ExperimentSummary, GateEnding
 from pkbench.specs.schema import Name
 
@@ -58,10 +60,7 @@ def _cursor(last: Experiment) -> str:
 
 
 def _filters(search: Search) -> list[ColumnElement[bool]]:
-    filters: list[ColumnElement[bool]] = [
-        Experiment.search_text.ilike(_pattern(word)) | Experiment.algorithms.contains([word.lower()])
-        for word in (search.q or "").split()
-    ]
+    filters = [_has_word(word) for word in (search.q or "").split()]
     if search.status:
         filters.append(Experiment.status == search.status)
     if search.algorithm:
@@ -81,6 +80,15 @@ def _filters(search: Search) -> list[ColumnElement[bool]]:
         last = tuple_(literal(_EPOCH + int(microseconds) * _MICROSECOND), literal(UUID(last_id)))
         filters.append(tuple_(Experiment.created_at, Experiment.id) < last)
     return filters
+
+
+def _has_word(word: str) -> ColumnElement[bool]:
+    found = Experiment.search_text.ilike(_pattern(word)) | Experiment.algorithms.contains([word.lower()])
+    if not re.fullmatch(r"[0-9a-fA-F]{7,64}", word):
+        return found
+    # A gate's `commit` is its head as it was named, which may be a branch.
+    ran = Case.version.startswith(word.lower()) & Case.options[SIDE].astext.is_distinct_from("base")
+    return found | Experiment.id.in_(select(Case.experiment_id).where(ran))
 
 
 def _pattern(word: str) -> str:

@@ -18,7 +18,7 @@ from pkbench.specs.schema import Spec
 from pkbench.trends.measures import SPEEDUP, TIME, TrendMeasure
 from pkbench.trends.models import Review, TrendCase
 from pkbench.trends.points import FollowedCase
-from pkbench.trends.schemas import Bisection, Change, ReviewIn, TrendLine, TrendPlace
+from pkbench.trends.schemas import ALL_BRANCHES, Bisection, Change, ReviewIn, TrendLine, TrendPlace
 
 _UNPAIRED = "These were not measured in pairs, so the machine may have changed instead."
 
@@ -34,6 +34,7 @@ class ChangeFinder:
     # By a machine's id, its entry for this algorithm.
     algorithms: Mapping[str, Algorithm | None]
     by_commit: bool
+    branch: str | None
 
     def changes_in(self, case: FollowedCase, line: TrendLine) -> Iterator[Change]:
         from pkbench.trends.change_points import change_points
@@ -86,7 +87,7 @@ class ChangeFinder:
         else:
             size = f"from {change.before:.3g} to {change.after:.3g}"
         first, before, after = (self._name(one) for one in (change.place, change.surely_before, change.surely_after))
-        where = f"at {first}" if change.suspects == 1 else f"after {before} and by {after}"
+        where = f"at {first}" if change.suspects == 1 else f"somewhere after {before}, up to {after}"
         return " ".join([f"{self.measure.title} {verb} {size} {where}.", *change.cautions])
 
     def _name(self, index: int) -> str:
@@ -102,6 +103,7 @@ class ChangeFinder:
             return None
         fields = Parameters.from_axes(case.axes).model_dump(exclude_none=True)
         method = {"machine": line.machine, "interleave": line.method, "count_instructions": counted or None}
+        method["branch"] = None if self.branch == ALL_BRANCHES else self.branch
         settings = BisectSettings(
             good=str(self.places[change.surely_before].commit),
             bad=str(self.places[change.surely_after].commit),

@@ -10,13 +10,13 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, exists, func, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from pkbench.catalogue.schema import REVISION, SIDE
-from pkbench.commits.models import Commit
+from pkbench.commits.models import Commit, Step
 from pkbench.db import Sessions
 from pkbench.experiments.models import Case, Experiment, Status
 from pkbench.gates.judgement import judge
@@ -60,7 +60,9 @@ def judge_stored_gates(sessions: Sessions) -> None:
 
 def _summarise(db: Session, experiment: Experiment) -> None:
     experiment.summarised = True
-    is_judged = experiment.is_gate and experiment.status is not Status.CANCELLED
+    # A bisection's steps would swamp the gates in a list, and its job shows their outcomes.
+    is_step = db.scalar(select(exists().where(Step.experiment_id == experiment.id)))
+    is_judged = experiment.is_gate and not is_step and experiment.status is not Status.CANCELLED
     experiment.verdict = judge(db, experiment).ending if is_judged else None
     # Nothing says that a table without a commit measured the same program as any other.
     if not (experiment.machine_id or experiment.commit):
@@ -93,11 +95,13 @@ def _labelled_commit(db: Session, experiment: Experiment, program: str) -> str |
     given = experiment.commit
     if given is None:
         return None
-    if re.fullmatch(r"[0-9a-fA-F]{7,39}", given):
-        longer = (Commit.hash > given.lower()) & Commit.hash.startswith(given.lower())
-        matches = db.scalars(select(Commit.hash).where(Commit.program == program, longer).limit(2)).all()
-        given = matches[0] if len(matches) == 1 else given
     facts = {"subject": experiment.commit_subject, "committed_at": experiment.committed_at}
+    if re.fullmatch(r"[0-9a-fA-F]{7,64}", given) and not (len(given) >= 40 and experiment.committed_at):
+        # Of any program, since several may share a repository.
+        whole = Commit.hash.startswith(given.lower()) & (func.length(Commit.hash) >= 40)
+        if len(known := {one.hash: one for one in db.scalars(select(Commit).where(whole))}) == 1:
+            [(given, commit)] = known.items()
+            facts = {name: value or getattr(commit, name) for name, value in facts.items()}
     if any(facts.values()):
         db.execute(insert(Commit).values(program=program, hash=given, **facts).on_conflict_do_nothing())
     return given

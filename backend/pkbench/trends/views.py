@@ -73,7 +73,7 @@ def trend_of(db: Session, name: str, query: TrendQuery, pending: int) -> Trend:
     charts = [(case, _chart(case, indexes, names, by_commit=by == "commit")) for case in cases]
     charts = [(case, chart) for case, chart in charts if chart.lines or (chart.failures and query.measure == TIME.name)]
     reviews, measure = load_reviews(db, name, query.measure), measures[query.measure]
-    finder = ChangeFinder(measure, list(places.values()), list(places), reviews, algorithms, by == "commit")
+    finder = ChangeFinder(measure, list(places.values()), list(places), reviews, algorithms, by == "commit", branch)
     changes = [one for case, chart in charts for line in chart.lines for one in finder.changes_in(case, line)]
     return Trend(
         algorithm=name,
@@ -93,10 +93,13 @@ def trend_of(db: Session, name: str, query: TrendQuery, pending: int) -> Trend:
 
 
 def _branch(axis: Places, wanted: str | None) -> tuple[str, dict[str, TrendPlace]]:
-    """By default, the first that has results."""
-    candidates = [wanted] if wanted else [*axis.branches, ALL_BRANCHES]
-    views = ((branch, axis.along(branch)) for branch in candidates)
-    return next((view for view in views if view[1]), (candidates[-1], {}))
+    """By default the first that has a line to draw, since another branch's anchor may be all that one has."""
+    views = []
+    for branch in [wanted] if wanted else [*axis.branches, ALL_BRANCHES]:
+        views.append((branch, axis.along(branch)))
+        if len(views[-1][1]) > 1:
+            return views[-1]
+    return next((view for view in views if view[1]), views[-1])
 
 
 def _chosen(charts: list[tuple[FollowedCase, TrendChart]], query: TrendQuery) -> list[TrendChart]:

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from pkbench.experiments.schemas import Launch
@@ -12,6 +13,7 @@ from pkbench_worker.programs.revisions import REF_FORMAT, commits_by_ref, unambi
 from pkbench_worker.sampling import CaseError
 
 _LOG_CHARACTERS = 16_000
+_ERROR_LINE = re.compile(r"^.*\berror(:|\[).*$", re.MULTILINE)
 _PASSWORD_IN_URL = re.compile(r"(?<=://)[^/@\s]+@")
 
 
@@ -65,7 +67,10 @@ class Repository:
         # Whoever can read results sees this, and the repository's address may hold a token.
         launch.command = [_PASSWORD_IN_URL.sub("", word) for word in command]
         launch.stderr = _PASSWORD_IN_URL.sub("", ended.stdout[-_LOG_CHARACTERS:] + ended.stderr)
-        raise CaseError(_PASSWORD_IN_URL.sub("", f"{failed}: {command[0]} {ended.complaint}"), launch)
+        # A compiler says where it was before it says what is wrong.
+        error = _ERROR_LINE.search(ended.stderr)
+        complaint = replace(ended, stderr=error[0]).complaint if error else ended.complaint
+        raise CaseError(_PASSWORD_IN_URL.sub("", f"{failed}: {command[0]} {complaint}"), launch)
 
 
 def short_digest(value: object) -> str:

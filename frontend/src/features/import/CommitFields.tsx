@@ -4,6 +4,7 @@ import type { Choices } from "./choices";
 const FIELDS = [
   { name: "program", label: "Program" },
   { name: "commit", label: "Commit" },
+  { name: "commit_subject", label: "Its subject" },
   { name: "committed_at", label: "Its date", placeholder: "2026-01-31T12:00:00Z" },
   { name: "branch", label: "Branch" },
   { name: "machine", label: "Machine" },
@@ -26,6 +27,9 @@ export function CommitFields({ labels, setLabels }: { labels: Choices; setLabels
           />
         ))}
       </Group>
+      <div className="aside">
+        Commits stand in the order of their dates. An unknown one without a date counts as of now.
+      </div>
     </details>
   );
 }

@@ -43,14 +43,13 @@ export function Changes({ trend, show }: Props) {
         </div>
       ),
     },
-    { title: trend.by === "commit" ? "Commit" : "When", cell: (one) => <Where trend={trend} change={one} /> },
     {
-      title: "Case",
+      title: trend.by === "commit" ? "Commit and case" : "When, and which case",
       cell: (one) => (
-        <div style={{ minWidth: "9rem" }}>
-          {one.label}
+        <div style={{ minWidth: "6rem", overflowWrap: "anywhere" }}>
+          <Where trend={trend} change={one} />
           <div className="aside">
-            {format(one.before)} to {format(one.after)} on {one.machine_name}
+            {one.label}: {format(one.before)} to {format(one.after)} on {one.machine_name}
           </div>
         </div>
       ),
@@ -61,7 +60,7 @@ export function Changes({ trend, show }: Props) {
         const { decision, decided_by, bisection } = one;
         const decide = (decision: TrendChange["decision"]) => () => review.mutate({ ...one, decision });
         return (
-          <Group gap={4} wrap="nowrap">
+          <Group gap={4}>
             {decision && <Badge color="gray">{`${decision}${decided_by ? ` by ${decided_by}` : ""}`}</Badge>}
             {maySubmit && decision && action("Undo", decide(null))}
             {maySubmit && !decision && action("Confirm", decide("confirmed"))}
@@ -105,7 +104,7 @@ function Where({ trend: { places, by }, change }: { trend: Trend; change: TrendC
     by === "commit" && commit ? shortCommit(commit) : formatDate(date);
   const range = `One of ${counted(change.suspects, by === "commit" ? "commit" : "experiment")}`;
   return (
-    <div style={{ minWidth: "14rem", overflowWrap: "anywhere" }}>
+    <div>
       {change.suspects > 1 ? (
         `${range} after ${name(before)}, up to ${name(after)}`
       ) : by === "commit" && likeliest.commit ? (

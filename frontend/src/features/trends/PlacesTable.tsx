@@ -25,14 +25,15 @@ export function PlacesTable({ trend, span }: { trend: Trend; span: Span }) {
         columns={[
           trend.has_commits && {
             title: "Commit",
-            cell: ([, { commit, subject, url, on_branch }]) => (
-              <div style={{ minWidth: "14rem", overflowWrap: "anywhere" }}>
+            cell: ([, { commit, subject, url, on_branch, date }]) => (
+              <div style={{ minWidth: "9rem", overflowWrap: "anywhere" }}>
                 {commit && <CommitName hash={commit} subject={subject} url={url} />}{" "}
                 {!on_branch && <Badge color="gray">no longer on the branch</Badge>}
+                <div className="aside">{formatDate(date)}</div>
               </div>
             ),
           },
-          { title: "Date", numeric: true, cell: ([, { date }]) => formatDate(date) },
+          !trend.has_commits && { title: "Date", cell: ([, { date }]) => formatDate(date) },
           ...charts.map((chart) => ({
             title: chart.label,
             numeric: true,

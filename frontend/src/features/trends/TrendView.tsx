@@ -28,6 +28,7 @@ export function TrendView({ trend, params, change }: Props) {
   const span = spanOf(params, places.length);
   const isZoomed = span[1] - span[0] < places.length;
   const unit = trend.by === "commit" ? "commit" : "experiment";
+  const rewritten = places.filter(({ on_branch }) => !on_branch).length;
   const open = (chart: TrendChart) => (line: TrendLine, index: number) =>
     void navigate(experimentLink(line.experiment_id[index] ?? "", line.case[index], chart.phase));
   const show = ({ case: id, surely_before, surely_after }: TrendChange) =>
@@ -40,7 +41,8 @@ export function TrendView({ trend, params, change }: Props) {
   return (
     <>
       <PageTitle title={`Trend: ${title}`} actions={<Controls {...{ trend, params, change }} />}>
-        {counted(places.length, unit)} · {counted(cases.length, "case")}
+        {counted(places.length - rewritten, unit)}
+        {rewritten > 0 && `, and ${rewritten} no longer on the branch`} · {counted(cases.length, "case")}
         {pending > 0 && ` · still reading ${counted(pending, "experiment")}`}
       </PageTitle>
       {charts.length === 0 ? (

@@ -6154,6 +6154,8 @@ export interface operations {
                 anchor?: string | null;
                 /** @description Try again the commits that did not build or run */
                 retry?: boolean;
+                /** @description Measure all of them anew, as with more rounds. The latest result counts */
+                again?: boolean;
             };
             header?: never;
             path?: never;
