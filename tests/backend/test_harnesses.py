@@ -137,3 +137,9 @@ def test_imports_with_commits_make_a_trend(instance):
     assert (trend["by"], len(trend["charts"])) == ("commit", 3)
     assert [change["at"] for change in trend["changes"]] == [hash_of(7)] * 3
     assert [change["ratio"] for change in trend["changes"]] == pytest.approx([1.3] * 3, rel=0.01)
+
+
+def test_a_total_that_a_spreadsheet_added_below_hyperfines_csv_is_no_case():
+    assert timed("hyperfine.csv", SAVED["hyperfine.csv"] + "Total,0.72,0.01,0.72,0,0,0.7,0.7,7\n") == timed(
+        "hyperfine.csv"
+    )

@@ -17,6 +17,8 @@ _TITLES = SEPARATOR.join(("command", "mean", "stddev", "median", "user", "system
 _CSV = re.compile(rf'^"?{_TITLES}(?="?[,;\t ]*$|{SEPARATOR}parameter_)', re.MULTILINE)
 _MARKDOWN = re.compile(r"^\| Command \| Mean \[(s|ms|µs)\] \| Min ", re.MULTILINE)
 _MARKDOWN_ROW = re.compile(r"\| `(.*)` \| (\d+\.\d+)[ \d.±|]*")
+# By a spreadsheet.
+_ADDED_ROW = re.compile(r"(grand )?totals?:?|average:?", re.IGNORECASE)
 _SECONDS = {"s": 1.0, "ms": 1e-3, "µs": 1e-6}
 # Many times what any real scan needs.
 _TEMPLATE_STEPS = 20_000
@@ -73,7 +75,7 @@ def read(text: str, options: ImportOptions) -> Report:
 
 def _from_csv(text: str) -> Iterator[_Result]:
     for where, row in csv_rows(text, _CSV):
-        if len(row) > 1:
+        if len(row) > 1 and not _ADDED_ROW.fullmatch(row.get("command", "")):
             given = {title.removeprefix("parameter_"): row[title] for title in row if title.startswith("parameter_")}
             yield validated(_Result, row | {"parameters": given}, where)
 
