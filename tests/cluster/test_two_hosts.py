@@ -9,6 +9,7 @@ import pytest
 from pkbench import paths
 from pkbench.settings import Settings
 from pkbench_worker import hardware
+from pkbench_worker.identity import identify
 from tests.cluster.two_hosts import two_hosts
 from tests.instance import Instance, alive, wait_for
 
@@ -76,7 +77,7 @@ def test_ranks_and_their_threads_span_the_hosts(hosts, lab):
         ]
     machine = experiment["machine"]
     assert [host["name"] for host in machine["mpi_hosts"]] == ["near", "far", "down"]
-    assert machine["id"] != hardware.identify(Settings(mpi_hostfile=None), machine["cpu_extensions"]).id
+    assert machine["id"] != identify(Settings(mpi_hostfile=None), machine["cpu_extensions"]).id
     with zipfile.ZipFile(io.BytesIO(lab.api.get(f"/experiments/{experiment['id']}/report.zip").content)) as report:
         assert "near (1), far (1)" in report.read("report.tex").decode()
 

@@ -20,8 +20,8 @@ from tests.instance import PKBENCH
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-# scripts/check-install.sh and scripts/check-compose.sh run the first kinds, and `./run test` is the rest.
-NOT_RUN = re.compile(r"\b(apt|uv|pip|docker|podman|sudo|npm|benchmarks)\b|scripts/")
+# scripts/check-install.sh, check-compose.sh and check-slurm.sh run the first kinds, and `./run test` is the rest.
+NOT_RUN = re.compile(r"\b(apt|uv|pip|docker|podman|sudo|npm|SBATCH|benchmarks)\b|scripts/")
 # In place of ./run and pkbench. What would never end is only parsed, and what would take minutes is cut short.
 STAND_IN = f"""#!/bin/bash
 case "${{1:-serve}} $*" in

@@ -22,7 +22,7 @@ def main(arguments: list[str]) -> int:
                 return inspection.list_programs(settings)
             case ["dry-run", spec]:
                 return inspection.dry_run(settings, Spec.model_validate_json(spec))
-        app.work(settings)
+        app.work(settings, until_idle=arguments == ["until-idle"])
     except UserError as error:
         print(f"pkbench: {error}", file=sys.stderr)
         return 2

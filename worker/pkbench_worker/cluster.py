@@ -1,4 +1,4 @@
-"""The hosts that this worker's cases run on: its own, or with a host file those that it names."""
+"""The hosts that this worker's cases run on: its own, those of its host file, or the nodes of its Slurm job."""
 
 import re
 import socket
@@ -11,6 +11,7 @@ from pkbench.machines.schemas import MpiHost
 from pkbench.settings import Settings
 from pkbench.specs.estimate import ranks_by_host
 from pkbench_worker import hardware
+from pkbench_worker.allocation import allocation_for
 from pkbench_worker.binding import Binding, Host
 from pkbench_worker.child import run_child
 from pkbench_worker.digests import file_digest
@@ -31,7 +32,8 @@ _ANSWER = re.compile(r"^host\|(\d+)\|(.+)\|\w+:\s*([\d,-]+)\|(.*)\|(.*)$", re.MU
 class Cluster:
     def __init__(self, settings: Settings) -> None:
         self.mpirun = Mpirun(settings.mpi_options)
-        self._hosts = read_hostfile(settings.mpi_hostfile)
+        allocation = allocation_for(settings)
+        self._hosts = allocation.hosts if allocation else read_hostfile(settings.mpi_hostfile)
         self._own = socket.gethostname(), hardware.allowed_cpus(), hardware.usable_cores()
 
     def bind(self, case: Case, files: Sequence[Path], interrupted: Callable[[], bool]) -> Binding:
@@ -65,7 +67,7 @@ class Cluster:
                 raise CaseError(f"{listed.name} did not say what CPUs it has; is mpirun Open MPI's?", launch)
             name, allowed, siblings, digests = answers[rank]
             if name in hosts:
-                raise CaseError(f"{hosts[name].address} and {listed.name} in the host file are both {name}", launch)
+                raise CaseError(f"{hosts[name].address} and {listed.name} are both the host {name}", launch)
             for file, their in zip(files, digests.split()[::2], strict=True):
                 if their != file_digest(file):
                     fault = "cannot read" if their == "missing" else "has another"

@@ -1,19 +1,10 @@
-"""What this machine is, and how much of it this process may use."""
+"""How much of this machine this process may use."""
 
-import hashlib
 import math
 import os
-import platform
 import re
-import socket
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
-
-import psutil
-
-from pkbench.machines.schemas import Hardware
-from pkbench.settings import Settings
-from pkbench_worker.hostfile import read_hostfile
 
 # For each CPU, those that share its physical core.
 SIBLING_LISTS = "/sys/devices/system/cpu/cpu*/topology/thread_siblings_list"
@@ -57,27 +48,6 @@ def cgroup_quotas(root: Path, memberships: str) -> Iterator[float]:
             )
             if quota := re.fullmatch(r"(\d+) (\d+)", limit):
                 yield int(quota[1]) / int(quota[2])
-
-
-def identify(settings: Settings, cpu_extensions: list[str]) -> Hardware:
-    """A given name stands for the host, so that a container stays the same machine when it is made anew."""
-    name = settings.machine_name
-    model = re.search(r"^model name\s*: (.+)$", _read(Path("/proc/cpuinfo")), re.MULTILINE)
-    cpu_model, cores = model[1] if model else platform.machine(), usable_cores()
-    host = name or f"{socket.gethostname()} {_read(Path('/etc/machine-id'))}"
-    mpi_hosts = read_hostfile(settings.mpi_hostfile)
-    identity = (host, cpu_model, cores, sorted(cpu_extensions), *((each.name, each.slots) for each in mpi_hosts))
-    return Hardware(
-        id=hashlib.sha256(repr(identity).encode()).hexdigest()[:16],
-        name=name or socket.gethostname(),
-        cpu_model=cpu_model,
-        usable_cores=cores,
-        physical_cores=psutil.cpu_count(logical=False),
-        memory_mib=psutil.virtual_memory().total // 2**20,
-        system=f"{platform.system()} {platform.release()} {platform.machine()}",
-        cpu_extensions=cpu_extensions,
-        mpi_hosts=list(mpi_hosts),
-    )
 
 
 def _read(path: Path) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
+from pkbench import slurm
 from pkbench.errors import BadInputError
 from pkbench_worker.child import Ended
 
@@ -14,6 +15,8 @@ from pkbench_worker.child import Ended
 _SEARCH_PATHS = ("PATH", "LD_LIBRARY_PATH")
 # Naming the transports makes it start two to three times faster. Between hosts, only Open MPI knows the best.
 _ONE_HOST = {"pml": "ob1", "btl": "self,vader"}
+# In a Slurm job, it would take the job's nodes for its hosts.
+_WITHOUT_SLURM = {"ras": "^slurm", "plm": "^slurm"}
 _CHATTER = re.compile(r"^(.* plm:[rs]sh: Warning: |Warning: Permanently added ).*$", re.MULTILINE)
 
 
@@ -29,7 +32,7 @@ class Mpirun:
     ) -> list[str]:
         """Takes each rank's host, None for this one, and its command. They get the variables of these names."""
         spread = any(address for address, _ in ranks)
-        settings = ({} if spread else _ONE_HOST) | {"mpi_yield_when_idle": str(int(crowded))}
+        settings = ({} if spread else _ONE_HOST | _WITHOUT_SLURM) | {"mpi_yield_when_idle": str(int(crowded))}
         # Ranks bind themselves: mpirun would give each one core for all of its threads, outside a confined worker's.
         words = ["mpirun", "--oversubscribe", "--bind-to", "none", *["--allow-run-as-root"] * (os.geteuid() == 0)]
         for name, value in settings.items():
@@ -43,7 +46,7 @@ class Mpirun:
             count = len(list(alike))
             words += [":"] * (place > 0) + (["--host", f"{address}:{count}"] if address else [])
             words += [*(word for name in forwarded for word in ("-x", name)), "-n", str(count), *command]
-        return words
+        return [*slurm.with_whole_nodes(), *words] if spread else words
 
 
 def complaint(ended: Ended) -> str:

@@ -11,7 +11,7 @@ from sqlalchemy import select
 from sqlalchemy.exc import DBAPIError
 
 from pkbench.db import Sessions, cause_of, is_outage
-from pkbench.errors import UserError
+from pkbench.errors import UnavailableError, UserError
 from pkbench.experiments import line
 from pkbench.experiments.models import Experiment, Status
 from pkbench.machines import service as machines
@@ -19,11 +19,12 @@ from pkbench.machines.models import HEARTBEAT, Obstacle
 from pkbench.redaction import redact
 from pkbench.settings import Settings
 from pkbench.trends.summaries import catch_up
+from pkbench_worker.allocation import allocation_for
 from pkbench_worker.child import InterruptedRunError
 from pkbench_worker.commit_jobs import advance_commit_jobs
 from pkbench_worker.commit_records import name_commit, record_history, unknown_commits
-from pkbench_worker.hardware import identify
 from pkbench_worker.host_lock import host_lock
+from pkbench_worker.identity import identify
 from pkbench_worker.job import Job
 from pkbench_worker.lease import Lease, LeaseLostError
 from pkbench_worker.programs.history import History
@@ -40,21 +41,25 @@ class Worker:
         self.stopping = threading.Event()
         self._settings = settings
         self._sessions = sessions
+        self._allocation = allocation_for(settings)
         self._toolbox = Toolbox(settings)
         self._refreshing = threading.Lock()
         self._programs_read: set[str] = set()
-        self.machine = identify(settings, self._toolbox.catalogue.cpu_extensions)
+        self.machine = identify(settings, self._toolbox.catalogue.cpu_extensions, self._allocation)
 
-    def join(self) -> None:
+    def join(self, patience_s: float) -> None:
         """Waits for the database and its migration, since they may be starting too."""
         with host_lock(self._settings.lock_file):
             pass  # A lock that cannot be opened stops the worker now, and not each job later.
-        eager_until = time.monotonic() + 10
+        started = time.monotonic()
         while True:
             try:
                 return self._register(self._toolbox)
             except DBAPIError as error:
-                eager = time.monotonic() < eager_until
+                waited_s = time.monotonic() - started
+                if waited_s > patience_s:
+                    raise UnavailableError(f"the database is not available: {cause_of(error)}") from None
+                eager = waited_s < 10
                 if not eager:
                     log.warning("waiting for the database, migrated by this version: %s", cause_of(error))
                 time.sleep(0.05 if eager else 2)
@@ -117,6 +122,7 @@ class Worker:
 
     def _run(self, lease: Lease) -> None:
         try:
+            self._record_nodes(lease)
             Job(lease, self._current_toolbox(), self.stopping).run()
         except Exception as error:
             if isinstance(error, LeaseLostError) or is_outage(error):
@@ -124,6 +130,12 @@ class Worker:
             # A fault of ours would only happen again, so it ends the experiment instead of queueing it.
             log.exception("experiment %s failed", lease.experiment_id, extra={"experiment": lease.experiment_id})
             lease.end(Status.FAILED, f"the worker failed: {type(error).__name__}: {redact(str(error))[:500]}")
+
+    def _record_nodes(self, lease: Lease) -> None:
+        if self._allocation:
+            with lease.writing() as db:
+                experiment = db.get_one(Experiment, lease.experiment_id)
+                experiment.slurm_jobs = self._allocation.added_to(experiment.slurm_jobs, experiment.rounds_done)
 
     def _follow_up(self, experiment_id: UUID) -> None:
         """Derives now what lists and trends would otherwise wait for."""

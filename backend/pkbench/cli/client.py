@@ -1,9 +1,11 @@
 """How a command reaches an installation. Commands use the public API and nothing else."""
 
 import sys
+import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import Annotated, Any
 
 import httpx
@@ -22,11 +24,17 @@ Server = Annotated[
     ),
 ]
 
+# No proxy leads to a port that is picked at random, so it needs no login.
+_UNSHARED = {"allowed_hosts": "", "public_url": None}
+
 
 class Client:
     def __init__(self, address: str, *, local: bool, patience_s: float, temporary: bool = False) -> None:
         """A `temporary` server stops when this command ends."""
         self.temporary = temporary
+        # Whether the server forgets everything when this command ends.
+        self.disposable = False
+        self.before_retry: Callable[[], None] = lambda: None
         self.address = address.rstrip("/")
         self.patience_s = patience_s
         if not self.address.startswith(("http://", "https://")):
@@ -56,6 +64,7 @@ class Client:
                 if not warned:
                     warned = True
                     print(f"pkbench: {error}; trying again for {self.patience_s:g} s", file=sys.stderr)
+            self.before_retry()
             time.sleep(1)
 
     def request_once(self, method: str, path: str, **options: Any) -> httpx.Response:
@@ -106,9 +115,7 @@ def connected(server: str | None, *, needs_worker: bool = True, patience_s: floa
                 from pkbench.embedded.instance import running_instance
 
                 try:
-                    # No proxy leads to a port that is picked at random, so it needs no login.
-                    unshared = settings.model_copy(update={"allowed_hosts": "", "public_url": None})
-                    instance = running_instance(unshared, "127.0.0.1", 0, with_worker=needs_worker)
+                    instance = running_instance(settings.model_copy(update=_UNSHARED), "127.0.0.1", 0, with_worker=needs_worker)
                     address, started_here = own_instance.enter_context(instance).announcement.address, True
                 except AlreadyRunningError as other:
                     address = other.running.address
@@ -117,3 +124,21 @@ def connected(server: str | None, *, needs_worker: bool = True, patience_s: floa
             # Other commands may have joined this instance meanwhile; let them finish.
             with folder.clients(alone=True):
                 own_instance.close()
+
+
+@contextmanager
+def disposable_instance(patience_s: float) -> Iterator[Client]:
+    """One whose servers keep their files under TMPDIR, for a host that shares its home with others.
+
+    Its worker reads the settings anew, so plug-ins and checkouts stay in the data folder, where all hosts find them.
+    """
+    from pkbench.embedded.instance import running_instance
+
+    with tempfile.TemporaryDirectory(prefix="pkbench-") as folder:
+        private = _UNSHARED | {"data_dir": Path(folder), "database_url": None, "broker_url": None}
+        with running_instance(Settings().model_copy(update=private), "127.0.0.1", 0) as instance:
+            assert instance.database
+            client = Client(instance.announcement.address, local=True, patience_s=patience_s, temporary=True)
+            # Slurm ends a job by a signal to each of its processes, and the results have yet to be read.
+            client.disposable, client.before_retry = True, instance.database.restart_if_ended
+            yield client

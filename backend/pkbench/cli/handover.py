@@ -1,6 +1,10 @@
-"""What `measure` hands over besides its table: the dashboard's link, and reports."""
+"""What `measure` hands over besides its table: the dashboard's link, reports and export files."""
 
 import contextlib
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -29,11 +33,25 @@ def page_link(client: Client, page: str) -> str:
     return f"{settings.public_url or _USUAL_ADDRESS}{page} (afterwards, once you start `{settings.command} serve`)"
 
 
-def check_report_path(path: Path) -> None:
+def check_output_path(path: Path, flag: str) -> None:
     """Before the run, which may be long."""
     if path.is_dir() or not path.parent.is_dir():
         problem = "is a folder" if path.is_dir() else "is in a folder that does not exist"
-        raise BadInputError(f"{path} {problem}", "--report")
+        raise BadInputError(f"{path} {problem}", flag)
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise BadInputError(f"{path} cannot be written", flag)
+
+
+def save_export(client: Client, ids: Iterable[object], path: Path) -> None:
+    """An export that breaks off does not take the place of an earlier one."""
+    try:
+        with tempfile.TemporaryFile() as whole:
+            whole.writelines(client.download("/export", params={"experiment": list(map(str, ids))}))
+            whole.seek(0)
+            with path.open("wb") as file:
+                shutil.copyfileobj(whole, file)
+    except OSError as error:
+        raise BadInputError(f"cannot write {path}: {error.strerror}") from None
 
 
 def save_reports(client: Client, group: list[dict[str, Any]], path: Path, reference: str | None) -> None:

@@ -4,6 +4,7 @@ import csv
 import enum
 import io
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,10 +13,11 @@ import typer
 from pydantic_core import to_json
 from typer.core import TyperCommand
 
+from pkbench import slurm
 from pkbench.catalogue.describe import describe
 from pkbench.catalogue.schema import as_text
-from pkbench.cli.client import Client, Server, connected
-from pkbench.cli.handover import check_report_path, save_reports
+from pkbench.cli.client import Client, Server, connected, disposable_instance
+from pkbench.cli.handover import check_output_path, save_export, save_reports
 from pkbench.cli.progress import Key, Patience, follow, submit
 from pkbench.cli.spec_flags import GivenSpec, SpecWords
 from pkbench.cli.table import print_comparison, print_results
@@ -66,6 +68,10 @@ def measure(
         Path | None,
         typer.Option(metavar="FILE", help="Also save a report: one page if FILE ends in .html, else LaTeX in a ZIP."),
     ] = None,
+    export: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Also save it for `pkbench import`. In a Slurm job, it is saved only there."),
+    ] = None,
     idempotency_key: Key = None,
     patience: Patience = 60,
     server: Server = None,
@@ -80,10 +86,16 @@ def measure(
 
     Exits 0 if every case was measured, 1 if one failed or the experiment was cancelled, and 2 on bad input.
     """
+    in_job = bool(slurm.job_id()) and not server
+    if in_job:
+        # Before the spec is read, since that may use up standard input.
+        slurm.leave_login_node([sys.executable, *sys.orig_argv[1:]])
     given = GivenSpec(words or [], preset, full=full)
-    if report:
-        check_report_path(report)
-    with connected(server, patience_s=patience) as client:
+    for flag, path in {"--report": report, "--export": export}.items():
+        if path:
+            check_output_path(path, flag)
+    stop_time = slurm.stop_time() if in_job else None
+    with disposable_instance(patience) if in_job and export else connected(server, patience_s=patience) as client:
         # A mistyped address should fail at once. Patience is for a server that has answered before.
         client.request_once("GET", "/health")
         spec = given.spec_for(client)
@@ -94,13 +106,14 @@ def measure(
             _print_preview(client.json("POST", "/experiments/preview", json=spec.model_dump()))
             return
         submitted = submit(client, "/experiments", spec, idempotency_key)
-        group = follow(client, submitted)
-        try:
-            _print_group(client, group, output_format, reference)
-        finally:
-            # Also when whoever reads the table, such as `head`, has had enough.
+        group = follow(client, submitted, stop_time, salvage=bool(export))
+        # Each is tried whatever became of those before it: a disk may be full, and `head` stops reading the table.
+        with ExitStack() as last_first:
             if report:
-                save_reports(client, group, report, reference)
+                last_first.callback(save_reports, client, group, report, reference)
+            last_first.callback(_print_group, client, group, output_format, reference)
+            if export:
+                save_export(client, [experiment["id"] for experiment in group], export)
     unfinished = [experiment for experiment in group if experiment["status"] != "finished"]
     for experiment in unfinished:
         print(f"pkbench: the experiment {experiment['status']}: {experiment['error'] or 'on request'}", file=sys.stderr)

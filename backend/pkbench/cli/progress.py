@@ -1,6 +1,7 @@
 """Submits an experiment and follows it to its end, on standard error."""
 
 import contextlib
+import signal
 import time
 import uuid
 from typing import Annotated, Any
@@ -9,6 +10,7 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn, TimeRemainingColumn
 
+from pkbench import limits, slurm
 from pkbench.cli.client import Client
 from pkbench.cli.files import printable
 from pkbench.cli.handover import dashboard_link
@@ -25,24 +27,44 @@ Patience = Annotated[
 _POLL_S = 0.5
 
 
+class _TimeUpError(Exception):
+    pass
+
+
 def submit(client: Client, route: str, spec: Spec, key: str | None, query: dict[str, str] | None = None) -> Any:
     """Always with a key, so that trying again after a lost answer cannot submit twice."""
     headers = {"Idempotency-Key": (key or str(uuid.uuid4())).encode()}
     return client.json("POST", route, json=spec.model_dump(), headers=headers, params=query)
 
 
-def follow(client: Client, submitted: dict[str, Any]) -> list[dict[str, Any]]:
-    """Returns it, or its whole group, as ended. They are cancelled on Ctrl-C, and when no worker comes."""
+def follow(
+    client: Client, submitted: dict[str, Any], stop_time: float | None = None, *, salvage: bool = False
+) -> list[dict[str, Any]]:
+    """Returns it, or its whole group, as ended. They are cancelled on Ctrl-C, and when no worker comes.
+
+    At `stop_time` they end with their whole rounds, and are returned. With `salvage`, those two faults do the same.
+    """
     console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
     group = [client.json("GET", f"/experiments/{member['id']}") for member in submitted["group"]] or [submitted]
     try:
-        return [_watch(client, experiment, console) for experiment in group]
-    except (KeyboardInterrupt, UnavailableError):
+        return [_watch(client, experiment, console, stop_time) for experiment in group]
+    except _TimeUpError:
+        return _stop(client, group, f"Slurm job {slurm.job_id()} was about to reach its time limit")
+    except (KeyboardInterrupt, UnavailableError) as error:
+        if salvage:
+            return _stop(client, group, str(error) or "the command was interrupted, or its job was ended")
         with contextlib.suppress(UserError):
             for experiment in group:
                 client.request_once("POST", f"/experiments/{experiment['id']}/cancel")
             console.print("Cancelled; what was measured is stored.")
         raise
+
+
+def _stop(client: Client, group: list[dict[str, Any]], reason: str) -> list[dict[str, Any]]:
+    # Slurm may send it again, and saving the results is all that is left to do.
+    signal.signal(signal.SIGTERM, lambda *_: None)
+    body = {"reason": reason[: limits.NAME_CHARACTERS]}
+    return [client.json("POST", f"/experiments/{experiment['id']}/stop", json=body) for experiment in group]
 
 
 def _introduce(experiment: dict[str, Any], console: Console) -> None:
@@ -54,14 +76,17 @@ def _introduce(experiment: dict[str, Any], console: Console) -> None:
         console.print(printable(f"Left out ({entry['count']}): {entry['reason']}"))
 
 
-def _watch(client: Client, experiment: dict[str, Any], console: Console) -> dict[str, Any]:
+def _watch(client: Client, experiment: dict[str, Any], console: Console, stop_time: float | None) -> dict[str, Any]:
     _introduce(experiment, console)
-    console.print(printable(f"Dashboard: {dashboard_link(client, experiment['id'])}"))
+    if not client.disposable:
+        console.print(printable(f"Dashboard: {dashboard_link(client, experiment['id'])}"))
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
     times = TimeElapsedColumn(), TimeRemainingColumn()
     with Progress(*columns, *times, console=console, auto_refresh=False, disable=not console.is_terminal) as bar:
         task, shown, printed_at, workerless_s = bar.add_task(""), "", 0.0, 0.0
         while experiment["status"] in ("queued", "running"):
+            if stop_time and time.time() > stop_time:
+                raise _TimeUpError
             if workerless_s > client.patience_s:
                 machine = f" on {experiment['machine']['name']}" if experiment["machine"] else ""
                 raise UnavailableError(

@@ -70,13 +70,16 @@ def _how_to_get_in(server: "Server") -> list[str]:
 
 def worker(
     check: Annotated[bool, typer.Option("--check", help="Only exit 0 if the worker here is alive, or else 1.")] = False,
+    until_idle: Annotated[
+        bool, typer.Option("--until-idle", help="Exit once nothing waits, or as a Slurm job's time limit nears.")
+    ] = False,
 ) -> None:
     """Measure on this machine for the installation at PKBENCH_DATABASE_URL and PKBENCH_BROKER_URL.
 
     Without those, it joins the instance that is running here.
     """
     if not check:
-        become_worker()
+        become_worker(*["until-idle"] * until_idle)
     heartbeat = Settings().heartbeat_file
     if not heartbeat.exists() or time.time() - heartbeat.stat().st_mtime > _RECENT_HEARTBEAT_S:
         sys.exit(f"pkbench: no worker here has reached the database in the last {_RECENT_HEARTBEAT_S} s")

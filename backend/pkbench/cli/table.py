@@ -11,6 +11,7 @@ from pkbench.catalogue.schema import COMMON_AXES, as_text
 from pkbench.cli.answer import answer_lines
 from pkbench.cli.client import Client
 from pkbench.cli.files import printable
+from pkbench.experiments.schemas import SlurmJob
 from pkbench.metrics import MetricUnit, ResultMetric
 from pkbench.results.display import constants_table, metric_columns, metric_text, work_notes
 from pkbench.results.references import describe_reference
@@ -60,6 +61,9 @@ def print_results(client: Client, experiment: dict[str, Any], reference: str | N
     if machine := experiment["machine"]:
         cores = counted(machine["usable_cores"], "usable core")
         console.print(printable(f"{machine['name']}: {machine['cpu_model']}, {cores}"))
+    # A server of an earlier release has no such field.
+    for job in experiment.get("slurm_jobs", []):
+        console.print(printable(SlurmJob.model_validate(job).describe()), soft_wrap=True)
     console.print(f"Speedup is against {printable(describe_reference(reference))}.")
     for phase in dict.fromkeys(row["phase"] for row in rows):
         console.print(f"\n{phase}", style="bold")

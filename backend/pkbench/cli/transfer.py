@@ -1,10 +1,8 @@
 """`pkbench export` and `pkbench import`. Neither holds a file in memory."""
 
 import re
-import shutil
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 from typing import Annotated, Any
 from uuid import UUID
@@ -13,6 +11,7 @@ import typer
 
 from pkbench.cli.client import Server, connected
 from pkbench.cli.files import open_file, printable
+from pkbench.cli.handover import save_export
 from pkbench.errors import BadInputError
 
 _CHUNK_BYTES = 2**16
@@ -54,19 +53,10 @@ def export_experiments(
         unended = (client.json("GET", "/experiments", params={"status": one, "limit": 1}) for one in _UNENDED)
         if not ids and any(page["items"] for page in unended):
             print("Experiments that are running or waiting are left out.", file=sys.stderr)
-        chunks = client.download("/export", params={"experiment": list(map(str, ids or []))})
-        if output is None:
-            sys.stdout.buffer.writelines(chunks)
-            return
-        try:
-            # An export that breaks off must not take the place of an earlier one.
-            with tempfile.TemporaryFile() as whole:
-                whole.writelines(chunks)
-                whole.seek(0)
-                with output.open("wb") as file:
-                    shutil.copyfileobj(whole, file)
-        except OSError as error:
-            raise BadInputError(f"cannot write {output}: {error.strerror}") from None
+        if output:
+            save_export(client, ids or [], output)
+        else:
+            sys.stdout.buffer.writelines(client.download("/export", params={"experiment": list(map(str, ids or []))}))
 
 
 def import_experiments(

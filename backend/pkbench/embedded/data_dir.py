@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import shutil
+import socket
 import stat
 import time
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from pkbench import slurm
 from pkbench.errors import BadInputError, UnavailableError
 
 _HANDOVER_S = 120
@@ -26,6 +28,8 @@ class Announcement(NamedTuple):
     # Of its private servers.
     database_url: str | None
     broker_url: str | None
+    # The only one on which those addresses hold. An earlier release does not say.
+    host: str | None = None
 
 
 class AlreadyRunningError(BadInputError):
@@ -74,9 +78,16 @@ class DataDir:
     def running(self) -> Announcement | None:
         try:
             with (self.path / "address").open() as file:
-                return None if _try_lock(file, fcntl.LOCK_SH) else Announcement(*json.load(file))
+                running = None if _try_lock(file, fcntl.LOCK_SH) else Announcement(*json.load(file))
         except FileNotFoundError:
             return None
+        # A cluster's hosts share their homes. Elsewhere, another name is more likely a host that was renamed.
+        if running and slurm.job_id() and running.host not in (None, socket.gethostname()):
+            raise BadInputError(
+                f"{self.path} is in use on {running.host}; from a Slurm job, `measure` needs --export or --server, "
+                "and `worker` needs PKBENCH_SECRETS_DIR"
+            )
+        return running
 
     @contextmanager
     def clients(self, *, alone: bool) -> Iterator[None]:

@@ -26,6 +26,8 @@ class Instance:
     announcement: Announcement
     server: "Server"
     children: list[Supervised]
+    # One of those, unless the settings name a database.
+    database: Supervised | None
 
 
 @contextmanager
@@ -52,9 +54,10 @@ def running_instance(
         children = [worker] if worker else []
         if not settings.broker_url:
             children += [servers.enter_context(running_redis(sockets, folder.logs / "redis.log", lock, broker_door))]
+        database = None
         if not settings.database_url:
             postgres = running_postgres(folder.postgres, sockets, folder.logs / "postgres.log", lock, database_door)
-            children += [servers.enter_context(postgres)]
+            children += [database := servers.enter_context(postgres)]
         server = stack.enter_context(_serving(settings, database_url, broker_url, host, listener))
         if worker:
             worker.wait_until(lambda: READY_LINE.encode() in worker_log.read_bytes())
@@ -64,9 +67,10 @@ def running_instance(
             shared_address=settings.public_url or f"http://{in_url(known_as)}:{port}",
             database_url=None if settings.database_url else database_url,
             broker_url=None if settings.broker_url else broker_url,
+            host=socket.gethostname(),
         )
         stack.enter_context(folder.announced(announcement))
-        yield Instance(announcement, server, children)
+        yield Instance(announcement, server, children, database)
 
 
 @contextmanager

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
+from pkbench import slurm
 from pkbench.embedded.supervised import Supervised
 from pkbench.settings import Settings
 
@@ -17,7 +18,9 @@ READY_LINE = "ready for experiments"
 
 def become_worker(*arguments: str) -> NoReturn:
     Settings()  # A bad setting is reported here, like any command's.
-    os.execv(WORKER_COMMAND[0], [*WORKER_COMMAND, *arguments])
+    command = [*WORKER_COMMAND, *arguments]
+    slurm.leave_login_node(command)
+    os.execv(command[0], command)
 
 
 def start_worker(database_url: str, broker_url: str, log: Path) -> Supervised:

@@ -99,6 +99,8 @@ class Experiment(Base):
     # The machine is null while any may take the job. The build is the native binary's, once that has run.
     machine_id: Mapped[str | None] = mapped_column(ForeignKey(Machine.id))
     build_id: Mapped[str | None] = mapped_column(ForeignKey(Build.id))
+    # The `SlurmJob`s that it ran in, since such a machine is not tied to any nodes.
+    slurm_jobs: Mapped[list[dict[str, Any]]] = mapped_column(server_default="[]", default=list)
     # Machines that came to it in line, and lack something that it needs.
     declined_by: Mapped[list[str]] = mapped_column(server_default="{}", default=list)
 

@@ -11,7 +11,7 @@ from pkbench.dependencies import Db, ThisServer
 from pkbench.experiments import listing, service, submission
 from pkbench.experiments.dependencies import TAKES_SPEC, DocumentBody, IdempotencyKey, SpecBody, Stored
 from pkbench.experiments.progress import describe
-from pkbench.experiments.schemas import ExperimentChanges, ExperimentOut, ExperimentPage, LiveProgress, Preview
+from pkbench.experiments.schemas import ExperimentChanges, ExperimentOut, ExperimentPage, LiveProgress, Preview, Stop
 from pkbench.machines.service import known_catalogues
 from pkbench.specs.reading import Reading, read_draft
 
@@ -84,6 +84,12 @@ def delete_experiment(caller: Submitter, experiment_id: UUID, db: Db) -> None:
 def cancel_experiment(caller: Submitter, experiment_id: UUID, db: Db) -> ExperimentOut:
     """Keeps what has been measured. Does nothing to an experiment that has ended."""
     return describe(db, service.cancel(db, caller, experiment_id))
+
+
+@router.post("/experiments/{experiment_id}/stop")
+def stop_experiment(caller: Submitter, experiment_id: UUID, stop: Stop, db: Db) -> ExperimentOut:
+    """Cancels it without waiting for its worker, keeps only its whole rounds, and puts the reason in `error`."""
+    return describe(db, service.stop(db, caller, experiment_id, stop.reason))
 
 
 @router.get("/experiments/{experiment_id}/events", response_class=EventSourceResponse)

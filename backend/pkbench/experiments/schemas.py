@@ -52,6 +52,15 @@ class GroupMember(Schema):
     machine: str = Field(description="Its name")
 
 
+class SlurmJob(Schema):
+    id: Name
+    nodes: list[Name] = Field(min_length=1, description="In the order of the machine's hosts; baselines ran on the first")
+    first_round: int = Field(ge=1, description="It ran the rounds from this one to the next job's first")
+
+    def describe(self) -> str:
+        return f"Slurm job {self.id} on {', '.join(self.nodes)}" + f", from round {self.first_round}" * (self.first_round > 1)
+
+
 class ExperimentSummary(Progress):
     id: UUID
     name: str
@@ -100,6 +109,7 @@ class ExperimentOut(ExperimentSummary, LiveProgress):
         description="The half-width of its widest interval, if its spec has `precision`; above that, it fell short",
     )
     build: BuildOut | None = Field(description="Of the native binary; null if only registered programs ran")
+    slurm_jobs: list[SlurmJob] = Field([], description="Where it ran, if under Slurm; several if it was resumed")
     worker_online: bool = Field(description="Whether a worker that could run it is up")
     group: list[GroupMember] = Field([], description="If its spec asked for several machines: the experiment on each")
 
@@ -117,6 +127,12 @@ class ExperimentChanges(BaseModel):
     name: Name | None = Field(None, pattern=r"\S")
     notes: Notes | None = None
     tags: Tags | None = None
+
+
+class Stop(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    reason: Name = Field(pattern=r"\S")
 
 
 class Preview(Schema):

@@ -2,11 +2,12 @@
 
 from uuid import UUID
 
+from sqlalchemy import sql
 from sqlalchemy.orm import Session
 
 from pkbench.access.callers import Caller
 from pkbench.errors import NotFoundError
-from pkbench.experiments.models import Experiment, Status
+from pkbench.experiments.models import Case, Experiment, Sample, Status
 from pkbench.experiments.schemas import ExperimentChanges
 
 
@@ -30,6 +31,18 @@ def cancel(db: Session, caller: Caller, experiment_id: UUID) -> Experiment:
         experiment.cancel_requested = True
     if experiment.status is Status.QUEUED:
         experiment.end(Status.CANCELLED)
+    db.commit()
+    return experiment
+
+
+def stop(db: Session, caller: Caller, experiment_id: UUID, reason: str) -> Experiment:
+    """Ends it now, with its whole rounds. A worker that is running it loses its lease; an ended one stays as it is."""
+    experiment = _get_own(db, caller, experiment_id)
+    if not experiment.status.ended:
+        done, own = experiment.rounds_done, sql.select(Case.id).where(Case.experiment_id == experiment_id)
+        db.execute(sql.delete(Sample).where(Sample.case_id.in_(own), Sample.round > done))
+        experiment.runs_done, experiment.lease_until = done * experiment.case_count, None
+        experiment.end(Status.CANCELLED, f"stopped after {done} of {experiment.rounds} rounds: {reason}")
     db.commit()
     return experiment
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pkbench import limits
 from pkbench.catalogue.phases import KEYGEN
 from pkbench.experiments.models import Case, Experiment
+from pkbench.experiments.schemas import SlurmJob
 from pkbench.metrics import HARDWARE_INSTRUCTIONS, VALGRIND_INSTRUCTIONS, metrics_beside
 from pkbench.results import references
 from pkbench.results.answer import precision_sentence
@@ -70,6 +71,8 @@ def methods_paragraph(experiment: Experiment, rows: list[ResultRow], reference: 
         planned = f"{'at most ' * bool((experiment.spec or {}).get('precision'))}{experiment.rounds}"
         state = f"{experiment.status}, with {experiment.rounds_done} of {planned} rounds complete"
         sentences.append(f"The experiment's status is {state}.")
+    if experiment.status == "cancelled" and experiment.error:
+        sentences.append(f"It was {experiment.error}.")
     return " ".join(sentences)
 
 
@@ -84,6 +87,8 @@ def _measured(experiment: Experiment, rows: list[ResultRow], baseline: str) -> l
             sentences.append(
                 f"One process ran there, and several were spread over these hosts, with their usable cores: {hosts}."
             )
+    if jobs := [SlurmJob.model_validate(job).describe() for job in experiment.slurm_jobs]:
+        sentences.append(f"It ran in {', and then in '.join(jobs)}.")
     if build := experiment.build:
         libraries = ", ".join(f"{name} {version}" for name, version in build.libraries.items())
         sentences.append(f"Build {build.id} was compiled by {build.compiler} with {build.flags}, against {libraries}.")

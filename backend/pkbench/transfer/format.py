@@ -14,7 +14,7 @@ from pkbench import limits
 from pkbench.catalogue.schema import Value
 from pkbench.experiments.mapping import FieldName, TableMapping
 from pkbench.experiments.models import Status
-from pkbench.experiments.schemas import Launch
+from pkbench.experiments.schemas import Launch, SlurmJob
 from pkbench.gates.schemas import GateSettings
 from pkbench.machines.schemas import BuildOut, Hardware
 from pkbench.metrics import SAMPLED_METRICS, Amount
@@ -153,6 +153,7 @@ class ExperimentRecord(_Record):
     gate: GateSettings | None = None
     machine: MachineRecord | None = None
     build: BuildRecord | None = None
+    slurm_jobs: list[SlurmJob] = []
     status: Literal[Status.FINISHED, Status.FAILED, Status.CANCELLED]
     error: str | None = None
     rounds_done: Count

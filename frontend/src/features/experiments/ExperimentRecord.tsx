@@ -27,6 +27,12 @@ function precisionOf({ spec, precision_reached: reached }: Experiment) {
   );
 }
 
+function nodesOf({ slurm_jobs: jobs }: Experiment) {
+  return jobs
+    .map(({ id, nodes, first_round }) => `${nodes.join(", ")} (job ${id}, from round ${first_round})`)
+    .join("; ");
+}
+
 function mappingOf({ mapping }: Experiment) {
   return groupsOf(mapping?.columns ?? [], ({ role }) => role)
     .map(([role, columns]) => {
@@ -73,6 +79,7 @@ export function ExperimentRecord({ experiment }: { experiment: Experiment }) {
             machine &&
             `${machine.name}: ${machine.cpu_model}, ${counted(machine.usable_cores, "usable core")}, ${machine.system}`,
           "MPI hosts": machine && formatHosts(machine.mpi_hosts),
+          "Slurm nodes": nodesOf(experiment),
           "CPU extensions": machine?.cpu_extensions.join(", "),
           Build: build && formatBuild(build),
           Libraries: build && formatLibraries(build),
