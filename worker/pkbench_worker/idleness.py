@@ -15,7 +15,6 @@ from pkbench.experiments.models import Experiment, Status
 PATIENCE_S = 120
 
 
-
 class Idleness:
     def __init__(self, sessions: Sessions, machine_id: str) -> None:
         self._sessions = sessions

@@ -115,7 +115,9 @@ def connected(server: str | None, *, needs_worker: bool = True, patience_s: floa
                 from pkbench.embedded.instance import running_instance
 
                 try:
-                    instance = running_instance(settings.model_copy(update=_UNSHARED), "127.0.0.1", 0, with_worker=needs_worker)
+                    instance = running_instance(
+                        settings.model_copy(update=_UNSHARED), "127.0.0.1", 0, with_worker=needs_worker
+                    )
                     address, started_here = own_instance.enter_context(instance).announcement.address, True
                 except AlreadyRunningError as other:
                     address = other.running.address

@@ -54,11 +54,15 @@ class GroupMember(Schema):
 
 class SlurmJob(Schema):
     id: Name
-    nodes: list[Name] = Field(min_length=1, description="In the order of the machine's hosts; baselines ran on the first")
+    nodes: list[Name] = Field(
+        min_length=1, description="In the order of the machine's hosts; baselines ran on the first"
+    )
     first_round: int = Field(ge=1, description="It ran the rounds from this one to the next job's first")
 
     def describe(self) -> str:
-        return f"Slurm job {self.id} on {', '.join(self.nodes)}" + f", from round {self.first_round}" * (self.first_round > 1)
+        return f"Slurm job {self.id} on {', '.join(self.nodes)}" + f", from round {self.first_round}" * (
+            self.first_round > 1
+        )
 
 
 class ExperimentSummary(Progress):

@@ -26,7 +26,9 @@ class Hardware(Schema):
     memory_mib: int | None
     system: str
     cpu_extensions: list[str]
-    mpi_hosts: list[MpiHost] = Field([], description="From the worker's host file or Slurm job; empty if ranks stay on its host")
+    mpi_hosts: list[MpiHost] = Field(
+        [], description="From the worker's host file or Slurm job; empty if ranks stay on its host"
+    )
 
 
 class MachineState(enum.StrEnum):
