@@ -73,6 +73,17 @@ def experiment(
     } | fields
 
 
+def two_sockets() -> Json:
+    """Threads on two sockets of 8 cores, with SMT."""
+    speedups = {1: 1, 2: 1.98, 4: 3.9, 8: 7.6, 16: 14.2, 32: 17}
+    spills = {16: ["second-socket"], 32: ["second-socket", "smt-siblings"]}
+    cases = [case(noisy(1e8 / gain), threads=n, facts={"spills": spills.get(n, [])}) for n, gain in speedups.items()]
+    made = experiment(cases, cores=32, machine="two-sockets")
+    layout = {"sockets": 2, "numa_nodes": 2, "cores": 16, "efficiency_cores": 0, "cpus": 32, "quota": None}
+    made["machine"] |= {"topology": layout, "physical_cores": 16}
+    return made
+
+
 def export_file(*experiments: Json) -> Json:
     return {"format": "pkbench-export", "version": 1, "experiments": list(experiments)}
 

@@ -25,7 +25,7 @@ Placement read_placement(const Input& request, const Case& chosen, const World& 
   for (const Input& host : request["hosts"].elements()) {
     host.allow_only({"ranks", "cpus"});
     const int64_t ranks = host["ranks"].number(1, world.size()), place = world.rank() - first_rank;
-    const std::vector<int64_t> cpus = read_indexes(host["cpus"], CPU_SETSIZE);
+    const std::vector<int64_t> cpus = read_indexes(host["cpus"], CpuSet::kCapacity);
     if (place >= 0 && place < ranks) own = Placement({cpus.begin(), cpus.end()}, own.threads(), place, ranks);
     first_rank += ranks;
   }

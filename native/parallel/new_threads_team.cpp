@@ -15,10 +15,10 @@ struct Helper {
   pthread_t thread;
 
   // A std::thread would start on its pinned creator's CPU, and wait its turn there before it could move.
-  int start(const cpu_set_t& cpus) {
+  int start(const CpuSet& cpus) {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    pthread_attr_setaffinity_np(&attributes, sizeof cpus, &cpus);
+    pthread_attr_setaffinity_np(&attributes, CpuSet::kBytes, cpus.data());
     const int status = pthread_create(&thread, &attributes, serve, this);
     pthread_attr_destroy(&attributes);
     return status;

@@ -6,6 +6,14 @@
 
 namespace pkbench {
 
+std::vector<int> CpuSet::members() const {
+  std::vector<int> cpus;
+  for (int cpu = 0, count = CPU_COUNT_S(kBytes, data()); std::ssize(cpus) < count; ++cpu) {
+    if (CPU_ISSET_S(cpu, kBytes, data())) cpus.push_back(cpu);
+  }
+  return cpus;
+}
+
 Placement::Placement(std::vector<int> cpus, int threads, int rank, int ranks)
     : cpus_(cpus.empty() ? allowed_cpus() : cpus),
       threads_(threads),
@@ -13,32 +21,28 @@ Placement::Placement(std::vector<int> cpus, int threads, int rank, int ranks)
       crowded_(threads * ranks > std::ssize(cpus_)),
       pinned_(!cpus.empty() && !crowded_) {}
 
-cpu_set_t Placement::cpus_of(int thread) const {
-  cpu_set_t set;
-  CPU_ZERO(&set);
+CpuSet Placement::cpus_of(int thread) const {
+  CpuSet set;
   if (pinned_) {
-    CPU_SET(cpus_[first_worker_ + thread], &set);
+    set.add(cpus_[first_worker_ + thread]);
   } else {
-    for (const int cpu : cpus_) CPU_SET(cpu, &set);
+    for (const int cpu : cpus_) set.add(cpu);
   }
   return set;
 }
 
 void Placement::bind(int thread) const {
-  const cpu_set_t set = cpus_of(thread);
-  if (sched_setaffinity(0, sizeof set, &set) != 0) throw BadRequest("hosts.cpus: must be CPUs that this host allows");
+  if (sched_setaffinity(0, CpuSet::kBytes, cpus_of(thread).data()) != 0) {
+    throw BadRequest("hosts.cpus: must be CPUs that this host allows");
+  }
 }
 
 std::vector<int> allowed_cpus() {
-  cpu_set_t set;
-  if (sched_getaffinity(0, sizeof set, &set) != 0) {
+  CpuSet set;
+  if (sched_getaffinity(0, CpuSet::kBytes, set.data()) != 0) {
     throw std::system_error(errno, std::generic_category(), "cannot read the CPU affinity");
   }
-  std::vector<int> cpus;
-  for (int cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
-    if (CPU_ISSET(cpu, &set)) cpus.push_back(cpu);
-  }
-  return cpus;
+  return set.members();
 }
 
 }  // namespace pkbench

@@ -2,9 +2,25 @@
 
 #include <sched.h>
 
+#include <array>
 #include <vector>
 
 namespace pkbench {
+
+// A set of CPUs as large as Linux allows. A plain cpu_set_t holds 1,024, and larger machines refuse to fill it.
+class CpuSet {
+ public:
+  static constexpr int kCapacity = 8192;
+  static constexpr size_t kBytes = kCapacity / 8;
+
+  void add(int cpu) { CPU_SET_S(cpu, kBytes, data()); }
+  std::vector<int> members() const;
+  cpu_set_t* data() { return parts_.data(); }
+  const cpu_set_t* data() const { return parts_.data(); }
+
+ private:
+  std::array<cpu_set_t, kCapacity / CPU_SETSIZE> parts_{};
+};
 
 // Which CPUs the threads of one rank may run on.
 class Placement {
@@ -17,7 +33,7 @@ class Placement {
   // There are more workers than CPUs, so one that spins keeps another from running.
   bool crowded() const { return crowded_; }
 
-  cpu_set_t cpus_of(int thread) const;
+  CpuSet cpus_of(int thread) const;
   // Binds the calling thread.
   void bind(int thread) const;
 

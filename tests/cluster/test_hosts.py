@@ -8,7 +8,6 @@ from pkbench.errors import BadInputError
 from pkbench.specs.estimate import cores_for, ranks_by_host
 from pkbench.specs.parameters import Parameters
 from pkbench_worker.binding import Binding, Host, cores_allowed
-from pkbench_worker.hardware import best_first
 from pkbench_worker.hostfile import read_hostfile
 from pkbench_worker.mpirun import Mpirun
 from pkbench_worker.native.events import Start
@@ -75,10 +74,6 @@ def test_each_host_pins_or_shares_by_itself():
     ranks = [rank for _, rank in binding.ranks()]
     assert [rank.cpus for rank in ranks] == [[0, 2], [1, 3], [5, 6, 7], [5, 6, 7]]
     assert (binding.crowded, cores_allowed(ranks)) == (True, 7)
-
-
-def test_second_threads_of_cores_come_last():
-    assert best_first({1, 2, 3, 4, 5}, ["0-1", "2-3", "4,5"]) == [1, 2, 4, 3, 5]
 
 
 def test_the_operators_options_replace_ours():

@@ -13,12 +13,12 @@ from pkbench.errors import BadInputError, UnavailableError
 from pkbench.experiments.schemas import SlurmJob
 from pkbench.machines.schemas import MpiHost
 from pkbench.settings import Settings
-from pkbench_worker import hardware
+from pkbench_worker import hardware, topology
 
 # In sh and on one line, like the survey before each run. ARM and POWER name their processor in other fields.
 _SURVEY = (
     'echo "node|$SLURMD_NODENAME|$SLURM_CPUS_ON_NODE|$(grep Cpus_allowed_list /proc/self/status)|"'
-    f'$(sort -u {hardware.SIBLING_LISTS} 2>/dev/null)"|"'
+    f'{topology.survey()}"|"'
     "$(sed -En 's/^(model name|CPU part|cpu)\\s*: //p' /proc/cpuinfo | sort -u)"
     '", $(grep -c ^processor /proc/cpuinfo) CPUs"'
 )
@@ -90,11 +90,11 @@ def _enter(job_id: str) -> Allocation:
 def read_nodes(answers: str, names: Sequence[str]) -> dict[str, Node]:
     """From their answers to the survey. Refuses nodes of several kinds, since the baseline runs on only one."""
     found = {}
-    for name, given, allowed_list, sibling_lists, kind in _ANSWER.findall(answers):
-        allowed = hardware.cpu_list(allowed_list)
+    for name, given, allowed_list, layout, kind in _ANSWER.findall(answers):
+        allowed = topology.cpu_list(allowed_list)
         cpus = min(int(given), len(allowed))
-        cores = sum(not allowed.isdisjoint(hardware.cpu_list(siblings)) for siblings in sibling_lists.split())
-        found[name] = Node(name, cpus, min(cores or cpus, cpus), kind)
+        cores = len({cpu.core for cpu in topology.read_cpus(layout, allowed)})
+        found[name] = Node(name, cpus, min(cores, cpus), kind)
     if silent := [name for name in names if name not in found]:
         raise UnavailableError(f"the node {silent[0]} did not say what CPUs it has")
     first, *others = (found[name] for name in names)

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Self
 
 from pkbench.experiments.schemas import Rank
+from pkbench.results.flags import Flag
 from pkbench.units import counted
+from pkbench_worker.topology import Cpu, side_by_side, spills_of
 
 
 @dataclass(frozen=True)
@@ -16,10 +19,18 @@ class Host:
     # As the host file calls it, if it comes from there.
     address: str | None
     ranks: int
-    # Best first.
+    # Those of its workers come first, rank by rank.
     cpus: list[int]
-    # Fewer than its CPUs under a cgroup's quota.
-    usable_cores: int
+    # Less than its CPUs under a cgroup's quota.
+    usable_cores: float
+    spills: frozenset[Flag] = frozenset()
+
+    @classmethod
+    def placing(cls, name: str, address: str | None, ranks: int, threads: int, cpus: list[Cpu], usable: float) -> Self:
+        """`cpus` are in the order in which workers take them."""
+        used, spare = cpus[: ranks * threads], cpus[ranks * threads :]
+        spills = spills_of(used) | ({Flag.OVER_QUOTA} if len(used) > usable else set())
+        return cls(name, address, ranks, side_by_side(used) + [cpu.number for cpu in spare], usable, frozenset(spills))
 
 
 @dataclass(frozen=True)
@@ -35,6 +46,12 @@ class Binding:
     def crowded(self) -> bool:
         """A worker that waits may spin only if it has a core to itself."""
         return any(host.ranks * self.threads > host.usable_cores for host in self.hosts)
+
+    @property
+    def spills(self) -> list[Flag]:
+        """Where the kernel chooses the CPUs, only the quota is known."""
+        found = frozenset().union(*(host.spills for host in self.hosts))
+        return [flag for flag in Flag if flag in found and (self.wanted or flag is Flag.OVER_QUOTA)]
 
     def pins(self, host: Host) -> bool:
         return self.wanted and host.ranks * self.threads <= len(host.cpus)

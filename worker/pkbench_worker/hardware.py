@@ -1,37 +1,41 @@
-"""How much of this machine this process may use."""
+"""What this host's processor is, and how much of it this process may use."""
 
 import math
 import os
+import platform
 import re
-from collections.abc import Collection, Iterable, Iterator
+import subprocess
+from collections.abc import Collection, Iterator
+from functools import cache
 from pathlib import Path
 
-# For each CPU, those that share its physical core.
-SIBLING_LISTS = "/sys/devices/system/cpu/cpu*/topology/thread_siblings_list"
+from pkbench.machines.schemas import Topology
+from pkbench_worker.topology import Cpu, in_order, read_cpus, survey
+
+
+def own_cpus() -> list[Cpu]:
+    """Those of the affinity mask."""
+    return read_cpus(_own_survey(), os.sched_getaffinity(0))
+
+
+@cache
+def _own_survey() -> str:
+    return _output_of(f"echo {survey()}")
 
 
 def allowed_cpus() -> list[int]:
     """The affinity mask, best first."""
-    return best_first(os.sched_getaffinity(0), map(_read, Path("/").glob(SIBLING_LISTS.removeprefix("/"))))
+    return [cpu.number for cpu in in_order(own_cpus())]
 
 
-def best_first(cpus: Collection[int], sibling_lists: Iterable[str]) -> list[int]:
-    """One CPU of every physical core comes before any second one."""
-    place_in_core: dict[int, int] = {}
-    for siblings in sibling_lists:
-        place_in_core |= {cpu: place for place, cpu in enumerate(sorted(cpu_list(siblings) & set(cpus)))}
-    return sorted(cpus, key=lambda cpu: (place_in_core.get(cpu, 0), cpu))
-
-
-def cpu_list(text: str) -> set[int]:
-    """Reads Linux's notation, as in 0-3,8."""
-    spans = re.findall(r"(\d+)(?:-(\d+))?", text)
-    return {cpu for first, last in spans for cpu in range(int(first), int(last or first) + 1)}
+def cpu_time() -> float:
+    """In cores: the affinity mask's, or less under a cgroup's quota."""
+    quotas = cgroup_quotas(Path("/sys/fs/cgroup"), _read(Path("/proc/self/cgroup")))
+    return min([len(os.sched_getaffinity(0)), *quotas])
 
 
 def usable_cores() -> int:
-    quota = min(cgroup_quotas(Path("/sys/fs/cgroup"), _read(Path("/proc/self/cgroup"))), default=math.inf)
-    return math.ceil(min(len(os.sched_getaffinity(0)), quota))
+    return math.ceil(cpu_time())
 
 
 def cgroup_quotas(root: Path, memberships: str) -> Iterator[float]:
@@ -48,6 +52,28 @@ def cgroup_quotas(root: Path, memberships: str) -> Iterator[float]:
             )
             if quota := re.fullmatch(r"(\d+) (\d+)", limit):
                 yield int(quota[1]) / int(quota[2])
+
+
+def topology_of(cpus: Collection[Cpu], time_in_cores: float) -> Topology:
+    return Topology(
+        sockets=len({cpu.socket for cpu in cpus}),
+        numa_nodes=len({cpu.node for cpu in cpus}),
+        cores=len({cpu.core for cpu in cpus}),
+        efficiency_cores=len({cpu.core for cpu in cpus if cpu.is_efficiency_core}),
+        cpus=len(cpus),
+        quota=time_in_cores if time_in_cores < len(cpus) else None,
+    )
+
+
+def processor_name(root: str = "/") -> str:
+    """Arm's kernel gives only part numbers, and lscpu knows their names. A hybrid chip has several."""
+    listing = _output_of('LC_ALL=C lscpu --sysroot "$0"', root)
+    names = re.findall(r"^\s*Model name:\s*(\w.*)$", listing, re.MULTILINE)
+    return " + ".join(dict.fromkeys(names)) or platform.machine()
+
+
+def _output_of(script: str, *arguments: str) -> str:
+    return subprocess.run(["sh", "-c", script, *arguments], capture_output=True, text=True, check=False).stdout.strip()
 
 
 def _read(path: Path) -> str:

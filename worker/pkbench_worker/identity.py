@@ -10,8 +10,8 @@ import psutil
 
 from pkbench.machines.schemas import Hardware, MpiHost
 from pkbench.settings import Settings
+from pkbench_worker import hardware
 from pkbench_worker.allocation import Allocation
-from pkbench_worker.hardware import usable_cores
 from pkbench_worker.hostfile import read_hostfile
 
 
@@ -21,7 +21,7 @@ def identify(settings: Settings, cpu_extensions: list[str], allocation: Allocati
     An allocation is known by its cluster, hardware and shape, whichever nodes it has.
     """
     model = re.search(r"^model name\s*: (.+)$", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
-    cpu_model, cores = model[1] if model else platform.machine(), usable_cores()
+    cpu_model, cores = model[1] if model else platform.machine(), hardware.usable_cores()
     layout: tuple[object, ...]
     if allocation:
         host = name = settings.machine_name or allocation.name
@@ -36,9 +36,10 @@ def identify(settings: Settings, cpu_extensions: list[str], allocation: Allocati
     return Hardware(
         id=hashlib.sha256(repr(identity).encode()).hexdigest()[:16],
         name=name,
-        cpu_model=cpu_model,
+        cpu_model=cpu_model if model else hardware.processor_name(),
         usable_cores=cores,
         physical_cores=psutil.cpu_count(logical=False),
+        topology=hardware.topology_of(hardware.own_cpus(), hardware.cpu_time()),
         memory_mib=psutil.virtual_memory().total // 2**20,
         system=f"{platform.system()} {platform.release()} {platform.machine()}",
         cpu_extensions=cpu_extensions,

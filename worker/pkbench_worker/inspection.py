@@ -33,7 +33,8 @@ def dry_run(settings: Settings, spec: Spec) -> int:
     """Runs each case once."""
     toolbox = Toolbox(settings)
     samplers, failures = toolbox.samplers(spec.seed, lambda: False, spec.latency_pass), 0
-    for planned in expand(_without_method(spec, toolbox.catalogue), toolbox.catalogue).cases.values():
+    spec = _without_method(spec, toolbox.catalogue).fitted_to(toolbox.cores)
+    for planned in expand(spec, toolbox.catalogue).cases.values():
         case, axes = new_case(planned), planned.parameters.axes()
         print(label(axes, axes), flush=True)
         try:

@@ -2,15 +2,18 @@
 
 import shutil
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from pkbench.catalogue.schema import Rule
 from pkbench.plugins.store import installed
 from pkbench.settings import Settings
+from pkbench.specs.counts import Cores
 from pkbench_worker.cluster import Cluster
 from pkbench_worker.digests import file_state
 from pkbench_worker.native.binary import Binary
 from pkbench_worker.native.sampler import NativeSampler
+from pkbench_worker.placement import with_placement
 from pkbench_worker.programs.history import History
 from pkbench_worker.programs.instructions import InstructionCounter
 from pkbench_worker.programs.registry import load_registry, manifest_files
@@ -41,9 +44,15 @@ class Toolbox:
                 algorithm.model_copy(update={"rules": [*algorithm.rules, _NO_MPIRUN]}) for algorithm in built_in
             ]
         self.registry = load_registry(settings.programs_dir, [algorithm.name for algorithm in built_in])
-        registered = [program.manifest.algorithm() for program in self.registry.programs.values()]
-        additions = {"algorithms": built_in + registered, "broken_manifests": self.registry.broken}
+        placed = partial(with_placement, can_spread=self._cluster.can_spread)
+        manifests = (program.manifest for program in self.registry.programs.values())
+        registered = [placed(one.algorithm()) if one.bind else one.algorithm() for one in manifests]
+        additions = {"algorithms": [*map(placed, built_in), *registered], "broken_manifests": self.registry.broken}
         self.catalogue = self.binary.catalogue.model_copy(update=additions)
+
+    @property
+    def cores(self) -> Cores:
+        return self._cluster.cores
 
     @property
     def outdated(self) -> bool:

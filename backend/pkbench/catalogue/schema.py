@@ -16,6 +16,8 @@ type Value = bool | int | str
 COMMON_AXES = ("implementation", "curve", "key_bits", "message_length", "processes", "threads")
 # Options that pkbench itself adds: to a program with a repository, to one that scales weakly, and to a gate's cases.
 REVISION, SCALING, SIDE = "revision", "scaling", "side"
+# One that a worker adds to every algorithm, unless a program has a parameter of that name, and its other value.
+PLACEMENT, SPREAD = "placement", "spread"
 # What git takes for a commit, but never an option, a URL or a path out of the repository. A...B is their merge base.
 _IN_NAME = r"^\x00-\x20\x7f:?*\[\\."
 REVISION_PATTERN = rf"^[{_IN_NAME}/-](?:\.?[{_IN_NAME}]|\.\.\.[{_IN_NAME}/-]){{0,199}}$"
@@ -184,6 +186,11 @@ class Algorithm(Schema):
 
     def axis(self, name: str) -> Axis | None:
         return next((axis for axis in self.axes if axis.name == name), None)
+
+    @property
+    def is_placed(self) -> bool:
+        """Whether its option `placement` is the worker's, and no parameter of a program."""
+        return (axis := self.axis(PLACEMENT)) is not None and axis.parallel
 
     @property
     def options(self) -> list[Axis]:

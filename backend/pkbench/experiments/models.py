@@ -213,6 +213,8 @@ class Case(Base):
     library: Mapped[str | None]
     work: Mapped[str | None]
     cores_allowed: Mapped[int | None]
+    # The flags that say what its workers spilled onto, such as a second socket.
+    spills: Mapped[list[str]] = mapped_column(server_default="{}", default=list)
     # The latest run, as a `Launch`, and how long it took with its check.
     launch: Mapped[dict[str, Any] | None] = mapped_column(deferred=True)
     run_s: Mapped[float | None]

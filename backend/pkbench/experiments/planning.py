@@ -13,7 +13,8 @@ from pkbench.errors import BadInputError
 from pkbench.experiments.models import Case, Experiment
 from pkbench.machines.models import Machine
 from pkbench.machines.service import require_catalogues
-from pkbench.specs.estimate import estimate_run_s
+from pkbench.specs.counts import Cores
+from pkbench.specs.estimate import cores_of, estimate_run_s
 from pkbench.specs.schema import Spec, as_list, unknown
 from pkbench.specs.sweep import LeftOut, Plan, expand
 
@@ -26,6 +27,8 @@ type Known = list[tuple[Machine, Catalogue]]
 
 @dataclass
 class Placement:
+    # Fitted to the machine's cores.
+    spec: Spec
     plan: Plan
     machine: Machine
     catalogue: Catalogue
@@ -46,6 +49,10 @@ def place(db: Session, spec: Spec) -> list[Placement]:
     return list({placement.machine.id: placement for placement in named}.values())
 
 
+def fitted(spec: Spec, machine: Machine | None) -> Spec:
+    return spec.fitted_to(cores_of(machine.usable_cores, machine.mpi_hosts) if machine else Cores())
+
+
 def can_run(catalogue: Catalogue, experiment: Experiment) -> bool:
     """For a machine that was not asked when the experiment was planned: whether it would plan the same."""
     try:
@@ -59,13 +66,14 @@ def can_run(catalogue: Catalogue, experiment: Experiment) -> bool:
 
 
 def _on(machine: Machine, catalogue: Catalogue, known: Known, spec: Spec) -> Placement:
+    spec = fitted(spec, machine)
     try:
-        return Placement(expand(spec, catalogue), machine, catalogue)
+        return Placement(spec, expand(spec, catalogue), machine, catalogue)
     except BadInputError as refusal:
         if refusal.field != "implementation":
             raise
     widened = with_foreign_plugins(catalogue, (other for _, other in known))
-    return Placement(expand(spec, widened), machine, catalogue, lacks_plugin=True)
+    return Placement(spec, expand(spec, widened), machine, catalogue, lacks_plugin=True)
 
 
 def _best_of(candidates: Known, known: Known, spec: Spec) -> Placement:

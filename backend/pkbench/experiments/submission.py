@@ -14,9 +14,10 @@ from pkbench.errors import BadInputError, ConflictError, TooManyError
 from pkbench.experiments.line import call_free_machines
 from pkbench.experiments.models import Case, Experiment, Status
 from pkbench.experiments.naming import default_name
-from pkbench.experiments.planning import Placement, estimate_runs_s, place
+from pkbench.experiments.planning import Placement, estimate_runs_s, fitted, place
 from pkbench.experiments.schemas import Preview
 from pkbench.machines.schemas import Hardware
+from pkbench.machines.service import list_machines
 from pkbench.queue import Queue
 from pkbench.specs.interleave import choose_interleave
 from pkbench.specs.schema import Interleave, Spec
@@ -82,7 +83,7 @@ def plan_experiments(db: Session, spec: Spec, submitted_by: str | None, gate: Ga
         placements[0].plan = gate.arrange(placements[0].plan)
     settings, method = (gate.settings, gate.interleave) if gate else (None, None)
     shared = {"submitted_by": submitted_by, "gate": settings, "group_id": uuid4() if len(placements) > 1 else None}
-    return [_plan_experiment(db, spec, placement, method, **shared) for placement in placements]
+    return [_plan_experiment(db, placement, method, **shared) for placement in placements]
 
 
 def _submitted_before(
@@ -90,7 +91,10 @@ def _submitted_before(
 ) -> Experiment | None:
     own = select(Experiment).where(Experiment.submitted_by.is_not_distinct_from(caller.name))
     earlier = db.scalar(own.where(Experiment.idempotency_key == key)) if key else None
-    if earlier is not None and (earlier.spec, earlier.gate) != (spec.model_dump(), gate):
+    if earlier is None:
+        return None
+    # It was stored as it was fitted to a machine, which need not be the one that takes it.
+    if earlier.gate != gate or earlier.spec not in (fitted(spec, one).model_dump() for one in list_machines(db)):
         raise ConflictError(f"this Idempotency-Key belongs to experiment {earlier.id}, which has another spec")
     return earlier
 
@@ -122,10 +126,8 @@ def _supersede(db: Session, newer: Experiment) -> None:
     db.execute(update(Experiment).where(waiting, same_job, own, older).values(ended))
 
 
-def _plan_experiment(
-    db: Session, spec: Spec, placement: Placement, method: Interleave | None, **columns: Any
-) -> Experiment:
-    runs_s = estimate_runs_s(db, placement)
+def _plan_experiment(db: Session, placement: Placement, method: Interleave | None, **columns: Any) -> Experiment:
+    spec, runs_s = placement.spec, estimate_runs_s(db, placement)
     cases = [new_case(case, runs_s[key]) for key, case in placement.plan.cases.items()]
     algorithms = list(dict.fromkeys(case.algorithm for case in cases))
     option_names = [*placement.catalogue.option_names(algorithms), *(name for case in cases for name in case.options)]

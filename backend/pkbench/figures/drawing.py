@@ -7,7 +7,7 @@ from pkbench.figures import styles
 from pkbench.figures.amounts import amount_of
 from pkbench.figures.model import Bars, Figure, HeatMap, Panel, Plot
 from pkbench.figures.pieces import Block, blocks_of, shortened
-from pkbench.figures.scales import Scale, placed, value_scale, x_scale
+from pkbench.figures.scales import Scale, marks_on, placed, value_scale, x_scale
 from pkbench.figures.sheet import LINE, Anchor, Sheet
 from pkbench.figures.styles import FAINT, GRID, INK, Style
 
@@ -105,6 +105,9 @@ def _panel(sheet: Sheet, plot: Plot, panel: Panel, y: Scale, edge: float, top: f
     _upright(sheet, y.title, edge + _MARGIN, (top + bottom) / 2)
     if plot.measure.parity is not None:
         sheet.line([(end, down(y.of(plot.measure.parity))) for end in (left, right)], FAINT)
+    for at, label in marks_on(panel, x):
+        sheet.line([(across(at), top), (across(at), bottom)], FAINT, dash=(3, 2))
+        sheet.text(across(at) - 2, top, shortened(label, _LONGEST_TICK), "end", size=_SMALL, angle=90)
     sheet.line([(left, top), (left, bottom), (right, bottom)], INK)
     labels_end = _x_ticks(sheet, x, {across(at): text for at, text in x.ticks.items()}, edge, width, bottom)
 

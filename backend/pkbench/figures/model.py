@@ -68,10 +68,18 @@ class Series(_Part):
     guide: Literal["ideal", "fit"] | None = Field(None, description="A line without markers, to read the others by")
 
 
+class Mark(_Part):
+    """A place on a numeric x axis at which something happens."""
+
+    x: Number
+    label: Text
+
+
 class Panel(_Part):
     title: Text = ""
     series: list[Series]
     categories: Names | None = Field(None, description="Its own part of the axis's names")
+    marks: list[Mark] = Field([], max_length=limits.FIGURE_SERIES)
 
 
 class XAxis(_Part):

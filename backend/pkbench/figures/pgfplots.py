@@ -10,7 +10,7 @@ from pkbench.figures.amounts import amount_of
 from pkbench.figures.latex import Source, Templates, escape
 from pkbench.figures.model import Bars, Chart, Figure, HeatMap, Plot, Value
 from pkbench.figures.pieces import blocks_of, in_even_batches, shortened
-from pkbench.figures.scales import Scale, placed, value_scale, x_scale
+from pkbench.figures.scales import Scale, marks_on, placed, value_scale, x_scale
 
 _MARKS = {"circle": "*", "cross": "x", "plus": "+"}
 # Lengths are in points. A letter's is an estimate for \footnotesize.
@@ -136,6 +136,7 @@ def _plot(plot: Plot) -> Iterator[_Picture]:
             y=y,
             ticks=ticks,
             lines=lines,
+            marks=marks_on(panel, x),
             parity=plot.measure.parity,
             legend=legend,
             height=_PLOT_HEIGHT,

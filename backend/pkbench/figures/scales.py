@@ -118,3 +118,8 @@ def placed(plot: Plot, panel: Panel, scale: Scale) -> list[tuple[Series, list[fl
         (series, [places[str(point.x)] + (number - (len(panel.series) - 1) / 2) * step for point in series.points])
         for number, series in enumerate(panel.series)
     ]
+
+
+def marks_on(panel: Panel, scale: Scale) -> list[tuple[float, str]]:
+    """The coordinate and label of each mark that is in view."""
+    return [(at, mark.label) for mark in panel.marks if scale.low <= (at := scale.of(mark.x)) <= scale.high]

@@ -38,6 +38,8 @@ class Machine(Base):
     cpu_model: Mapped[str]
     usable_cores: Mapped[int]
     physical_cores: Mapped[int | None]
+    # A `Topology`.
+    topology: Mapped[dict[str, Any] | None]
     memory_mib: Mapped[int | None]
     system: Mapped[str]
     cpu_extensions: Mapped[list[str]]

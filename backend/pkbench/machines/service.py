@@ -14,6 +14,12 @@ def list_machines(db: Session) -> list[Machine]:
     return list(db.scalars(select(Machine).order_by(Machine.online.desc(), Machine.name, Machine.id)))
 
 
+def usable_machines(db: Session) -> list[Machine]:
+    """Those that are up or, if none is, those that have had a worker."""
+    known = [machine for machine in list_machines(db) if machine.seen_at]
+    return [machine for machine in known if machine.online] or known
+
+
 def count_online(db: Session) -> int:
     return db.scalar(select(func.count()).select_from(Machine).where(Machine.online)) or 0
 

@@ -12,6 +12,8 @@ from typing import Literal
 
 from pkbench.catalogue.schema import as_text
 from pkbench.papers.presets import get_preset
+from pkbench.results.counterparts import WORKER_AXES
+from pkbench.specs.parameters import Parameters
 
 type Metric = Literal["time", "speedup", "efficiency"]
 
@@ -37,9 +39,13 @@ class Figure:
     baseline: dict[str, str] | None
 
     @property
+    def parameters(self) -> Parameters:
+        """Only its workers."""
+        return Parameters.from_axes({"algorithm": ""} | {name: (self.case or {}).get(name) for name in WORKER_AXES})
+
+    @property
     def workers(self) -> int:
-        case = self.case or {}
-        return int(case.get("processes", 1)) * int(case.get("threads", 1))
+        return self.parameters.workers
 
 
 @functools.cache

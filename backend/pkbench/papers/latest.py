@@ -7,6 +7,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pkbench.experiments.models import Experiment, Status
+from pkbench.experiments.planning import fitted
 from pkbench.papers.presets import Preset, get_preset
 from pkbench.schema import Schema
 from pkbench.specs.schema import Spec
@@ -45,6 +46,6 @@ def _is_unedited(experiment: Experiment, preset: Preset) -> bool:
     if experiment.spec is None:
         return True
     spec = Spec.parse(experiment.spec)
-    forms = filter(None, (preset.spec, preset.full_spec))
+    forms = (fitted(form, experiment.machine) for form in (preset.spec, preset.full_spec) if form)
     cases = spec.all_axes(), spec.all_levels()
     return any(cases == (form.all_axes(), form.all_levels()) and spec.rounds >= form.rounds for form in forms)

@@ -11,6 +11,7 @@ from pkbench.catalogue.schema import as_text
 from pkbench.errors import NotFoundError
 from pkbench.experiments import service
 from pkbench.experiments.schemas import ExperimentSummary
+from pkbench.machines.models import Machine
 from pkbench.machines.service import list_machines
 from pkbench.papers.figures import Figure, Metric, published_figures
 from pkbench.papers.latest import latest_run
@@ -20,6 +21,7 @@ from pkbench.results.flags import Flag, flags_among
 from pkbench.results.series import Measured, Series
 from pkbench.results.statistics import Estimate, median_of, ratio
 from pkbench.schema import Schema
+from pkbench.specs.estimate import cores_for, cores_of
 
 
 class Interval(Schema):
@@ -47,7 +49,9 @@ class FigureOut(Schema):
 
 class Reproduction(Schema):
     experiment: ExperimentSummary | None
-    usable_cores: int | None = Field(description="Of the experiment's machine, or else of the largest that is up")
+    usable_cores: int | None = Field(
+        description="Of the experiment's machine, or else of the largest that is up, with its MPI hosts"
+    )
     verdict_counts: dict[Verdict, int] = Field(description="A speedup and its efficiency count as one")
     figures: list[FigureOut]
 
@@ -58,17 +62,20 @@ def reproduce(db: Session, name: str, experiment_id: UUID | None) -> Reproductio
         raise NotFoundError(f"the preset {name} does not rerun a paper")
     experiment = service.get(db, experiment_id) if experiment_id else latest_run(db, name)
     ours = _Ours(Measured.load(db, experiment)) if experiment else None
-    cores = ours.measured.cores if ours else None
-    cores = cores or max((machine.usable_cores for machine in list_machines(db) if machine.online), default=None)
-    figures = [_beside(figure, paper, ours, cores) for figure in published_figures(name)]
+    machines = [experiment.machine] if experiment and experiment.machine else _online(db)
+    figures = [_beside(figure, paper, ours, machines) for figure in published_figures(name)]
     speedups = {_place(figure) for figure in figures if figure.metric == "speedup"}
     counts = Counter(one.verdict for one in figures if one.metric != "efficiency" or _place(one) not in speedups)
     return Reproduction(
         experiment=ExperimentSummary.model_validate(experiment) if experiment else None,
-        usable_cores=cores,
+        usable_cores=max((max(cores_of(one.usable_cores, one.mpi_hosts)) for one in machines), default=None),
         verdict_counts={verdict: counts[verdict] for verdict in Verdict},
         figures=figures,
     )
+
+
+def _online(db: Session) -> list[Machine]:
+    return [machine for machine in list_machines(db) if machine.online]
 
 
 def _place(figure: FigureOut) -> tuple[str, ...]:
@@ -104,7 +111,8 @@ class _Ours:
         return speedup.times(1 / figure.workers) if speedup and figure.metric == "efficiency" else speedup
 
 
-def _beside(figure: Figure, paper: Paper, ours: _Ours | None, cores: int | None) -> FigureOut:
+def _beside(figure: Figure, paper: Paper, ours: _Ours | None, machines: list[Machine]) -> FigureOut:
+    cores = max((cores_for(figure.parameters, one.usable_cores, one.mpi_hosts) for one in machines), default=None)
     series = next(ours.matching(figure.case, figure.phase), None) if ours else None
     by_wall = ours.estimate(figure, series, series.wall_ns) if ours and series else None
     by_thread = ours.estimate(figure, series, series.metric("slowest_thread_ns")) if ours and series else None

@@ -4,6 +4,8 @@ from uuid import UUID
 from fastapi import APIRouter, Query
 
 from pkbench.dependencies import Db
+from pkbench.machines.service import usable_machines
+from pkbench.papers.fitting import fitted_preset
 from pkbench.papers.latest import LatestRuns, latest_run, pending_run
 from pkbench.papers.presets import Preset, all_presets, get_preset
 from pkbench.papers.reproduction import Reproduction, reproduce
@@ -12,9 +14,10 @@ router = APIRouter(tags=["presets"])
 
 
 @router.get("/presets")
-def list_presets() -> list[Preset]:
-    """Ready-made specs. Submit one's `spec` or `full_spec` to run it."""
-    return list(all_presets().values())
+def list_presets(db: Db) -> list[Preset]:
+    """Ready-made specs, fitted to the machine with the most cores. Submit one's `spec` or `full_spec` to run it."""
+    machines = usable_machines(db)
+    return [fitted_preset(preset, machines) for preset in all_presets().values()]
 
 
 @router.get("/presets/{name}/latest")

@@ -24,7 +24,7 @@ class Verdict(enum.StrEnum):
 
 
 def judge(figure: Figure, paper: Paper, ours: Estimate | None, usable_cores: int | None) -> Verdict | None:
-    """None for an absolute time, which is shown and not judged."""
+    """None for an absolute time, which is shown and not judged. `usable_cores` are those that its case can use."""
     if figure.metric == "time":
         return None
     speedup = figure.value * figure.workers if figure.metric == "efficiency" else figure.value

@@ -6,6 +6,7 @@ from pkbench import limits
 from pkbench.catalogue.phases import KEYGEN
 from pkbench.experiments.models import Case, Experiment
 from pkbench.experiments.schemas import SlurmJob
+from pkbench.machines.schemas import Topology
 from pkbench.metrics import HARDWARE_INSTRUCTIONS, VALGRIND_INSTRUCTIONS, metrics_beside
 from pkbench.results import references
 from pkbench.results.answer import precision_sentence
@@ -83,6 +84,8 @@ def _measured(experiment: Experiment, rows: list[ResultRow], baseline: str) -> l
         when = f" on {experiment.started_at:%Y-%m-%d}" if experiment.started_at else ""
         hardware = f"{machine.cpu_model}, {machine.usable_cores} usable cores{memory}, {machine.system}"
         sentences.append(f"The timings were taken with pkbench{when}, on {machine.name} ({hardware}).")
+        if machine.topology:
+            sentences.append(f"It could use {Topology.model_validate(machine.topology).describe()}.")
         if hosts := ", ".join(f"{host['name']} ({host['slots']})" for host in machine.mpi_hosts):
             sentences.append(
                 f"One process ran there, and several were spread over these hosts, with their usable cores: {hosts}."

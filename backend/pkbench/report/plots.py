@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from pkbench.catalogue.schema import as_text
-from pkbench.figures.model import Look, Panel, Plot, Point, Series, XAxis
+from pkbench.figures.model import Look, Mark, Panel, Plot, Point, Series, XAxis
 from pkbench.figures.pieces import in_even_batches
 from pkbench.report.measures import SPEEDUP, Quantity
 from pkbench.report.shown import PHASE, WORKERS, Shown, is_number, title_of, values_of
@@ -147,10 +147,17 @@ def _plot(shown: Shown, lines: list[_Line], quantity: Quantity, layout: PlotLayo
         categories = list(dict.fromkeys(map(name_of, members))) if layout.x == "algorithm" else None
         fits = (_fitted(fit, look_of(line)) for line in own for fit in shown.fits_of(line.rows))
         guides = [*fits, _ideal(members)] if scaling else []
-        panels.append(Panel(title=title, series=[*map(series_of, own), *guides], categories=categories))
+        marks = _spills(shown, members) if all(row[layout.x] == row[WORKERS] for row in rows) else []
+        panels.append(Panel(title=title, series=[*map(series_of, own), *guides], categories=categories, marks=marks))
     everywhere = None if numeric else list(dict.fromkeys(map(name_of, rows)))
     x = XAxis(title=title_of(layout.x), log=layout.log_x, categories=everywhere)
     return Plot(x=x, measure=quantity.measure.model_copy(update={"log": layout.log_y}), panels=panels)
+
+
+def _spills(shown: Shown, rows: Sequence[Cells]) -> list[Mark]:
+    marked = grouped((row for row in rows if row.get("first_spill")), lambda row: row[WORKERS])
+    labels = {workers: dict.fromkeys(row["first_spill"] for row in own) for workers, own in marked.items()}
+    return [] if "first_spill" in shown.axes else [Mark(x=x, label=", ".join(own)) for x, own in labels.items()]
 
 
 def _fitted(fit: AmdahlFit, look: Look) -> Series:

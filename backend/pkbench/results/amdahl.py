@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from pkbench.results import statistics
+from pkbench.results.flags import Flag
 from pkbench.results.schemas import AmdahlFit
 from pkbench.results.series import Measured, Series
 from pkbench.results.statistics import Estimate
@@ -15,10 +16,11 @@ _CURVE_STEPS = 32
 
 
 def fit_all(group: list[Series], measured: Measured) -> list[AmdahlFit]:
-    """One fit for each line on which only the threads, or only the processes, grow within the cores."""
+    """One fit for each line on which only the threads, or only the processes, grow within cores of one speed."""
     lines: dict[tuple[str, str], list[Series]] = defaultdict(list)
     for series in group:
-        if 1 < series.parameters.workers == measured.usable(series) and series.case.work_scale == 1:
+        alike = set(series.case.spills) <= {Flag.SECOND_SOCKET}
+        if 1 < series.parameters.workers == measured.usable(series) and series.case.work_scale == 1 and alike:
             for grows, fixed in (("threads", "processes"), ("processes", "threads")):
                 if series.axes[fixed] == 1:
                     lines[grows, fingerprint(series.axes | {grows: None})].append(series)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from statistics import median
 
+from pkbench.catalogue.schema import PLACEMENT
 from pkbench.results import amdahl
 from pkbench.results.baselines import Baseline
 from pkbench.results.flags import Flag, flags_of
@@ -11,6 +12,7 @@ from pkbench.results.ranking import fastest_first
 from pkbench.results.schemas import Finding
 from pkbench.results.sentences import listed
 from pkbench.results.series import Measured, Series
+from pkbench.results.spills import spill_cause, spill_sentence
 from pkbench.results.statistics import Estimate
 from pkbench.specs.parameters import label, varying
 from pkbench.units import format_ns, three_digits
@@ -94,20 +96,25 @@ def flattening(best: Series, group: list[Series], measured: Measured, name: Call
     if best.kind.serial:
         return "Key generation is serial, so more workers do not help."
     widest = max(line, key=lambda one: (measured.usable(one), -one.time.value))
+    placed = [one for one in line if one.axes.get(PLACEMENT) == widest.axes.get(PLACEMENT)]
+    return " ".join(filter(None, [_scaling(widest, placed, measured, name), spill_sentence(placed)]))
+
+
+def _scaling(widest: Series, line: list[Series], measured: Measured, name: Callable[[Series], str]) -> str:
     usable, speedup = measured.usable(widest), measured.speedup(widest, measured.baseline(widest))
     ideal = measured.ideal(widest)
     if speedup and speedup.high and not speedup.excludes(1) and speedup.high >= _GOOD_EFFICIENCY * ideal > 1:
         return "The rounds differ too much to say how it scales."
     if speedup and (efficiency := speedup.value / ideal) < _GOOD_EFFICIENCY:
         reached = f"{efficiency:.0%} of the ideal speedup"
-        return f"{name(widest)} reaches {reached}: {_cause(widest, measured)}."
+        return f"{name(widest)} reaches {reached}: {_cause(widest, line, measured)}."
     if any(one.parameters.workers > measured.usable(one) for one in line):
         cores = "one usable core" if usable == 1 else f"{usable} usable cores"
         return f"The curve flattens because the machine has {cores}."
     return f"It has not flattened by {usable} workers." if speedup else ""
 
 
-def _cause(series: Series, measured: Measured) -> str:
+def _cause(series: Series, line: list[Series], measured: Measured) -> str:
     """The likeliest, by the diagnostics of the same runs."""
     flags = flags_of(series, measured, None)
     if Flag.CONFINED in flags:
@@ -118,6 +125,8 @@ def _cause(series: Series, measured: Measured) -> str:
         return "its workers take turns on the cores"
     if Flag.OTHER_LOAD in flags:
         return "other programs were using the cores"
+    if spill := spill_cause(series, line, measured):
+        return spill
     if series.kind.derived:
         return "key generation is serial, and the other phases show their own losses"
     if not (slowest := series.metric("slowest_thread_ns")):

@@ -21,6 +21,10 @@ class Flag(enum.StrEnum):
     UNVERIFIED = "unverified"
     UNPAIRED = "unpaired"
     CPU_TIME = "cpu-time"
+    SECOND_SOCKET = "second-socket"
+    EFFICIENCY_CORES = "efficiency-cores"
+    SMT_SIBLINGS = "smt-siblings"
+    OVER_QUOTA = "over-quota"
 
 
 ADVICE = {
@@ -37,6 +41,14 @@ ADVICE = {
     "measure both sides in one experiment.",
     Flag.CPU_TIME: "These are CPU times of programs that shared one CPU and its caches; "
     "trust their ratios, and measure with interleave: runs for a program's time alone.",
+    Flag.SECOND_SOCKET: "The workers are on several sockets, and reach each other's memory and caches more slowly; "
+    "compare placement compact and spread.",
+    Flag.EFFICIENCY_CORES: "Some workers are on efficiency cores, and the baseline on a fast one; "
+    "expect less than the ideal, and where there is that option try schedule dynamic.",
+    Flag.SMT_SIBLINGS: "Some workers share a physical core, and the ideal speedup counts each as a core; "
+    "judge the scaling by the cases without this flag.",
+    Flag.OVER_QUOTA: "The workers can use more CPU time than the cgroup's quota allows, so the kernel pauses them; "
+    "give the worker whole CPUs instead of a quota.",
 }
 
 
@@ -55,7 +67,7 @@ def flags_of(series: Series, measured: Measured, own_speedup: Estimate | None) -
         Flag.UNPAIRED: not measured.experiment.paired,
         Flag.CPU_TIME: measured.experiment.interleave == Interleave.TOGETHER,
     }
-    return [flag for flag, applies in raised.items() if applies]
+    return [flag for flag in Flag if raised.get(flag) or (flag in series.case.spills and not series.kind.serial)]
 
 
 def flags_among(all_series: Iterable[Series], measured: Measured) -> list[Flag]:

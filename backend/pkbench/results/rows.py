@@ -13,6 +13,7 @@ from pkbench.results.lines import places_on_lines
 from pkbench.results.references import OWN, choose_baselines, is_about_workers, read_reference
 from pkbench.results.schemas import LATER_RESULT_COLUMNS, ResultRow
 from pkbench.results.series import Measured, Series
+from pkbench.results.spills import marks
 from pkbench.results.statistics import Estimate
 from pkbench.specs.parameters import Axes, label, naming_axes, varying
 
@@ -24,14 +25,14 @@ def result_rows(measured: Measured, reference: str = OWN) -> list[ResultRow]:
     own = measured.experiment.own_metrics
     metrics = [(metric, metric.columns) for metric in metrics_beside(measured.experiment.option_names, own)]
     blank = dict.fromkeys([*LATER_RESULT_COLUMNS, *(name for metric in own for name in metric.columns)])
-    places = places_on_lines(measured.series)
+    places, spill_marks = places_on_lines(measured.series), marks(measured.series)
     rows = []
     for series, baseline in baselines.items():
         own_speedup = measured.speedup(series, measured.baseline(series))
         fields = blank | _facts(series, measured)
         if place := places.get(series):
             fields |= {"scaling_line": place.line, "scaling_origin_case": place.origin_case}
-        fields["flags"] = flags_of(series, measured, own_speedup)
+        fields |= {"flags": flags_of(series, measured, own_speedup), "first_spill": spill_marks.get(series)}
         if series.wall_ns:
             fields |= _times(series, measured, own_speedup) | _metrics(series, measured, metrics)
         speedup = None

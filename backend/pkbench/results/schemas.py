@@ -134,6 +134,7 @@ LATER_RESULT_COLUMNS: dict[str, LaterColumn] = {
     **{name: column for metric in METRICS for name, column in _later_columns(metric, metric.columns).items()},
     "compared": LaterColumn("string", "What `speedup` compares, such as the same work or time per operation"),
     "not_compared": LaterColumn("string", "Why a case that has times has no `speedup`"),
+    "first_spill": LaterColumn("string", "What workers spill onto, such as a second socket, if no fewer of them do"),
 }
 LATER_SAMPLE_COLUMNS: dict[str, LaterColumn] = {
     name: column for metric in SAMPLED_METRICS for name, column in _later_columns(metric, [metric.name]).items()

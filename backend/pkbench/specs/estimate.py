@@ -7,6 +7,7 @@ from typing import Any
 
 from pkbench.catalogue.phases import timed_phases
 from pkbench.catalogue.schema import Catalogue, holds
+from pkbench.specs.counts import Cores
 from pkbench.specs.parameters import Parameters
 from pkbench.specs.sweep import PlannedCase
 
@@ -33,6 +34,10 @@ def ranks_by_host(slots: tuple[int, ...], processes: int, threads: int) -> tuple
         best = min(range(len(slots)), key=lambda host: (max(1, (ranks[host] + 1) * threads / slots[host]), ranks[host]))
         ranks[best] += 1
     return tuple(ranks)
+
+
+def cores_of(usable_cores: int, mpi_hosts: Hosts) -> Cores:
+    return Cores(usable_cores, sum(host["slots"] for host in mpi_hosts) or usable_cores)
 
 
 def cores_for(parameters: Parameters, usable_cores: int, mpi_hosts: Hosts) -> int:

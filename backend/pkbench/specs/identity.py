@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pkbench.catalogue.schema import REVISION, SCALING, Algorithm, Value
+from pkbench.catalogue.schema import PLACEMENT, REVISION, SCALING, Algorithm, Value
 from pkbench.specs.parameters import fingerprint
 
 _WORKERS = {"processes": 1, "threads": 1}
@@ -24,7 +24,8 @@ def identify(axes: dict[str, Value], algorithm: Algorithm | None) -> Identity:
     declared = algorithm.axes if algorithm else []
     defaults = {axis.name: axis.default for axis in (algorithm.options if algorithm else [])}
     if algorithm and algorithm.registered:
-        defaults = {name: value for name, value in defaults.items() if name in (REVISION, SCALING)}
+        ours = (REVISION, SCALING, *[PLACEMENT] * algorithm.is_placed)
+        defaults = {name: value for name, value in defaults.items() if name in ours}
     significant = {name: value for name, value in axes.items() if defaults.get(name) != value}
     same_work = {"implementation", *_WORKERS, *(axis.name for axis in declared if not axis.changes_output)}
     serial = _WORKERS | {axis.name: axis.default for axis in declared if axis.parallel and axis.name in axes}

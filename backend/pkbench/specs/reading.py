@@ -9,8 +9,9 @@ from pydantic_core import PydanticSerializationError, to_json
 from pkbench.catalogue.schema import COMMON_AXES, Algorithm
 from pkbench.errors import BadInputError
 from pkbench.schema import Problem, Schema
+from pkbench.specs.counts import Cores
 from pkbench.specs.schema import Spec, as_list, named_fields
-from pkbench.specs.values import accept, never_valid
+from pkbench.specs.values import accept, never_valid, with_option_ranges
 
 
 class Reading(Schema):
@@ -62,10 +63,16 @@ def _respell(draft: dict[str, Any], valid: dict[str, Any], algorithm: Algorithm)
     errors: list[BadInputError] = []
     options = {name: value for name, value in valid.get("options", {}).items() if name not in COMMON_AXES}
     for name, given in ({name: valid[name] for name in COMMON_AXES if name in valid} | options).items():
-        errors += (refusals := list(never_valid({name: as_list(given)}, [algorithm])))
+        try:
+            # Any machine will do to check a count such as `auto`, which stays as it was written.
+            asked = Spec.parse({"options": {name: given}} if name in options else {name: given}).fitted_to(Cores())
+            refusals = list(never_valid(with_option_ranges(asked.axes(), [algorithm]), [algorithm]))
+        except BadInputError as refusal:
+            refusals = [refusal]
+        errors += refusals
         if refusals:
             continue
-        # What is valid and yet not the catalogue's is `all`, or an implementation taken out of it.
+        # What is valid and yet not the catalogue's is `all`, an implementation taken out of it, or such a count.
         accepted = [accept(algorithm, name, value) or (name, str(value).lower()) for value in as_list(given)]
         axis, values = accepted[0][0], [value for _, value in accepted]
         fields = draft if name in COMMON_AXES else draft["options"]

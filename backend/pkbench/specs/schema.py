@@ -19,11 +19,13 @@ from pydantic import (
     model_serializer,
     model_validator,
 )
+from pydantic.json_schema import SkipJsonSchema
 
 from pkbench import limits
 from pkbench.catalogue.schema import COMMON_AXES, Value, as_whole_number
 from pkbench.errors import BadInputError
 from pkbench.schema import Storable, Text
+from pkbench.specs.counts import Cores, in_range, on_cores, relative
 
 SECURITY_LEVELS = (112, 128, 192, 256)
 # Fields that came after the first release, whose programs may have parameters of these names and flags for them.
@@ -34,6 +36,11 @@ LATER_FIELDS = (SECURITY_BITS, LATENCY_PASS, *METHOD_FIELDS)
 BOTH_SIZES = "give key_bits or curve, not both"
 
 ROUNDS_FOR_PRECISION = 200
+
+# The fields whose counts may depend on the machine, and their limits.
+_RELATIVE = {"message_length": limits.MESSAGE_LENGTH, "processes": limits.PROCESSES, "threads": limits.THREADS}
+_RANGES = "Also as text: a range such as `1..8` or `1..64*2`"
+_OF_WORKERS = f"{_RANGES}, `cores`, `2*cores`, or `auto`: powers of two up to the usable cores, and that number"
 
 
 def shown(value: object) -> str:
@@ -78,19 +85,35 @@ def _each(value: Any, field: str | None, convert: Callable[[Any], Any]) -> Any:
     return [convert(item) for item in value]
 
 
+def with_ranges(value: Any, field: str | None) -> Any:
+    """One value or a list, with the numbers of each range in its place."""
+    if not isinstance(value, list):
+        return in_range(value, field) or value
+    values: list[Any] = []
+    for item in value:
+        values += in_range(item, field) or [item]
+        if len(values) > limits.VALUES_IN_DOCUMENT:
+            raise BadInputError(f"has more than {limits.CASES} values", field)
+    return values
+
+
 def _whole(low: int, high: int, *, many: bool = False) -> BeforeValidator:
     def validate(value: Any, info: ValidationInfo) -> Any:
-        def convert(item: Any) -> int:
+        def convert(item: Any) -> int | str:
+            if info.field_name in _RELATIVE and (text := relative(item, with_auto=info.field_name != "message_length")):
+                return text
             number = as_whole_number(item)
             if number is None or not low <= number <= high:
                 hint = "; write a number without commas, and several as a list" if many and "," in shown(item) else ""
+                if many and number is None and not hint:
+                    hint = "; a range reads 1..8 or 1..64*2"
                 problem = f"must be a whole number from {low} to {high}, not {shown(item)}{hint}"
                 raise BadInputError(problem, info.field_name)
             return number
 
         if many and (problem := split_thousands(as_list(value))):
             raise BadInputError(problem, info.field_name)
-        return _each(value, info.field_name, convert) if many else convert(value)
+        return _each(with_ranges(value, info.field_name), info.field_name, convert) if many else convert(value)
 
     return BeforeValidator(validate)
 
@@ -157,6 +180,8 @@ def as_list[T](value: T | list[T]) -> list[T]:
     return value if isinstance(value, list) else [value]
 
 
+# What the API returns is always fitted to a machine, and so has only numbers.
+Count = int | SkipJsonSchema[str]
 Names = Annotated[Text | list[Text], BeforeValidator(_names)]
 Name = Annotated[str, Field(max_length=limits.NAME_CHARACTERS), Storable]
 Notes = Annotated[str, Field(max_length=limits.NOTES_CHARACTERS), Storable]
@@ -183,13 +208,19 @@ class Sweep(BaseModel):
         None, description="`all` stands for every one that the machine has for the case, and `-NAME` takes one out"
     )
     curve: Names | None = None
-    key_bits: Annotated[int | list[int], _whole(1, 2**20, many=True)] | None = None
+    key_bits: Annotated[int | list[int], _whole(1, 2**20, many=True)] | None = Field(None, description=_RANGES)
     security_bits: Annotated[int | list[int], BeforeValidator(_levels)] | None = Field(
         None, description="112, 128, 192 or 256: each algorithm's smallest usual size that reaches it"
     )
-    message_length: Annotated[int | list[int], _whole(1, limits.MESSAGE_LENGTH, many=True)] | None = None
-    processes: Annotated[int | list[int], _whole(1, limits.PROCESSES, many=True)] | None = None
-    threads: Annotated[int | list[int], _whole(1, limits.THREADS, many=True)] | None = None
+    message_length: Annotated[Count | list[Count], _whole(1, limits.MESSAGE_LENGTH, many=True)] | None = Field(
+        None, description=f"{_RANGES}, or so much for each usable core, as in `128*cores`"
+    )
+    processes: Annotated[Count | list[Count], _whole(1, limits.PROCESSES, many=True)] | None = Field(
+        None, description=_OF_WORKERS
+    )
+    threads: Annotated[Count | list[Count], _whole(1, limits.THREADS, many=True)] | None = Field(
+        None, description=_OF_WORKERS
+    )
     options: Annotated[dict[str, Value | list[Value]], BeforeValidator(_options)] | None = None
 
     @model_validator(mode="before")
@@ -210,6 +241,16 @@ class Sweep(BaseModel):
     def _without_unset(self, serialize: SerializerFunctionWrapHandler):  # type: ignore[no-untyped-def]
         # A return annotation would replace the fields in the OpenAPI document.
         return {name: value for name, value in serialize(self).items() if value is not None}
+
+    def fitted_to(self, cores: Cores) -> Self:
+        """With numbers in place of the counts that depend on the machine."""
+        fitted: dict[str, Any] = {}
+        for name, most in _RELATIVE.items():
+            given, usable = getattr(self, name), cores.of_ranks if name == "processes" else cores.of_process
+            if any(isinstance(count, str) for count in as_list(given)):
+                counts = list(dict.fromkeys(one for count in as_list(given) for one in on_cores(count, usable, most)))
+                fitted[name] = counts if len(counts) > 1 else counts[0]
+        return self.model_copy(update=fitted)
 
     def axes(self) -> dict[str, list[Value]]:
         """The axes that are named here, options among them, without repeated values."""
@@ -291,6 +332,10 @@ class Spec(Sweep):
         except ValidationError as invalid:
             error = invalid.errors()[0]
             raise BadInputError(error["msg"], str(error["loc"][0])) from None
+
+    def fitted_to(self, cores: Cores) -> Self:
+        sweeps = {"sweeps": [sweep.fitted_to(cores) for sweep in self.sweeps]} if self.sweeps else {}
+        return super().fitted_to(cores).model_copy(update=sweeps)
 
     def all_levels(self) -> list[list[int]]:
         """The security levels of each sweep. They are no axis: a program may have a parameter of the same name."""

@@ -9,11 +9,12 @@ from pkbench.catalogue.schema import SCALING, Algorithm, Catalogue, Value, holds
 from pkbench.errors import BadInputError
 from pkbench.schema import Schema
 from pkbench.specs.combinations import Combination, Outcome, outcomes
+from pkbench.specs.counts import Cores
 from pkbench.specs.identity import identify
 from pkbench.specs.parameters import Parameters, label
 from pkbench.specs.programs import against_counting
 from pkbench.specs.schema import BOTH_SIZES, COUNT_INSTRUCTIONS, LATENCY_PASS, SECURITY_BITS, Spec, unknown
-from pkbench.specs.values import NamedAxes, never_valid
+from pkbench.specs.values import NamedAxes, never_valid, with_option_ranges
 
 
 class LeftOut(Schema):
@@ -48,7 +49,10 @@ class Plan:
 
 
 def expand(spec: Spec, catalogue: Catalogue) -> Plan:
-    sweeps = list(zip(spec.all_axes(), spec.all_levels(), strict=True))
+    """Fit the spec to its machine first, if it has counts such as `auto`."""
+    spec = spec.fitted_to(Cores())
+    all_axes = (with_option_ranges(named, catalogue.algorithms) for named in spec.all_axes())
+    sweeps = list(zip(all_axes, spec.all_levels(), strict=True))
     _refuse_too_many(sum(math.prod(map(len, named.values())) * (len(levels) or 1) for named, levels in sweeps))
 
     found: list[tuple[Algorithm, Outcome]] = []

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from pkbench.catalogue.schema import COMMON_AXES, Algorithm, Value
 from pkbench.errors import BadInputError
-from pkbench.specs.schema import LATER_FIELDS, Spec, shown, split_thousands, unknown
+from pkbench.specs.schema import LATER_FIELDS, Spec, shown, split_thousands, unknown, with_ranges
 
 type NamedAxes = dict[str, list[Value]]
 
@@ -35,6 +35,19 @@ def allowed(algorithm: Algorithm, name: str) -> str:
     axis = algorithm.axis(name)
     values = axis.allowed() if axis else "one of " + ", ".join(map(str, sorted(_curves_by_size(algorithm))))
     return f"{algorithm.name} takes {values}"
+
+
+def with_option_ranges(named: NamedAxes, algorithms: Sequence[Algorithm]) -> NamedAxes:
+    """Spells out the ranges of options. For a revision, or an option that has such a choice, 1..8 is a name."""
+
+    def takes_names(name: str, values: list[Value]) -> bool:
+        axes = filter(None, (algorithm.axis(name) for algorithm in algorithms))
+        return any(axis.pattern or any(".." in str(v) and axis.choice(v) for v in values) for axis in axes)
+
+    return {
+        name: values if takes_names(name, values) else list(dict.fromkeys(with_ranges(values, f"options.{name}")))
+        for name, values in named.items()
+    }
 
 
 def never_valid(named: NamedAxes, algorithms: Sequence[Algorithm]) -> Iterator[BadInputError]:

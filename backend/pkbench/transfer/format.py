@@ -103,6 +103,7 @@ class CaseRecord(_Record):
     library: str | None = None
     work: str | None = None
     cores_allowed: Count | None = None
+    spills: list[Name] = []
     launch: Launch | None = None
     run_s: Amount | None = None
     error: str | None = None

@@ -1,4 +1,5 @@
 /** Numbers for people to read: three digits and a unit. */
+import type { Topology } from "./api/types";
 
 type Units = [size: number, name: string][];
 
@@ -80,6 +81,16 @@ export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text
 
 export const formatHosts = (hosts: { name: string; slots: number }[]) =>
   hosts.map(({ name, slots }) => `${name} (${counted(slots, "slot")})`).join(", ");
+
+export function formatTopology({ sockets, numa_nodes, cores, efficiency_cores, cpus, quota }: Topology): string {
+  return [
+    counted(sockets, "socket"),
+    counted(numa_nodes, "NUMA node"),
+    counted(cores, "core") + (efficiency_cores > 0 ? ` (${efficiency_cores} for efficiency)` : ""),
+    cpus > cores ? `${cpus} hardware threads` : "no SMT",
+    ...(quota ? [`a quota of ${quota} cores`] : []),
+  ].join(", ");
+}
 
 export const formatBuild = ({ id, compiler, flags }: { id: string; compiler: string; flags: string }) =>
   `${id}: ${compiler}, ${flags}`;

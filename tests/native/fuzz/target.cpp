@@ -41,7 +41,7 @@ bool brings_key_pair(const std::string& text) { return parse_request(text)["key"
 }  // namespace
 
 bool is_answered(const std::string& text) {
-  static const cpu_set_t cpus = Placement().cpus_of(0);
+  static const CpuSet cpus = Placement().cpus_of(0);
   static std::FILE* const nowhere = std::fopen("/dev/null", "w");
   event_stream = nowhere;
   bool answered = false;
@@ -55,7 +55,7 @@ bool is_answered(const std::string& text) {
   } catch (const WrongOutput&) {
     if (!brings_key_pair(text)) throw;
   }
-  sched_setaffinity(0, sizeof cpus, &cpus);
+  sched_setaffinity(0, CpuSet::kBytes, cpus.data());
   return answered;
 }
 

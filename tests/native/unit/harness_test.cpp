@@ -61,9 +61,8 @@ TEST(LatencyPass, HasA99thPercentileOnlyOfAHundredOperations) {
 }
 
 TEST(Placement, PinsOnlyWhenEachWorkerCanHaveItsOwnCpu) {
-  const cpu_set_t own = Placement({4, 5, 9, 7}, 2, 1, 2).cpus_of(0), shared = Placement({4, 5, 9}, 2, 1, 2).cpus_of(0);
-  EXPECT_TRUE(CPU_COUNT(&own) == 1 && CPU_ISSET(9, &own));
-  EXPECT_EQ(CPU_COUNT(&shared), 3);
+  EXPECT_EQ(Placement({4, 5, 1500, 7}, 2, 1, 2).cpus_of(0).members(), std::vector({1500}));
+  EXPECT_EQ(Placement({4, 8191, 9}, 2, 1, 2).cpus_of(0).members(), std::vector({4, 9, 8191}));
 }
 
 TEST(Catalogue, ReadsKeyBitsAndImpliedImplementations) {

@@ -2,15 +2,15 @@
 
 import json
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from pkbench.catalogue.phases import KEYGEN, timed_phases
-from pkbench.catalogue.schema import SIDE
+from pkbench.catalogue.schema import PLACEMENT, SIDE
 from pkbench.experiments.models import Case
 from pkbench.experiments.schemas import Launch, Rank
 from pkbench.specs.parameters import Parameters
-from pkbench_worker.binding import cores_allowed
+from pkbench_worker.binding import Binding, cores_allowed
 from pkbench_worker.checkers import Checker, WrongOutputError, checker_for
 from pkbench_worker.child import Ended, run_child
 from pkbench_worker.cluster import Cluster
@@ -34,6 +34,7 @@ class RunPlan(NamedTuple):
     timeout_s: float
     shown: list[int]
     keygen_seed: int | None
+    spills: Sequence[str] = ()
 
 
 class NativeSampler:
@@ -79,10 +80,12 @@ class NativeSampler:
         if self._latency_pass is not None:
             request["latency_pass"] = self._latency_pass
         self._hold_plugin(case)
-        return RunPlan(self._launch(case, request), case.timeout_s or _KEY_TIMEOUT_S, shown, keygen_seed)
+        binding = self._bind(case)
+        launch = self._launch(case, request, binding)
+        return RunPlan(launch, case.timeout_s or _KEY_TIMEOUT_S, shown, keygen_seed, binding.spills)
 
     def check(self, case: Case, plan: RunPlan, ended: Ended) -> Run:
-        launch, _, shown, keygen_seed = plan
+        launch, _, shown, keygen_seed, spills = plan
         checker, events = self._checkers[case.work_key], _events_of(launch, ended)
         self._hold_plugin(case)
         try:
@@ -102,6 +105,7 @@ class NativeSampler:
         launch.check = "; ".join([*by_binary, checker.describe(shown, keygen=keygen_seed is not None)])
         facts = start.ranks[0].model_dump(include={"kernel", "library"})
         facts |= {"work": start.work, "cores_allowed": cores_allowed(launch.ranks), "plugin_digest": case.plugin_digest}
+        facts["spills"] = list(spills)
         return Run(launch, phases, verified=True, other_load=ended.other_load, startup_ns=start.startup_ns, facts=facts)
 
     def _hold_plugin(self, case: Case) -> None:
@@ -116,7 +120,7 @@ class NativeSampler:
             case.plugin_digest = digest
 
     def _request(self, case: Case) -> dict[str, Any]:
-        parameters = Parameters.model_validate(case).model_dump(exclude={"options": {SIDE}})
+        parameters = Parameters.model_validate(case).model_dump(exclude={"options": {SIDE, PLACEMENT}})
         return {"command": "run", **parameters, **self._plugins(case), "seed": self._seed, "key": self._key(case)}
 
     def _plugins(self, case: Case) -> dict[str, Any]:
@@ -141,11 +145,13 @@ class NativeSampler:
             self._keys[known_as] = events[0]["key"]
         return self._keys[known_as]
 
-    def _launch(self, case: Case, request: dict[str, Any]) -> Launch:
-        """The binary pins each thread itself, which works alike for OpenMP, plain threads and ranks."""
+    def _bind(self, case: Case) -> Binding:
         plugin = self._binary.plugins.get(case.implementation or "")
         files = list(dict.fromkeys(filter(None, [*self._binary.files, plugin])))
-        binding = self._cluster.bind(case, files, self._interrupted)
+        return self._cluster.bind(case, files, self._interrupted)
+
+    def _launch(self, case: Case, request: dict[str, Any], binding: Binding) -> Launch:
+        """The binary pins each thread itself, which works alike for OpenMP, plain threads and ranks."""
         command, environment = [str(self._binary.path)], binding.openmp() | {"OMP_PROC_BIND": "false"}
         if case.processes > 1:
             ranks = [(host.address, [*command, "--mpi"]) for host, _ in binding.ranks()]

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pkbench.catalogue.schema import REVISION, as_text
+from pkbench.catalogue.schema import PLACEMENT, REVISION, as_text
 from pkbench.experiments.models import Case
 from pkbench.experiments.schemas import Launch
 from pkbench.specs.levels import level_of
@@ -70,6 +70,7 @@ class ProgramSampler:
         run, seen = self.conclude(case, *self._run(case)), self._seen[case.number]
         run.launch.binding += f"\n{seen.describe()}"
         run.facts |= {"cores_allowed": seen.cores_allowed(), "warnings": run.facts["warnings"] + seen.warnings()}
+        run.facts["spills"] = seen.binding.spills
         return run
 
     def plan(self, case: Case, folder: Path | None = None) -> Launch:
@@ -146,7 +147,8 @@ class ProgramSampler:
         if problem := unread_input(command, folder):
             raise CaseError(problem)
         file = program_file(command, folder, beside_setup=bool(self._manifest.setup))
-        binding = self._cluster.bind(case, [file] if file else [], self._interrupted)
+        placed = PLACEMENT not in self._manifest.parameters
+        binding = self._cluster.bind(case, [file] if file else [], self._interrupted, placed=placed)
         binding = replace(binding, wanted=self._manifest.bind)
         launch = plan_launch(self._manifest, folder, values, binding, self._cluster.mpirun)
         self._hold_version(case, launch, file)

@@ -7,6 +7,7 @@ spec:
   options: {crt: false}
   sweeps:
     - {key_bits: [128, 256, 512], threads: [2, 8]}
+    - {key_bits: 512, message_length: 2500*cores, threads: auto}
     - {key_bits: 1024, message_length: 1000, threads: 2}
     - {key_bits: 256, threads: 2, options: {split: exponent}}
     - {key_bits: 256, threads: 2, options: {split: crt, crt: true}}

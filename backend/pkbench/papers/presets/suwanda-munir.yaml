@@ -8,6 +8,8 @@ spec:
     - {message_length: 1024, threads: [2, 4, 1000]}
     - {message_length: 1024, processes: 2, threads: [1, 2, 1000]}
     - {message_length: 4096, threads: [2, 1000]}
+    - {message_length: 512*cores, threads: auto}
+    - {message_length: 512*cores, processes: auto}
   keygen: false
   rounds: 6
 full:

@@ -1,22 +1,23 @@
 title: TLS signatures and key exchange
-summary: Classical and post-quantum algorithms at 128 bits of security, in every library, on one thread and two.
+summary: Classical and post-quantum algorithms at 128 bits of security, in every library, on one core and on all.
 spec:
   security_bits: 128
   implementation: [all, -portable]
-  threads: [1, 2]
+  threads: [1, cores]
   sweeps:
     # Short passes interleave finely, but our batch kernels need some dozens of items for each thread.
-    - {algorithm: [ecdsa, ecdh], message_length: 128}
-    - {algorithm: ecdh, curve: Curve25519, message_length: 128}
-    - {algorithm: [ed25519, ml-kem], message_length: 64}
-    - {algorithm: rsa-pss, message_length: 16}
-    - {algorithm: ml-dsa, message_length: 32}
+    - {algorithm: [ecdsa, ecdh], message_length: 64*cores}
+    - {algorithm: ecdh, curve: Curve25519, message_length: 64*cores}
+    - {algorithm: [ed25519, ml-kem], message_length: 32*cores}
+    - {algorithm: rsa-pss, message_length: 8*cores}
+    - {algorithm: ml-dsa, message_length: 16*cores}
     # The hybrid's parameter set, and what it costs a server that parses each client's key.
-    - {algorithm: ml-kem, message_length: 64, options: {parameter_set: 768}}
-    - {algorithm: ml-kem, message_length: 64, threads: 1, options: {parameter_set: 768, key_use: per-operation}}
+    - {algorithm: ml-kem, message_length: 32*cores, options: {parameter_set: 768}}
+    - {algorithm: ml-kem, message_length: 32*cores, threads: 1, options: {parameter_set: 768, key_use: per-operation}}
   rounds: 6
 full:
   implementation: all
+  threads: [1, 2]
   security_bits: [128, 192, 256]
   sweeps:
     - {algorithm: [ecdsa, ecdh, ml-dsa, ml-kem], message_length: 512}

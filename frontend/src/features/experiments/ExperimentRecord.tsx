@@ -10,7 +10,15 @@ import { ROLE_TITLES } from "@/shared/results/roles";
 import { Facts } from "@/shared/ui/Facts";
 import { LeftOutList } from "@/shared/ui/LeftOutList";
 import { Section } from "@/shared/ui/Section";
-import { counted, formatBuild, formatDate, formatDuration, formatHosts, formatLibraries } from "@/shared/units";
+import {
+  counted,
+  formatBuild,
+  formatDate,
+  formatDuration,
+  formatHosts,
+  formatLibraries,
+  formatTopology,
+} from "@/shared/units";
 import { DeleteButton } from "./DeleteButton";
 import { EditDialog } from "./EditDialog";
 
@@ -78,6 +86,7 @@ export function ExperimentRecord({ experiment }: { experiment: Experiment }) {
           Machine:
             machine &&
             `${machine.name}: ${machine.cpu_model}, ${counted(machine.usable_cores, "usable core")}, ${machine.system}`,
+          Topology: machine?.topology && formatTopology(machine.topology),
           "MPI hosts": machine && formatHosts(machine.mpi_hosts),
           "Slurm nodes": nodesOf(experiment),
           "CPU extensions": machine?.cpu_extensions.join(", "),

@@ -75,7 +75,8 @@ export function toPlot(view: View, context: Context): Plot {
       : [];
     // Few algorithms have any one phase, so a panel has places only for its own.
     const own = isAlgorithm(x) ? categories?.filter((one) => shown.some((row) => category(row) === one)) : undefined;
-    return { title, series: [...measured, ...guides], categories: own };
+    const marks = shown.every((row) => x.of(row) === row.workers) ? spillsIn(shown) : [];
+    return { title, series: [...measured, ...guides], categories: own, marks };
   });
   const title = x === WORKERS ? "Workers (processes × threads)" : x.title;
   return {
@@ -124,6 +125,15 @@ function ideals(rows: Row[], all: Row[]): Series[] {
       points: counts.map((count) => ({ x: count, y: Math.min(count, cores) / fewest })),
     };
   });
+}
+
+/** The server says which cases are the first to spill onto a second socket, SMT siblings or efficiency cores. */
+function spillsIn(rows: Row[]) {
+  const firsts = rows.filter((row) => row.first_spill);
+  return groupsOf(firsts, (row) => row.workers).map(([x, own]) => ({
+    x,
+    label: unique(own.map((row) => row.first_spill)).join(", "),
+  }));
 }
 
 function fitsOf(line: Line, look: Look, findings: Finding[]): Series[] {

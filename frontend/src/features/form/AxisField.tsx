@@ -36,9 +36,9 @@ export function AxisField({
     return (
       <TagsInput
         {...shared}
-        data={axis.suggested.map(String)}
+        data={[...(axis.parallel ? ["auto"] : []), ...axis.suggested.map(String)]}
         splitChars={[" "]}
-        inputMode="numeric"
+        description={axis.parallel ? `${axis.help} Also auto, 1..8 or 1..64*2.` : axis.help}
         onChange={(texts) => onChange(unique(texts.flatMap(typedNumbers)))}
       />
     );

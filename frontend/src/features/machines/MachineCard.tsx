@@ -7,7 +7,7 @@ import { experimentLink } from "@/shared/results/links";
 import { Badge, type BadgeColour } from "@/shared/ui/Badge";
 import { Facts } from "@/shared/ui/Facts";
 import { Section } from "@/shared/ui/Section";
-import { counted, formatBuild, formatDate, formatHosts, formatLibraries } from "@/shared/units";
+import { counted, formatBuild, formatDate, formatHosts, formatLibraries, formatTopology } from "@/shared/units";
 
 const STATES: Record<Machine["state"], { colour: BadgeColour; meaning?: string }> = {
   idle: { colour: "teal" },
@@ -30,6 +30,7 @@ export function MachineCard({ machine }: { machine: Machine }) {
           Queue: state !== "imported" && (waiting > 0 ? link(`${waiting} waiting`, "status=queued") : "Empty"),
           Processor: machine.cpu_model,
           "Usable cores": `${machine.usable_cores}${physical_cores ? ` (the host has ${counted(physical_cores, "physical core")})` : ""}`,
+          Topology: machine.topology && formatTopology(machine.topology),
           "MPI hosts": formatHosts(machine.mpi_hosts),
           Extensions: machine.cpu_extensions.join(", "),
           Memory: memory_mib && `${(memory_mib / 1024).toFixed(1)} GiB`,

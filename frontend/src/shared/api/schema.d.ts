@@ -129,6 +129,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/experiments/{experiment_id}/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Stop Experiment
+         * @description Cancels it without waiting for its worker, keeps only its whole rounds, and puts the reason in `error`.
+         */
+        post: operations["stop_experiment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/experiments/{experiment_id}/events": {
         parameters: {
             query?: never;
@@ -827,7 +847,7 @@ export interface paths {
         };
         /**
          * List Presets
-         * @description Ready-made specs. Submit one's `spec` or `full_spec` to run it.
+         * @description Ready-made specs, fitted to the machine with the most cores. Submit one's `spec` or `full_spec` to run it.
          */
         get: operations["list_presets"];
         put?: never;
@@ -1461,6 +1481,11 @@ export interface components {
             work?: string | null;
             /** Cores Allowed */
             cores_allowed?: number | null;
+            /**
+             * Spills
+             * @default []
+             */
+            spills?: string[];
             launch?: components["schemas"]["Launch"] | null;
             /** Run S */
             run_s?: number | null;
@@ -2110,6 +2135,12 @@ export interface components {
             /** @description Of the native binary; null if only registered programs ran */
             build: components["schemas"]["BuildOut"] | null;
             /**
+             * Slurm Jobs
+             * @description Where it ran, if under Slurm; several if it was resumed
+             * @default []
+             */
+            slurm_jobs: components["schemas"]["SlurmJob"][];
+            /**
              * Worker Online
              * @description Whether a worker that could run it is up
              */
@@ -2219,6 +2250,11 @@ export interface components {
             gate?: components["schemas"]["GateSettings"] | null;
             machine?: components["schemas"]["MachineRecord"] | null;
             build?: components["schemas"]["BuildRecord"] | null;
+            /**
+             * Slurm Jobs
+             * @default []
+             */
+            slurm_jobs?: components["schemas"]["SlurmJob"][];
             /**
              * Status
              * @enum {string}
@@ -2454,7 +2490,7 @@ export interface components {
          * Flag
          * @enum {string}
          */
-        Flag: "oversubscribed" | "faster-than-cores" | "noisy" | "other-load" | "confined" | "unverified" | "unpaired" | "cpu-time";
+        Flag: "oversubscribed" | "faster-than-cores" | "noisy" | "other-load" | "confined" | "unverified" | "unpaired" | "cpu-time" | "second-socket" | "efficiency-cores" | "smt-siblings" | "over-quota";
         /** FlagOut */
         FlagOut: {
             name: components["schemas"]["Flag"];
@@ -2714,6 +2750,8 @@ export interface components {
             usable_cores: number;
             /** Physical Cores */
             physical_cores: number | null;
+            /** @description Null if no worker has recorded it */
+            topology: components["schemas"]["Topology"] | null;
             /** Memory Mib */
             memory_mib: number | null;
             /** System */
@@ -2722,7 +2760,7 @@ export interface components {
             cpu_extensions: string[];
             /**
              * Mpi Hosts
-             * @description From the worker's host file; empty if ranks stay on its host
+             * @description From the worker's host file or Slurm job; empty if ranks stay on its host
              * @default []
              */
             mpi_hosts: components["schemas"]["MpiHost"][];
@@ -3115,6 +3153,8 @@ export interface components {
             usable_cores: number;
             /** Physical Cores */
             physical_cores: number | null;
+            /** @description Null if no worker has recorded it */
+            topology: components["schemas"]["Topology"] | null;
             /** Memory Mib */
             memory_mib: number | null;
             /** System */
@@ -3123,7 +3163,7 @@ export interface components {
             cpu_extensions: string[];
             /**
              * Mpi Hosts
-             * @description From the worker's host file; empty if ranks stay on its host
+             * @description From the worker's host file or Slurm job; empty if ranks stay on its host
              * @default []
              */
             mpi_hosts: components["schemas"]["MpiHost"][];
@@ -3157,6 +3197,8 @@ export interface components {
             usable_cores: number;
             /** Physical Cores */
             physical_cores: number | null;
+            /** @description Null if no worker has recorded it */
+            topology: components["schemas"]["Topology"] | null;
             /** Memory Mib */
             memory_mib: number | null;
             /** System */
@@ -3165,7 +3207,7 @@ export interface components {
             cpu_extensions: string[];
             /**
              * Mpi Hosts
-             * @description From the worker's host file; empty if ranks stay on its host
+             * @description From the worker's host file or Slurm job; empty if ranks stay on its host
              * @default []
              */
             mpi_hosts: components["schemas"]["MpiHost"][];
@@ -3187,6 +3229,16 @@ export interface components {
             name: string | null;
             /** @description Of a time, unless each row gives its own */
             unit: components["schemas"]["Unit"] | null;
+        };
+        /**
+         * Mark
+         * @description A place on a numeric x axis at which something happens.
+         */
+        Mark: {
+            /** X */
+            x: number;
+            /** Label */
+            label: string;
         };
         /**
          * Measure
@@ -3299,6 +3351,11 @@ export interface components {
              * @description Its own part of the axis's names
              */
             categories?: string[] | null;
+            /**
+             * Marks
+             * @default []
+             */
+            marks?: components["schemas"]["Mark"][];
         };
         /** Paper */
         Paper: {
@@ -3644,7 +3701,7 @@ export interface components {
             experiment: components["schemas"]["ExperimentSummary"] | null;
             /**
              * Usable Cores
-             * @description Of the experiment's machine, or else of the largest that is up
+             * @description Of the experiment's machine, or else of the largest that is up, with its MPI hosts
              */
             usable_cores: number | null;
             /**
@@ -3891,6 +3948,8 @@ export interface components {
             compared: string | null;
             /** @description Why a case that has times has no `speedup` */
             not_compared: string | null;
+            /** @description What workers spill onto, such as a second socket, if no fewer of them do */
+            first_spill: string | null;
         } & {
             [key: string]: components["schemas"]["Value"] | null;
         };
@@ -4134,6 +4193,21 @@ export interface components {
             /** Values */
             values: string[];
         };
+        /** SlurmJob */
+        SlurmJob: {
+            /** Id */
+            id: string;
+            /**
+             * Nodes
+             * @description In the order of the machine's hosts; baselines ran on the first
+             */
+            nodes: string[];
+            /**
+             * First Round
+             * @description It ran the rounds from this one to the next job's first
+             */
+            first_round: number;
+        };
         /**
          * Spec
          * @description What to measure. Only `algorithm` is required.
@@ -4165,18 +4239,30 @@ export interface components {
             implementation?: string | string[] | null;
             /** Curve */
             curve?: string | string[] | null;
-            /** Key Bits */
+            /**
+             * Key Bits
+             * @description Also as text: a range such as `1..8` or `1..64*2`
+             */
             key_bits?: number | number[] | null;
             /**
              * Security Bits
              * @description 112, 128, 192 or 256: each algorithm's smallest usual size that reaches it
              */
             security_bits?: number | number[] | null;
-            /** Message Length */
+            /**
+             * Message Length
+             * @description Also as text: a range such as `1..8` or `1..64*2`, or so much for each usable core, as in `128*cores`
+             */
             message_length?: number | number[] | null;
-            /** Processes */
+            /**
+             * Processes
+             * @description Also as text: a range such as `1..8` or `1..64*2`, `cores`, `2*cores`, or `auto`: powers of two up to the usable cores, and that number
+             */
             processes?: number | number[] | null;
-            /** Threads */
+            /**
+             * Threads
+             * @description Also as text: a range such as `1..8` or `1..64*2`, `cores`, `2*cores`, or `auto`: powers of two up to the usable cores, and that number
+             */
             threads?: number | number[] | null;
             /** Options */
             options?: {
@@ -4337,6 +4423,11 @@ export interface components {
             /** @description In a bisection: head over base, in the check that decided */
             check: components["schemas"]["CheckOut"] | null;
         };
+        /** Stop */
+        Stop: {
+            /** Reason */
+            reason: string;
+        };
         /**
          * Summary
          * @description What the results make of a metric's rounds.
@@ -4357,18 +4448,30 @@ export interface components {
             implementation?: string | string[] | null;
             /** Curve */
             curve?: string | string[] | null;
-            /** Key Bits */
+            /**
+             * Key Bits
+             * @description Also as text: a range such as `1..8` or `1..64*2`
+             */
             key_bits?: number | number[] | null;
             /**
              * Security Bits
              * @description 112, 128, 192 or 256: each algorithm's smallest usual size that reaches it
              */
             security_bits?: number | number[] | null;
-            /** Message Length */
+            /**
+             * Message Length
+             * @description Also as text: a range such as `1..8` or `1..64*2`, or so much for each usable core, as in `128*cores`
+             */
             message_length?: number | number[] | null;
-            /** Processes */
+            /**
+             * Processes
+             * @description Also as text: a range such as `1..8` or `1..64*2`, `cores`, `2*cores`, or `auto`: powers of two up to the usable cores, and that number
+             */
             processes?: number | number[] | null;
-            /** Threads */
+            /**
+             * Threads
+             * @description Also as text: a range such as `1..8` or `1..64*2`, `cores`, `2*cores`, or `auto`: powers of two up to the usable cores, and that number
+             */
             threads?: number | number[] | null;
             /** Options */
             options?: {
@@ -4432,6 +4535,33 @@ export interface components {
          * @enum {string}
          */
         Timer: "process" | "time" | "rate";
+        /**
+         * Topology
+         * @description Of the CPUs that the worker may use.
+         */
+        Topology: {
+            /** Sockets */
+            sockets: number;
+            /** Numa Nodes */
+            numa_nodes: number;
+            /**
+             * Cores
+             * @description Physical, of any kind
+             */
+            cores: number;
+            /** Efficiency Cores */
+            efficiency_cores: number;
+            /**
+             * Cpus
+             * @description Logical; with SMT there are more of them than cores
+             */
+            cpus: number;
+            /**
+             * Quota
+             * @description The CPU time that its cgroup allows, in cores, if that is less
+             */
+            quota: number | null;
+        };
         /** Trend */
         Trend: {
             /** Algorithm */
@@ -5012,6 +5142,50 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExperimentOut"];
+                };
+            };
+            /** @description The database or a worker is missing */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    stop_experiment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                experiment_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Stop"];
+            };
+        };
         responses: {
             /** @description Successful Response */
             200: {

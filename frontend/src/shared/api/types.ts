@@ -38,6 +38,7 @@ export type Ratio = Schemas["Ratio"];
 export type ReferenceChoice = Schemas["ReferenceChoice"];
 export type Reproduction = Schemas["Reproduction"];
 export type ResultRow = Schemas["ResultRow"];
+export type Topology = Schemas["Topology"];
 export type Spec = Schemas["Spec"];
 export type Standings = Schemas["Standings"];
 export type Statement = Pick<Contest, "subject" | "sentence">;

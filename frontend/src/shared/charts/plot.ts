@@ -35,7 +35,7 @@ export interface Panel {
   series: Series[];
   /** Its own part of the axis's categories, if it has no use for the rest. */
   categories?: string[];
-  /** Places on the x axis at which something happened. They are no data, so only pictures of the page have them. */
+  /** Places on the x axis at which something happens. */
   marks?: { x: number; label: string; faint?: boolean }[];
 }
 

@@ -39,9 +39,10 @@ function plotOf({ x: axis, y: measure, panels }: Plot): PostedFigure["chart"] {
     kind: "plot",
     x: { title: axis.title, log: axis.log ?? false, categories: axis.categories },
     measure: measureOf(measure),
-    panels: panels.map(({ title, categories, series }) => ({
+    panels: panels.map(({ title, categories, series, marks }) => ({
       title,
       categories,
+      marks: marks?.map(({ x, label }) => ({ x, label })),
       series: series.map(({ name, look: { colour, marker, dash, hollow = false }, guide, points }) => ({
         name,
         look: { colour, marker, dash, hollow },
