@@ -120,7 +120,7 @@ def test_the_chart_marks_and_the_sentence_explains_where_workers_spill(instance)
     assert rows[-1]["flags"] == ["second-socket", "smt-siblings"]
     [gain] = instance.get(f"/experiments/{made['id']}/answer")["gains"]
     assert "most of the loss comes with the SMT siblings" in gain["sentence"]
-    assert gain["sentence"].endswith("Its workers spill onto a second socket at 16 and onto SMT siblings at 32.")
+    assert gain["sentence"].endswith("onto a second socket has 16 workers and the first onto SMT siblings has 32.")
     [finding] = instance.get(f"/experiments/{made['id']}/findings")
     assert [len(fit["cases"]) for fit in finding["fits"]] == [5]
     report = zipfile.ZipFile(BytesIO(instance.api.get(f"/experiments/{made['id']}/report.zip").content))
@@ -132,7 +132,7 @@ def test_a_spill_is_not_blamed_for_a_curve_that_was_flat_before(instance):
     cases = [case(noisy(1000 / min(n, 2)), threads=n, facts={"spills": ["second-socket"] * (n > 4)}) for n in (1, 4, 8)]
     [finding] = instance.get(f"/experiments/{stored(instance, experiment(cases))['id']}/findings")
     assert "most of the loss" not in finding["sentence"]
-    assert finding["sentence"].endswith("spill onto a second socket at 8.")
+    assert finding["sentence"].endswith("spill onto a second socket has 8 workers.")
 
 
 def test_a_papers_verdict_counts_the_cores_of_every_host(instance):

@@ -6,7 +6,7 @@ import socket
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from pkbench.catalogue.schema import PLACEMENT
+from pkbench.catalogue.schema import PLACEMENT, SPREAD
 from pkbench.experiments.models import Case
 from pkbench.experiments.schemas import Launch
 from pkbench.machines.schemas import MpiHost
@@ -20,7 +20,6 @@ from pkbench_worker.child import run_child
 from pkbench_worker.digests import file_digest
 from pkbench_worker.hostfile import read_hostfile
 from pkbench_worker.mpirun import Mpirun, complaint
-from pkbench_worker.placement import SPREAD
 from pkbench_worker.sampling import CaseError
 
 _SURVEY_TIMEOUT_S = 60
@@ -90,9 +89,8 @@ class Cluster:
                 raise CaseError(f"{listed.name} did not say what CPUs it has; is mpirun Open MPI's?", launch)
             name, allowed, layout, digests = answers[rank]
             if name in hosts:
-                raise CaseError(
-                    f"{used[list(hosts).index(name)].name} and {listed.name} are both the host {name}", launch
-                )
+                twin = used[list(hosts).index(name)]
+                raise CaseError(f"{twin.name} and {listed.name} are both the host {name}", launch)
             for file, their in zip(files, digests.split()[::2], strict=True):
                 if their != file_digest(file):
                     fault = "cannot read" if their == "missing" else "has another"

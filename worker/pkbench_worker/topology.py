@@ -28,11 +28,8 @@ class Cpu:
 def survey(sysfs: str = "/sys") -> str:
     """Words for sh's `echo` that describe the host in one line. Another host need not have Python."""
     lists = ("cpu/cpu*/topology/thread_siblings_list", "cpu/cpu*/topology/core_siblings_list", "node/node*/cpulist")
-    parts = [
-        *(f"sort -u system/{files}" for files in lists),
-        "cat cpu_atom/cpus",
-        "grep -H . system/cpu/*/cpu_capacity",
-    ]
+    parts = [f"sort -u system/{files}" for files in lists]
+    parts += ["cat cpu_atom/cpus", "grep -H . system/cpu/cpu*/cpu_capacity"]
     return f"$(cd {shlex.quote(sysfs)}/devices 2>/dev/null && {{ {'; echo @; '.join(parts)}; }} 2>/dev/null)"
 
 

@@ -94,7 +94,7 @@ def _submitted_before(
     if earlier is None:
         return None
     # It was stored as it was fitted to a machine, which need not be the one that takes it.
-    if earlier.gate != gate or earlier.spec not in (fitted(spec, one).model_dump() for one in list_machines(db)):
+    if earlier.gate != gate or earlier.spec not in [fitted(spec, one).model_dump() for one in list_machines(db)]:
         raise ConflictError(f"this Idempotency-Key belongs to experiment {earlier.id}, which has another spec")
     return earlier
 

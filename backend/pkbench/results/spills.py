@@ -42,8 +42,10 @@ def _marks_of(series: Series) -> list[str]:
 
 def spill_sentence(line: Sequence[Series]) -> str:
     """About one method's parallel cases with one placement."""
-    parts = [f"{_WORDS[flag].spilling} at {first.parameters.workers}" for flag, first, _ in _onsets(line)]
-    return f"Its workers spill {listed(parts)}." if parts else ""
+    parts = [f"{_WORDS[flag].spilling} has {first.parameters.workers}" for flag, first, _ in _onsets(line)]
+    if not parts:
+        return ""
+    return f"The first case to spill {listed([f'{parts[0]} workers', *(f'the first {part}' for part in parts[1:])])}."
 
 
 def spill_cause(widest: Series, line: Sequence[Series], measured: Measured) -> str | None:

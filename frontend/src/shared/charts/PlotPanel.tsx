@@ -19,6 +19,7 @@ interface Props {
 
 // In pixels: between points that share a number or a name, and across all that share a number.
 const DODGE = { number: 7, name: 28, across: 20 };
+const MARK_ROWS = 3;
 
 export function PlotPanel({ plot, panel, highlighted, ...frame }: Props) {
   const names = panel.categories ?? plot.x.categories;
@@ -63,6 +64,8 @@ export function PlotPanel({ plot, panel, highlighted, ...frame }: Props) {
           label={{
             value: label,
             position: faint ? "insideBottomRight" : "insideTopRight",
+            // In steps, so that the labels of close marks do not overlap.
+            dy: faint ? 0 : (index % MARK_ROWS) * 14,
             fontSize: 12,
             fill: FAINT_INK,
           }}
