@@ -180,7 +180,7 @@ def drifting_rivals(rng):
         facts["phases"] = ["run"]
         ns, sigma = rng.uniform(1000, 1100), rng.choice([0.002, 0.02, 0.1])
         times = [ns * slow * rng.lognormvariate(0, sigma) * rng.choice([1] * 9 + [1.5]) for slow in drift]
-        series.append(Series(Case(**axes.model_dump(), **facts), "run", axes, True, dict(enumerate(times))))
+        series.append(Series(Case(**axes.model_dump(), **facts, spills=[]), "run", axes, True, dict(enumerate(times))))
     fields = {"name": "", "option_names": [], "paired": rng.random() < 0.8, "status": Status.FINISHED}
     return Measured(Experiment(cases=[one.case for one in series], **fields), series)
 

@@ -152,8 +152,8 @@ function NoExperiments({ filtered }: { filtered: boolean }) {
     <Empty title="No experiments yet">
       <Anchor component={Link} to="/">
         Run a first one
-      </Anchor>{" "}
-      in about half a minute,{" "}
+      </Anchor>
+      ,{" "}
       <Anchor component={Link} to="/papers">
         rerun a paper
       </Anchor>
