@@ -52,6 +52,7 @@ machine() { exported "$1" 'it["machine"]["id"]'; }
 
 submit() { sbatch --parsable "$@"; }
 state() { squeue --noheader --states=all --jobs="$1" --format=%T; }
+is_under_way() { grep -qE '^Round ([2-9]|1[0-9])' "slurm-$1.out"; }
 has_ended() { [[ $(state "$1") =~ ^(COMPLETED|FAILED|CANCELLED|TIMEOUT)$ ]]; }
 # ends JOB STATE
 ends() {
@@ -93,7 +94,7 @@ SlurmdPidFile=$work/slurm/%n.pid
 SlurmdSpoolDir=$work/slurm/%n
 PartitionName=all Nodes=ALL Default=YES
 END
-  # Its weight keeps the odd one from jobs that do not name it.
+  # A job that names no nodes gets the first that are free.
   for node in "${!nodes[@]}"; do echo "NodeName=${nodes[node]} Weight=$((node + 1)) $hardware"; done
 }
 
@@ -241,11 +242,18 @@ check_time_limit() {
   is_partial "$job" "Slurm job $job was about to reach its time limit"
 }
 
-check_scancel() {
+check_signals() {
   local job
+  say "shortening the limit, so that Slurm refuses steps and then sends its signal"
+  job=$(measure "$small, processes: 2, rounds: 1000")
+  eventually 120 is_under_way "$job"
+  scontrol update job="$job" TimeLimit=1
+  ends "$job" TIMEOUT
+  is_partial "$job" "the command was interrupted, or its job was ended"
+
   say "cancelling a job"
   job=$(measure "$small, processes: 2, rounds: 1000")
-  eventually 120 grep -qE "^Round ([2-9]|1[0-9])" "slurm-$job.out"
+  eventually 120 is_under_way "$job"
   scancel "$job"
   ends "$job" CANCELLED
   is_partial "$job" "the command was interrupted, or its job was ended"
@@ -284,11 +292,15 @@ check_worker() {
   ends "$twin" COMPLETED
   says "slurm-$twin.out" "another of its workers is running"
 
-  say "working off an experiment and a track"
+  say "cancelling the job, and working off an experiment and a track in the next"
+  scancel "$next"
+  ends "$next" CANCELLED
+  same "an interrupted experiment" "$(field "$long" status)" queued
+  same "its errors" "$(request "/experiments/$long/results" | json '{row["error"] for row in it}')" "{None}"
   short=$(enqueue "$small, processes: 2, rounds: 1")
   track=$(request "/tracks?range=HEAD~2..HEAD" --data '{"algorithm": "where", "rounds": 1}' | json 'it["id"]')
   request "/experiments/$long/cancel" --request POST >/dev/null
-  ends "$next" COMPLETED
+  ends "$(submit worker.sbatch)" COMPLETED
   same "the experiment" "$(field "$short" status)" finished
   same "the track" "$(request "/commit-jobs/$track" | json 'it["exit_code"], len(it["steps"])')" "0 2"
   same "machines" "$(request /machines | json '*((one["name"], one["state"]) for one in it)')" "('lab-2x$cpus', 'offline')"
@@ -312,6 +324,6 @@ batch_script "pkbench worker" >worker.sbatch
 write_program
 start_cluster
 cpus=$(sinfo --noheader --format=%c)
-(($#)) || set -- sbatch salloc shared_nodes additions mixed_nodes time_limit scancel worker
+(($#)) || set -- sbatch salloc shared_nodes additions mixed_nodes time_limit signals worker
 for check; do "check_$check"; done
 say "all checks passed"

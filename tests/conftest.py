@@ -1,8 +1,13 @@
+import os
+
 import pytest
 from hypothesis import settings
 
 from tests.instance import Instance
 from tests.shared_instance import SharedInstance
+
+# The tests measure on this host, also when they run in a batch job.
+os.environ.pop("SLURM_JOB_ID", None)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

@@ -20,6 +20,10 @@ _TASK_LAYOUT = re.compile(
 )
 
 
+class _NotRunningError(BadInputError):
+    pass
+
+
 def job_id() -> str | None:
     return os.environ.get("SLURM_JOB_ID") or None
 
@@ -65,6 +69,16 @@ def stop_time() -> float | None:
     return ahead_of(_job_field("%e"), time.time()) if job_id() else None
 
 
+def is_ending() -> bool:
+    """Whether the job is cancelled or past its limit. Slurm then refuses or ends its steps before any signal comes."""
+    try:
+        return bool(job_id()) and (end := _job_field("%e")).isdigit() and int(end) <= time.time()
+    except _NotRunningError:
+        return True
+    except UnavailableError:
+        return False
+
+
 def ahead_of(end: str, now: float) -> float | None:
     """`end` is squeue's, which is a word if the job has no limit."""
     if not end.isdigit():
@@ -99,5 +113,5 @@ def _job_field(field: str) -> str:
     # The id of one task of an array also stands for all the others.
     lines = ask(["squeue", "--noheader", "--all", "--states=RUNNING", f"--jobs={job_id()}", f"--format=%A {field}"])
     if not (found := re.search(rf"^{re.escape(str(job_id()))} (.+)$", lines, re.MULTILINE)):
-        raise BadInputError(f"job {job_id()} is not running; leave its shell, or unset this", "SLURM_JOB_ID")
+        raise _NotRunningError(f"job {job_id()} is not running; leave its shell, or unset this", "SLURM_JOB_ID")
     return found[1]

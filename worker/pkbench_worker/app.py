@@ -45,7 +45,6 @@ def work(settings: Settings, *, until_idle: bool) -> NoReturn:
     for ending in (signal.SIGTERM, signal.SIGINT, signal.SIGQUIT):
         signal.signal(ending, stop)
     if stop_time:
-        # Slurm's own signal would end the ranks too, which could pass for a fault of theirs.
         signal.signal(signal.SIGALRM, stop)
         signal.alarm(max(1, round(stop_time - time.time())))
     # What is loaded by now stays for good, and scanning it again would take a core from a running case.

@@ -3,6 +3,7 @@
 import random
 import threading
 
+from pkbench import slurm
 from pkbench.catalogue.schema import SIDE
 from pkbench.experiments.models import Case, Experiment, Status
 from pkbench.gates.decision import LOOKS
@@ -151,6 +152,8 @@ class Job:
         return True
 
     def _fail(self, case: Case, error: CaseError) -> None:
+        if slurm.is_ending():
+            self._stopping.set()
         if self._interrupted():
             # The signal or rebuild that stops the job may be what ended the child.
             raise InterruptedRunError from None

@@ -71,9 +71,8 @@ def methods_paragraph(experiment: Experiment, rows: list[ResultRow], reference: 
     if experiment.status != "finished":
         planned = f"{'at most ' * bool((experiment.spec or {}).get('precision'))}{experiment.rounds}"
         state = f"{experiment.status}, with {experiment.rounds_done} of {planned} rounds complete"
-        sentences.append(f"The experiment's status is {state}.")
-    if experiment.status == "cancelled" and experiment.error:
-        sentences.append(f"It was {experiment.error}.")
+        why = f" ({experiment.error})" if experiment.status == "cancelled" and experiment.error else ""
+        sentences.append(f"The experiment's status is {state}{why}.")
     return " ".join(sentences)
 
 
