@@ -48,6 +48,7 @@ exported() { json 'json.dumps(it["experiments"][0])' <"result-$1.json" | json "$
 # ranks JOB: for each case, where its ranks said that they ran.
 ranks() { exported "$1" '*("+".join(r["host"] + str(r["cpus"]) for r in c["launch"]["ranks"]) for c in it["cases"])'; }
 hosts() { ranks "$1" | sed 's/\[[^]]*]//g'; }
+cores() { exported "$1" '*(c["cores_allowed"] for c in it["cases"])'; }
 machine() { exported "$1" 'it["machine"]["id"]'; }
 
 submit() { sbatch --parsable "$@"; }
@@ -154,10 +155,12 @@ write_program() {
 check_sbatch() {
   local job other
   say "measuring in a batch job, and in another on other nodes"
-  job=$(measure "$small, processes: 2, threads: [1, 2], rounds: 2" --nodelist='n[1-2]')
+  # Such a variable is meant for the user's own steps, and must not confine ours.
+  job=$(SRUN_CPUS_PER_TASK=1 measure "$small, processes: 2, threads: [1, 2], rounds: 2" --nodelist='n[1-2]')
   eventually 60 on n1 sh -c 'test -e "$TMPDIR"/pkbench-*/postgres/postmaster.pid'
   ends "$job" COMPLETED
   same "hosts" "$(hosts "$job")" "n1 n1+n2 n1+n2"
+  same "cores" "$(cores "$job")" "1 2 4"
   same "jobs" "$(exported "$job" 'it["slurm_jobs"]')" "[{'id': '$job', 'nodes': ['n1', 'n2'], 'first_round': 1}]"
   same "the machine" "$(exported "$job" 'it["machine"]["name"]')" "lab-2x$cpus"
   same "checks" "$(exported "$job" '{s["verified"] for c in it["cases"] for s in c["samples"]}')" "{True}"
@@ -182,7 +185,7 @@ check_salloc() {
     salloc --nodelist='n[2-3]' --ntasks=2 --cpus-per-task=2 pkbench measure - --export result-salloc.json &>salloc.out ||
     fail "$(<salloc.out)"
   same "hosts" "$(hosts salloc)" "n2 n2+n3"
-  same "cores" "$(exported salloc '*(c["cores_allowed"] for c in it["cases"])')" "1 4"
+  same "cores" "$(cores salloc)" "1 4"
   ! salloc --nodes=1 pkbench gate --algorithm where --calibrate &>salloc.out || fail "a gate ran on the login node"
   says salloc.out "not a node of Slurm job"
   rm -r "$PKBENCH_DATA_DIR/postgres"

@@ -21,7 +21,7 @@ _TASK_LAYOUT = re.compile(
 
 
 class _NotRunningError(BadInputError):
-    pass
+    """The job has ended, or is being ended."""
 
 
 def job_id() -> str | None:

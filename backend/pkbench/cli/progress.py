@@ -28,7 +28,7 @@ _POLL_S = 0.5
 
 
 class _TimeUpError(Exception):
-    pass
+    """The Slurm job has only the time left that saving takes."""
 
 
 def submit(client: Client, route: str, spec: Spec, key: str | None, query: dict[str, str] | None = None) -> Any:
@@ -42,7 +42,7 @@ def follow(
 ) -> list[dict[str, Any]]:
     """Returns it, or its whole group, as ended. They are cancelled on Ctrl-C, and when no worker comes.
 
-    At `stop_time` they end with their whole rounds, and are returned. With `salvage`, those two faults do the same.
+    At `stop_time` they end with their whole rounds, and are returned. With `salvage`, that replaces cancelling too.
     """
     console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
     group = [client.json("GET", f"/experiments/{member['id']}") for member in submitted["group"]] or [submitted]
