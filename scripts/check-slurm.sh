@@ -75,7 +75,7 @@ field() { request "/experiments/$1" | json "it['$2']"; }
 has_rounds() { (($(field "$1" rounds_done) >= $2)); }
 
 write_configuration() {
-  local node hardware
+  local hardware
   hardware=$(slurmd -C | head -n 1 | cut -d ' ' -f 2-)
   cat <<END
 ClusterName=lab
@@ -93,10 +93,10 @@ StateSaveLocation=$work/slurm
 SlurmctldPidFile=$work/slurm/login.pid
 SlurmdPidFile=$work/slurm/%n.pid
 SlurmdSpoolDir=$work/slurm/%n
-PartitionName=all Nodes=ALL Default=YES
+NodeName=n[1-4],odd $hardware
+PartitionName=alike Nodes=n[1-4] Default=YES
+PartitionName=mixed Nodes=ALL
 END
-  # A job that names no nodes gets the first that are free.
-  for node in "${!nodes[@]}"; do echo "NodeName=${nodes[node]} Weight=$((node + 1)) $hardware"; done
 }
 
 # start_node NAME ADDRESS
@@ -116,7 +116,7 @@ start_node() {
   ip link set "of-$1" netns $!
 }
 
-all_idle() { [[ $(sinfo --noheader --format='%D %t') == "${#nodes[@]} idle" ]]; }
+all_idle() { [[ $(sinfo --noheader --partition=mixed --format='%D %t') == "${#nodes[@]} idle" ]]; }
 
 start_cluster() {
   local node
@@ -211,10 +211,10 @@ check_additions() {
   local job
   say "running a plug-in and a program's checkout on both nodes"
   pkbench plugins add "$root/examples/plugins/gmp-sec.c" &>plugins.out || fail "$(<plugins.out)"
-  job=$(measure "algorithm: rsa, key_bits: 512, implementation: gmp-sec, message_length: 99, processes: 2, rounds: 1")
+  job=$(measure "algorithm: rsa, key_bits: 512, implementation: gmp-sec, processes: 2, rounds: 1" --nodelist='n[1-2]')
   ends "$job" COMPLETED
   same "hosts" "$(hosts "$job")" "n1 n1+n2"
-  job=$(measure "algorithm: where, processes: 2, rounds: 1")
+  job=$(measure "algorithm: where, processes: 2, rounds: 1" --nodelist='n[1-2]')
   ends "$job" COMPLETED
   same "output" "$(exported "$job" '[c["launch"]["stdout"].split()[1::2] for c in it["cases"]]')" "[['n1'], ['n1', 'n2']]"
 }
@@ -222,7 +222,7 @@ check_additions() {
 check_mixed_nodes() {
   local job
   say "asking for nodes with different processors"
-  job=$(measure "$small, rounds: 1" --nodelist=n1,odd)
+  job=$(measure "$small, rounds: 1" --partition=mixed --nodelist=n1,odd)
   ends "$job" FAILED
   says "slurm-$job.out" "odd has Another"
 }

@@ -41,13 +41,11 @@ def own_node() -> str | None:
 
 
 def with_whole_nodes() -> list[str]:
-    """Words to put before srun or mpirun, so that it starts one task a node, with all of the job's CPUs there."""
+    """Words to put before srun or mpirun, so that its step has all of the job's CPUs, beside any other step."""
     if not job_id():
         return []
-    count = len(nodes())
-    wanted = {"JOB_NUM_NODES": count, "NNODES": count, "TASKS_PER_NODE": f"1(x{count})", "OVERLAP": 1}
     unset = [word for name in sorted(os.environ) if _TASK_LAYOUT.fullmatch(name) for word in ("-u", name)]
-    return ["env", *unset, *(f"SLURM_{name}={value}" for name, value in wanted.items()), "SLURM_EXPORT_ENV=ALL"]
+    return ["env", *unset, "SLURM_OVERLAP=1", "SLURM_EXPORT_ENV=ALL"]
 
 
 def srun(on: Sequence[str], *words: str) -> list[str]:
