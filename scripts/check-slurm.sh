@@ -202,7 +202,7 @@ check_shared_nodes() {
   scancel "$neighbour"
   same "the machine" "$(exported "$job" 'it["machine"]["name"]')" "lab-1x2+1x1"
   same "hosts" "$(hosts "$job")" "n1 n1+n1+n2"
-  theirs=$(python -c "from pkbench_worker.hardware import cpu_list; print(cpu_list('$(sed -n 's/.*list: //p' "slurm-$neighbour.out")'))")
+  theirs=$(python -c "from pkbench_worker.topology import cpu_list; print(cpu_list('$(sed -n 's/.*list: //p' "slurm-$neighbour.out")'))")
   same "CPUs of the neighbour's that a rank took" \
     "$(exported "$job" "$theirs & set(it['cases'][-1]['launch']['ranks'][-1]['cpus'])")" "set()"
 }

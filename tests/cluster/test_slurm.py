@@ -16,7 +16,7 @@ from pkbench.errors import BadInputError, UnavailableError
 from pkbench.experiments.models import Experiment, Status
 from pkbench.settings import Settings
 from pkbench_worker.allocation import Allocation, Node, read_nodes
-from pkbench_worker.identity import identify
+from pkbench_worker.hardware import identify
 from pkbench_worker.idleness import PATIENCE_S, Idleness
 from tests import synthetic
 from tests.instance import PKBENCH, environment_for, wait_for
@@ -26,7 +26,11 @@ SETTINGS = Settings(machine_name=None, mpi_hostfile=None)
 
 
 def answer(name, given, allowed, kind="Xeon, 8 CPUs"):
-    return f"node|{name}|{given}|Cpus_allowed_list:\t{allowed}|0,4 1,5 2,6 3,7|{kind}\n"
+    return f"node|{name}|{given}|Cpus_allowed_list:\t{allowed}|0,4 1,5 2,6 3,7 @ 0-7 @ 0-7 @ @|{kind}\n"
+
+
+def machine_of(given):
+    return given.as_machine(identify(SETTINGS, []), None)
 
 
 def allocation(job_id="1", cluster="lab", **nodes):
@@ -47,16 +51,16 @@ def test_nodes_that_differ_or_do_not_answer_are_refused():
 
 
 def test_allocations_are_one_machine_only_with_the_same_cluster_and_shape():
-    machine = identify(SETTINGS, [], allocation(a=(4, 4), b=(2, 2), c=(2, 2)))
+    machine = machine_of(allocation(a=(4, 4), b=(2, 2), c=(2, 2)))
     assert (machine.name, [host.slots for host in machine.mpi_hosts]) == ("lab-1x4+2x2", [4, 2, 2])
-    assert identify(SETTINGS, [], allocation("2", x=(4, 4), y=(2, 2), z=(2, 2))) == machine
+    assert machine_of(allocation("2", x=(4, 4), y=(2, 2), z=(2, 2))) == machine
     others = [
         allocation(a=(4, 4), b=(2, 2)),
         allocation(a=(4, 4), b=(2, 2), c=(2, 1)),
         allocation(cluster="other", a=(4, 4), b=(2, 2), c=(2, 2)),
         None,
     ]
-    assert machine.id not in {identify(SETTINGS, [], other).id for other in others}
+    assert machine.id not in {machine_of(other).id for other in others}
 
 
 def test_outside_slurm_a_machine_keeps_the_id_that_its_history_is_stored_under(tmp_path):

@@ -9,7 +9,7 @@ import pytest
 from pkbench import paths
 from pkbench.settings import Settings
 from pkbench_worker import hardware
-from pkbench_worker.identity import identify
+from pkbench_worker.hardware import identify
 from tests.cluster.two_hosts import two_hosts
 from tests.instance import Instance, alive, wait_for
 

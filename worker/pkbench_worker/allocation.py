@@ -11,7 +11,7 @@ from typing import Any
 from pkbench import slurm
 from pkbench.errors import BadInputError, UnavailableError
 from pkbench.experiments.schemas import SlurmJob
-from pkbench.machines.schemas import MpiHost
+from pkbench.machines.schemas import Hardware, MpiHost
 from pkbench.settings import Settings
 from pkbench_worker import hardware, topology
 
@@ -57,6 +57,13 @@ class Allocation:
         """Such as lab-2x64 for two nodes with 64 CPUs each, or lab-1x8+3x4."""
         alike = groupby(node.cpus for node in self.nodes)
         return f"{self.cluster}-{'+'.join(f'{len(list(nodes))}x{cpus}' for cpus, nodes in alike)}"
+
+    def as_machine(self, host: Hardware, given_name: str | None) -> Hardware:
+        """The worker's host, but known by the cluster, hardware and shape, whichever nodes the job has."""
+        name = given_name or self.name
+        hosts = [MpiHost(name=f"node {n}", slots=each.slots) for n, each in enumerate(self.hosts, start=1)]
+        id_ = hardware.machine_id(name, sorted(host.cpu_extensions), *self.shape)
+        return host.model_copy(update={"id": id_, "name": name, "mpi_hosts": hosts})
 
     def added_to(self, earlier: Sequence[dict[str, Any]], rounds_done: int) -> list[dict[str, Any]]:
         """An experiment's `slurm_jobs` once it goes on here. One that did not finish a round has left no sample."""

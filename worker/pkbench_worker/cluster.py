@@ -37,6 +37,8 @@ class Cluster:
         self.mpirun = Mpirun(settings.mpi_options)
         allocation = allocation_for(settings)
         self._hosts = allocation.hosts if allocation else read_hostfile(settings.mpi_hostfile)
+        # A practice cluster has several of Slurm's nodes on one host. Ranks that share a CPU there are flagged.
+        self._may_repeat_hosts = allocation is not None
         self._name, self._cpus, self._cpu_time = socket.gethostname(), hardware.own_cpus(), hardware.cpu_time()
 
     @property
@@ -62,7 +64,7 @@ class Cluster:
         counts = ranks_by_host(tuple(host.slots for host in self._hosts), case.processes, case.threads)
         used = [(host, ranks) for host, ranks in zip(self._hosts, counts, strict=True) if ranks]
         answers, hosts = self._survey([host for host, _ in used], files, interrupted), []
-        for (listed, ranks), (name, allowed) in zip(used, answers.items(), strict=True):
+        for (listed, ranks), (name, allowed) in zip(used, answers, strict=True):
             cpus = topology.in_order(allowed, spread=spread)[: listed.slots]
             hosts.append(Host.placing(name, listed.name, ranks, case.threads, cpus, len(cpus)))
         return Binding(hosts, case.threads)
@@ -73,8 +75,8 @@ class Cluster:
 
     def _survey(
         self, used: list[MpiHost], files: Sequence[Path], interrupted: Callable[[], bool]
-    ) -> dict[str, list[topology.Cpu]]:
-        """The CPUs of each, by the name that it calls itself."""
+    ) -> list[tuple[str, list[topology.Cpu]]]:
+        """For each host, the name that it calls itself, and its CPUs."""
         script = ["sh", "-c", _SURVEY, "sh", *map(str, files)]
         launch = Launch(command=self.mpirun.command([(host.name, script) for host in used]))
         ended = run_child(launch, _SURVEY_TIMEOUT_S, interrupted)
@@ -83,17 +85,17 @@ class Cluster:
             names = ", ".join(host.name for host in used)
             raise CaseError(f"cannot start ranks on {names}: mpirun {complaint(ended)}", launch)
         answers = {int(rank): rest for rank, *rest in _ANSWER.findall(ended.stdout)}
-        hosts: dict[str, list[topology.Cpu]] = {}
+        hosts: list[tuple[str, list[topology.Cpu]]] = []
+        addresses: dict[str, str] = {}
         for rank, listed in enumerate(used):
             if rank not in answers:
                 raise CaseError(f"{listed.name} did not say what CPUs it has; is mpirun Open MPI's?", launch)
             name, allowed, layout, digests = answers[rank]
-            if name in hosts:
-                twin = used[list(hosts).index(name)]
-                raise CaseError(f"{twin.name} and {listed.name} are both the host {name}", launch)
+            if (first := addresses.setdefault(name, listed.name)) != listed.name and not self._may_repeat_hosts:
+                raise CaseError(f"{first} and {listed.name} are both the host {name}", launch)
             for file, their in zip(files, digests.split()[::2], strict=True):
                 if their != file_digest(file):
                     fault = "cannot read" if their == "missing" else "has another"
                     raise CaseError(f"{listed.name} {fault} {file}; every host needs the worker's own, there", launch)
-            hosts[name] = topology.read_cpus(layout, topology.cpu_list(allowed))
+            hosts.append((name, topology.read_cpus(layout, topology.cpu_list(allowed))))
         return hosts

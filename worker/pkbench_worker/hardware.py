@@ -1,16 +1,23 @@
-"""What this host's processor is, and how much of it this process may use."""
+"""What this machine is, and how much of it this process may use."""
 
+import hashlib
 import math
 import os
 import platform
 import re
+import socket
 import subprocess
 from collections.abc import Collection, Iterator
 from functools import cache
 from pathlib import Path
 
-from pkbench.machines.schemas import Topology
+import psutil
+
+from pkbench.machines.schemas import Hardware, Topology
+from pkbench.settings import Settings
+from pkbench_worker.hostfile import read_hostfile
 from pkbench_worker.topology import Cpu, in_order, read_cpus, survey
+from pkbench_worker.topology import cpu_list as cpu_list  # Release 0.1.0 had it here.
 
 
 def own_cpus() -> list[Cpu]:
@@ -52,6 +59,32 @@ def cgroup_quotas(root: Path, memberships: str) -> Iterator[float]:
             )
             if quota := re.fullmatch(r"(\d+) (\d+)", limit):
                 yield int(quota[1]) / int(quota[2])
+
+
+def identify(settings: Settings, cpu_extensions: list[str]) -> Hardware:
+    """A given name stands for the host, so that a container stays the same machine when it is made anew."""
+    name = settings.machine_name
+    model = re.search(r"^model name\s*: (.+)$", _read(Path("/proc/cpuinfo")), re.MULTILINE)
+    host = name or f"{socket.gethostname()} {_read(Path('/etc/machine-id'))}"
+    mpi_hosts = read_hostfile(settings.mpi_hostfile)
+    layout = ((each.name, each.slots) for each in mpi_hosts)
+    return Hardware(
+        id=machine_id(host, model[1] if model else platform.machine(), usable_cores(), sorted(cpu_extensions), *layout),
+        name=name or socket.gethostname(),
+        cpu_model=model[1] if model else processor_name(),
+        usable_cores=usable_cores(),
+        physical_cores=psutil.cpu_count(logical=False),
+        topology=topology_of(own_cpus(), cpu_time()),
+        memory_mib=psutil.virtual_memory().total // 2**20,
+        system=f"{platform.system()} {platform.release()} {platform.machine()}",
+        cpu_extensions=cpu_extensions,
+        mpi_hosts=list(mpi_hosts),
+    )
+
+
+def machine_id(*facts: object) -> str:
+    """A stored history goes on only under the same id, so the facts that go into one must never change."""
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
 
 
 def topology_of(cpus: Collection[Cpu], time_in_cores: float) -> Topology:

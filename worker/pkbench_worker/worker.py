@@ -23,8 +23,8 @@ from pkbench_worker.allocation import allocation_for
 from pkbench_worker.child import InterruptedRunError
 from pkbench_worker.commit_jobs import advance_commit_jobs
 from pkbench_worker.commit_records import name_commit, record_history, unknown_commits
+from pkbench_worker.hardware import identify
 from pkbench_worker.host_lock import host_lock
-from pkbench_worker.identity import identify
 from pkbench_worker.job import Job
 from pkbench_worker.lease import Lease, LeaseLostError
 from pkbench_worker.programs.history import History
@@ -45,7 +45,8 @@ class Worker:
         self._toolbox = Toolbox(settings)
         self._refreshing = threading.Lock()
         self._programs_read: set[str] = set()
-        self.machine = identify(settings, self._toolbox.catalogue.cpu_extensions, self._allocation)
+        host = identify(settings, self._toolbox.catalogue.cpu_extensions)
+        self.machine = self._allocation.as_machine(host, settings.machine_name) if self._allocation else host
 
     def join(self, patience_s: float) -> None:
         """Waits for the database and its migration, since they may be starting too."""
