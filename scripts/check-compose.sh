@@ -9,9 +9,12 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 read -ra compose <<<"${COMPOSE:-docker compose}"
+# Naming a second file would otherwise drop the first.
+[[ ${compose[*]} == *" -f "* ]] || compose+=(-f docker-compose.yml)
 engine=${ENGINE:-docker}
 project=pkbench-check
 services=(postgres redis backend worker)
+remote=$project-remote
 
 say() { echo "check-compose: $*" >&2; }
 fail() { say "FAILED: $*"; exit 1; }
@@ -77,6 +80,7 @@ field() { request "/experiments/$1" | json "it['$2']"; }
 has_ended() { [[ $(field "$1" status) =~ ^(finished|failed|cancelled)$ ]]; }
 is_under_way() { (($(field "$1" rounds_done) > 0)); }
 is_offered() { [[ $(request /catalogue) == *"\"$1\""* ]]; }
+is_up() { [[ $(request /machines | json "any(one['online'] for one in it if one['name'] == '$1')") == True ]]; }
 waits_for_host() { [[ $(field "$1" waiting) == *"'reason': 'host'"* ]]; }
 finishes() {
   eventually 180 has_ended "$1"
@@ -117,6 +121,13 @@ check_experiment() {
   kept=$(submit "$hybrid")
   finishes "$kept"
   same "verified cases" "$(request "/experiments/$kept/results" | json "$cases")" "(1, 1) (1, 2) (2, 1) (2, 2)"
+}
+
+check_time_limit() {
+  local preview
+  say "checking that the time limit reaches the server"
+  preview=$(request /experiments/preview --data "$hybrid")
+  same "an admin's time limit" "$(json 'round(it["time_limit_s"])' <<<"$preview")" "$PKBENCH_ADMIN_TIME_LIMIT_SECONDS"
 }
 
 check_lock() {
@@ -187,6 +198,39 @@ check_data() {
   finishes "$(submit "$hybrid")"
 }
 
+# on_host_network ARGUMENTS...: runs a container that is no part of the stack, and so has only the published ports.
+on_host_network() { "$engine" run --rm --init --network host "$@"; }
+
+check_remote_worker() {
+  local id published
+  say "opening the stack to a worker outside it"
+  ! compose exec -T backend test -e /secrets/join &>/dev/null || fail "there is a join folder that nobody asked for"
+  quietly down
+  compose+=(-f deploy/remote-workers.yml)
+  up
+  published=$(for service in postgres redis; do "$engine" port "$(containers $service)"; done | xargs)
+  same "the servers' ports" "$published" \
+    "5432/tcp -> 127.0.0.1:$PKBENCH_POSTGRES_PORT 6379/tcp -> 127.0.0.1:$PKBENCH_REDIS_PORT"
+  [[ $(on_host_network "${PKBENCH_REDIS_IMAGE:-redis:8}" redis-cli -p "$PKBENCH_REDIS_PORT" ping 2>&1) == *NOAUTH* ]] ||
+    fail "Redis's published port needs no password"
+  [[ $(on_host_network --env PGPASSWORD=pkbench "${PKBENCH_POSTGRES_IMAGE:-postgres:18}" \
+    psql "postgresql://pkbench@127.0.0.1:$PKBENCH_POSTGRES_PORT" -c "" 2>&1) == *"authentication failed"* ]] ||
+    fail "PostgreSQL's published port takes a guessed password"
+
+  compose exec -T backend tar -cC /secrets join | tar -xoC "$work"
+  # For the container's user. The folder above it keeps others out.
+  chmod a+rx "$work/join"
+  quietly on_host_network --detach --name $remote --volume "$work/join:/join:ro" \
+    --env PKBENCH_SECRETS_DIR=/join --env PKBENCH_MACHINE_NAME=remote $project pkbench worker
+  eventually 90 is_up remote
+  id=$(submit '{"algorithm": "ec-multiply", "message_length": 16, "rounds": 1, "machine": "remote"}')
+  finishes "$id"
+  # It would also have found the experiment without a call, so Redis is tried by itself.
+  quietly "$engine" exec $remote python -c \
+    'import redis; redis.Redis.from_url(open("/join/pkbench_broker_url").read().strip()).ping()'
+  quietly "$engine" stop $remote
+}
+
 check_health_can_fail() {
   local backend
   say "checking that the health checks notice an absence"
@@ -213,12 +257,14 @@ write_program() {
 clean_up() {
   local status=$?
   ((status == 0)) || compose logs --tail 15 >&2 || true
+  "$engine" rm --force $remote >/dev/null 2>&1 || true
   down --volumes >/dev/null 2>&1 || true
   rm -rf "$work"
 }
 
 work=$(mktemp -d)
-port=$(python3 -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])')
+read -r port PKBENCH_POSTGRES_PORT PKBENCH_REDIS_PORT < <(python3 -c 'import socket
+print(*(one.getsockname()[1] for one in [socket.create_server(("127.0.0.1", 0)) for _ in range(3)]))')
 api=http://127.0.0.1:$port/api/v1
 write_program "$work/programs"
 install -m 644 examples/plugins/gmp-sec.c "$work/programs"
@@ -226,6 +272,7 @@ install -m 644 examples/plugins/gmp-sec.c "$work/programs"
 touch "$work/env"
 unset PKBENCH_PUBLIC_URL PKBENCH_PUBLIC_READ PKBENCH_LOG_LEVEL PKBENCH_WAITING_LIMIT
 export PKBENCH_PORT=$port PKBENCH_PROGRAMS_DIR=$work/programs PKBENCH_EXTRA_PACKAGES="gcc libc6-dev libgmp-dev"
+export PKBENCH_WORKERS_ADDRESS=127.0.0.1 PKBENCH_POSTGRES_PORT PKBENCH_REDIS_PORT PKBENCH_ADMIN_TIME_LIMIT_SECONDS=3600
 trap clean_up EXIT
 
 say "building the images"
@@ -237,11 +284,13 @@ grep -qF "http://127.0.0.1:$port/" "$work/log" || fail "the sign-in link is not 
 
 check_confinement
 check_experiment
+check_time_limit
 check_lock
 check_program
 check_plugin
 check_access
 check_hand_back
 check_data
+check_remote_worker
 check_health_can_fail
 say "all checks passed"

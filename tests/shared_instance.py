@@ -16,7 +16,7 @@ class SharedInstance(Instance):
         self.workers_port = free_port()
         flags = ["--host=0.0.0.0", f"--workers-port={self.workers_port}"]
         settings = {"allowed_hosts": "localhost,lab.example", "waiting_limit": 3, "log_level": "info"}
-        super().__init__(folder, *flags, machine_name="first", **settings)
+        super().__init__(folder, *flags, machine_name="first", submit_time_limit_seconds=4 * 3600, **settings)
         engine = db.connect(self.database_url)
         with db.sessions_of(engine)() as session:
             self.tokens = {role.value: tokens.create(session, role.value, role) for role in Role}

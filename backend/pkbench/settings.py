@@ -32,6 +32,9 @@ class Settings(BaseSettings):
     public_url: str | None = Field(default=None, pattern=r"^https?://[^/\s]+/?$")
     public_read: bool = False
     waiting_limit: int = Field(default=50, ge=1)
+    # How long one experiment may run, by its submitter's role.
+    submit_time_limit_seconds: int | None = Field(default=None, ge=1, le=10**9)
+    admin_time_limit_seconds: int | None = Field(default=None, ge=1, le=10**9)
     # What commands show to a server that asks for one.
     token: str | None = None
     log_level: Literal["debug", "info", "warning", "error"] = "warning"

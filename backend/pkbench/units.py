@@ -33,7 +33,17 @@ def _with_prefix(value: float) -> str:
 def format_duration(seconds: float) -> str:
     if seconds < 90:
         return f"{max(seconds, 1):.0f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+    if seconds < 5400:
+        return f"{seconds / 60:.0f} min"
+    if (days := seconds / 86400) < 2:
+        return f"{seconds / 3600:.1f} h"
+    return f"{days:.1f} days" if days < 365 else f"{days / 365:.1f} years"
+
+
+def format_limit(seconds: float) -> str:
+    """A duration that someone has set, and so is never rounded."""
+    unit, size = next((pair for pair in (("h", 3600), ("min", 60)) if seconds % pair[1] == 0), ("s", 1))
+    return f"{seconds / size:.0f} {unit}"
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -51,7 +52,7 @@ def test_a_link_signs_a_reader_in_who_sees_the_line_and_is_offered_no_changes(vi
     visitor.get_by_role("link", name="Machines").click()
     visitor.get_by_role("link", name="1 waiting").click()
     visitor.get_by_role("link", name=behind["name"]).click()
-    expect(visitor.get_by_text("Next in line: first is running another experiment")).to_be_visible()
+    expect(visitor.get_by_text("Next in line: first is running another experiment. Expected wait: about")).to_be_visible()
     visitor.get_by_role("tab", name="Record").click()
     expect(visitor.get_by_role("heading", name="Record")).to_be_visible()
     expect(visitor.get_by_role("button", name=re.compile("Cancel|Delete"))).to_have_count(0)
@@ -61,6 +62,29 @@ def test_a_link_signs_a_reader_in_who_sees_the_line_and_is_offered_no_changes(vi
     visitor.get_by_role("link", name="Papers").click()
     expect(button(visitor, "Run the short form").first).to_be_disabled()
     expect(visitor.get_by_text("Running needs a token with the role submit").first).to_be_visible()
+
+
+def test_the_form_shows_the_limit_and_asks_before_a_very_long_run(visitor, shared):
+    def type_spec(cases):
+        sizes = {"key_bits": 128, "message_length": list(range(101, 101 + cases))}
+        visitor.get_by_label("Spec as YAML").fill(json.dumps({"algorithm": "rsa", "rounds": 1000, **sizes}))
+
+    visitor.goto(f"/#{shared.tokens['submit']}")
+    expect(visitor.get_by_text("Your time limit is 4 h")).to_be_visible()
+    type_spec(200)
+    expect(visitor.get_by_role("alert")).to_contain_text("over your time limit of 4 h; reduce rounds to")
+    expect(button(visitor, "Run")).to_be_disabled()
+
+    before = shared.get("/experiments", limit=1)["items"]
+    type_spec(30)
+    button(visitor, "Run").click()
+    expect(visitor.get_by_role("dialog")).to_contain_text("runs nothing else meanwhile")
+    button(visitor, "Go back").click()
+    assert [one["id"] for one in shared.get("/experiments", limit=1)["items"]] == [one["id"] for one in before]
+    button(visitor, "Run").click()
+    button(visitor, "Run anyway").click()
+    button(visitor, "Cancel").click()
+    expect(visitor.get_by_text(re.compile("^30 cases ·"))).to_be_visible()
 
 
 def test_a_revoked_link_and_a_token_revoked_on_an_open_page_say_so(visitor, shared):

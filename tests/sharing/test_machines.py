@@ -59,7 +59,7 @@ def test_the_line_is_shown_and_a_free_machine_takes_from_it(shared):
         families = text_string_to_metric_families(shared.api.get("/metrics").text)
         metrics = {(one.name, *one.labels.values()): one.value for family in families for one in family.samples}
         shared.api.post(f"/experiments/{behind[0]['id']}/cancel")
-        assert next(events)["waiting"]["place"] == 1
+        assert next(place for event in events if (place := event["waiting"]["place"]) != 2) == 1
         shared.api.post(f"/experiments/{blocker['id']}/cancel")
         assert list(events)[-1]["status"] == "finished"
     assert (metrics["pkbench_experiments", "queued"], metrics["pkbench_event_streams",]) == (2, 1)

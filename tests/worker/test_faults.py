@@ -15,7 +15,9 @@ def test_one_fault_of_each_kind_loses_nothing(tmp_path):
     outcome = inject(tmp_path, count=9, seed=1, lease_seconds=3)
     assert outcome.violations == []
     assert set(outcome.faults.values()) == {1}
+    assert sorted(outcome.victims.values()) == [3, 3, 3]
     assert outcome.endings["finished"] > 0
+    assert outcome.bisections > 0
 
 
 @pytest.fixture

@@ -87,11 +87,8 @@ def test_a_job_is_handed_back_by_a_stopped_worker_and_resumes_before_later_ones_
     ]
     with lab.worker():
         lab.server.wait(experiment, rounds_done=1)
-        assert waiting(lab, later) == {
-            "place": 1,
-            "reason": "turn",
-            "explanation": "first is running another experiment",
-        }
+        turn = {"place": 1, "reason": "turn", "explanation": "first is running another experiment"}
+        assert waiting(lab, later).items() >= turn.items()
     assert waiting(lab, experiment)["explanation"] == "no worker is up on first"
     assert lab.server.get("/ready")["status"] == "degraded"
     first_round = [case[:2] for case in samples(lab, experiment)]

@@ -5,6 +5,7 @@ import threading
 
 from pkbench import slurm
 from pkbench.catalogue.schema import SIDE
+from pkbench.experiments import time_limit
 from pkbench.experiments.models import Case, Experiment, Status
 from pkbench.gates.decision import LOOKS
 from pkbench.gates.evidence import is_decided
@@ -67,10 +68,10 @@ class Job:
         try:
             done = experiment.rounds_done
             while done < experiment.rounds and not self._enough(done):
-                self._run_round(done := done + 1)
+                self._run_round(done + 1)
+                done += 1
         except InterruptedRunError:
-            self._record.write()
-            return self._lease.end(Status.CANCELLED) if self._lease.cancelled else self._lease.hand_back()
+            return self._stop(done)
         self._record.write()
 
         failed = [case for case in self._cases.values() if case.error]
@@ -81,6 +82,22 @@ class Job:
         where = f" in {failed[0].implementation}" if failed[0].implementation else ""
         first = f"case {failed[0].number}{where}: {failed[0].error}"
         return self._lease.end(Status.FAILED, f"{len(failed)} of {len(self._cases)} cases failed; {first}")
+
+    def _stop(self, rounds_done: int) -> None:
+        """Ends an interrupted experiment, or hands it back if only this worker must go."""
+        self._record.write()
+        if self._lease.cancelled:
+            return self._lease.end(Status.CANCELLED)
+        if not (limit_s := self._passed_limit_s()):
+            return self._lease.hand_back()
+        self._record.keep_whole_rounds(rounds_done)
+        reached = self._precision() if self._wanted_precision else None
+        return self._lease.end(Status.FAILED, time_limit.stopped(limit_s, rounds_done), precision_reached=reached)
+
+    def _passed_limit_s(self) -> float | None:
+        """The time limit, once the experiment has run for longer."""
+        limit_s = self._experiment.time_limit_s
+        return limit_s if limit_s and self._lease.running_s > limit_s else None
 
     def _enough(self, rounds_done: int) -> bool:
         """A gate stops at its first verdict, and cannot reach one with a case missing."""
@@ -111,7 +128,8 @@ class Job:
 
     def _interrupted(self) -> bool:
         rebuilt = self._uses_binary and self._binary.replaced
-        return self._lease.cancelled or self._lease.lost or self._stopping.is_set() or rebuilt
+        unwanted = self._lease.cancelled or self._lease.lost or self._passed_limit_s() is not None
+        return unwanted or self._stopping.is_set() or rebuilt
 
     def _run_round(self, round_: int) -> None:
         order = random.Random(f"order {self._seed} {round_}").sample(list(self._cases.values()), len(self._cases))
@@ -125,7 +143,9 @@ class Job:
                 self._record.progress(runs_done=(round_ - 1) * len(order) + len(positions))
         finally:
             self._compare_digests(round_)
-        self._record.progress(rounds_done=round_)
+        round_s = sum(case.run_s or 0 for case in order if case.error is None)
+        expected_s = self._lease.running_s + round_s * (self._experiment.rounds - round_)
+        self._record.progress(rounds_done=round_, expected_s=expected_s)
 
     def _run_group(self, group: list[Case], round_: int, positions: dict[int, int]) -> None:
         is_known = all(case.id in self._prepared for case in group)

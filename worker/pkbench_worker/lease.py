@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -13,7 +14,7 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from pkbench.db import Sessions, cause_of
-from pkbench.experiments.line import is_busy, waiting_for
+from pkbench.experiments.line import is_busy, note_turn, waiting_for
 from pkbench.experiments.models import Experiment, Status
 from pkbench.machines.models import Machine
 
@@ -28,13 +29,21 @@ class LeaseLostError(Exception):
 
 
 class Lease:
-    def __init__(self, sessions: Sessions, experiment_id: UUID, attempt: int, length: timedelta) -> None:
+    def __init__(
+        self, sessions: Sessions, experiment_id: UUID, attempt: int, length: timedelta, ran_before_s: float
+    ) -> None:
         self.experiment_id = experiment_id
         self.cancelled = False
         self.lost = False
         self._sessions = sessions
         self._attempt = attempt
         self._length = length
+        self._clock_zero = time.monotonic() - ran_before_s
+
+    @property
+    def running_s(self) -> float:
+        """Over all attempts. Every write stores it, so that a lost worker's counts until its last renewal."""
+        return time.monotonic() - self._clock_zero
 
     @classmethod
     def claim(cls, sessions: Sessions, experiment_id: UUID, machine_id: str, length: timedelta) -> Self | None:
@@ -42,7 +51,7 @@ class Lease:
         with sessions.begin() as db:
             # This also locks the machine's row, so that its workers claim in turn.
             db.execute(update(Machine).where(Machine.id == machine_id).values(obstacle=None))
-            attempt = db.scalar(
+            claimed = db.execute(
                 update(Experiment)
                 .where(Experiment.id == experiment_id, waiting_for(machine_id), ~is_busy(machine_id))
                 .values(
@@ -52,9 +61,12 @@ class Lease:
                     machine_id=machine_id,
                     started_at=func.coalesce(Experiment.started_at, func.now()),
                 )
-                .returning(Experiment.attempt)
-            )
-        return None if attempt is None else cls(sessions, experiment_id, attempt, length)
+                .returning(Experiment.attempt, Experiment.running_s, Experiment.token)
+            ).one_or_none()
+            if claimed is None:
+                return None
+            note_turn(db, machine_id, claimed.token)
+        return cls(sessions, experiment_id, claimed.attempt, length, claimed.running_s)
 
     @contextmanager
     def writing(self, **changes: Any) -> Iterator[Session]:
@@ -64,7 +76,7 @@ class Lease:
                 update(Experiment)
                 .where(Experiment.id == self.experiment_id, Experiment.attempt == self._attempt)
                 .where(Experiment.status == Status.RUNNING)
-                .values({"lease_until": func.now() + self._length} | changes)
+                .values({"lease_until": func.now() + self._length, "running_s": self.running_s} | changes)
                 .returning(Experiment.cancel_requested)
             )
             if cancelled is None:

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import delete, insert, select, update
 
 from pkbench.catalogue.phases import OVERALL
-from pkbench.experiments.models import Case, Sample
+from pkbench.experiments.models import Case, Experiment, Sample
 from pkbench.metrics import combine
 from pkbench_worker.lease import Lease
 from pkbench_worker.sampling import Run
@@ -21,18 +21,22 @@ class Recorder:
 
     def __init__(self, lease: Lease) -> None:
         self._lease = lease
+        self._own = Sample.case_id.in_(select(Case.id).where(Case.experiment_id == lease.experiment_id))
         self._samples: list[dict[str, Any]] = []
         self._cases: dict[int, dict[str, Any]] = {}
         self._disproved: set[int] = set()
-        self._progress: dict[str, int] = {}
+        self._progress: dict[str, float] = {}
         self._written_at = 0.0
 
     def resume(self, rounds_done: int) -> list[Sample]:
         """Drops an interrupted round, so that pairs stay close in time. Returns the samples of the first."""
-        own = Sample.case_id.in_(select(Case.id).where(Case.experiment_id == self._lease.experiment_id))
+        self.keep_whole_rounds(rounds_done)
         with self._lease.writing() as db:
-            db.execute(delete(Sample).where(own, Sample.round > rounds_done))
-            return list(db.scalars(select(Sample).where(own, Sample.round == 1)))
+            return list(db.scalars(select(Sample).where(self._own, Sample.round == 1)))
+
+    def keep_whole_rounds(self, rounds_done: int) -> None:
+        with self._lease.writing(runs_done=rounds_done * Experiment.case_count) as db:
+            db.execute(delete(Sample).where(self._own, Sample.round > rounds_done))
 
     def run(self, case: Case, round_: int, position: int, run: Run) -> None:
         shared = {
@@ -54,8 +58,8 @@ class Recorder:
         self._change(case, error=case.error, version=case.version, **({"launch": launch} if launch else {}))
         self._disproved |= {case.id} if disproved else set()
 
-    def progress(self, **counts: int) -> None:
-        self._progress |= counts
+    def progress(self, **columns: float) -> None:
+        self._progress |= columns
 
     def write_unless_quick(self, next_run_s: float | None) -> None:
         if next_run_s is None or time.monotonic() + next_run_s > self._written_at + _HOLD_S:

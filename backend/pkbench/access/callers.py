@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from pkbench.access.models import Role
 from pkbench.errors import ForbiddenError, UnauthorizedError
+from pkbench.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,8 @@ class Caller:
     name: str | None = None
     waiting_limit: int | None = None
     token_id: int | None = None
+    # For each of its experiments.
+    time_limit_s: float | None = None
     # Whether its cookie holds a token that no longer exists.
     revoked: bool = False
 
@@ -31,5 +34,10 @@ class Caller:
             raise ForbiddenError("only the token that submitted this experiment, or an admin, may change it")
 
 
-# Whoever reaches a server that listens only on loopback.
-LOCAL_USER = Caller(Role.ADMIN)
+def time_limit_of(role: Role, settings: Settings) -> float | None:
+    return {Role.SUBMIT: settings.submit_time_limit_seconds, Role.ADMIN: settings.admin_time_limit_seconds}.get(role)
+
+
+def local_user(settings: Settings) -> Caller:
+    """Whoever reaches a server that listens only on loopback."""
+    return Caller(Role.ADMIN, time_limit_s=time_limit_of(Role.ADMIN, settings))

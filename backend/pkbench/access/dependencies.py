@@ -7,7 +7,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.security import APIKeyCookie, HTTPAuthorizationCredentials, HTTPBearer, SecurityScopes
 
 from pkbench.access import tokens
-from pkbench.access.callers import LOCAL_USER, Caller
+from pkbench.access.callers import Caller, local_user, time_limit_of
 from pkbench.access.models import Role
 from pkbench.dependencies import Server, ThisServer
 from pkbench.errors import UnauthorizedError
@@ -22,12 +22,15 @@ _cookie = APIKeyCookie(name=COOKIE, scheme_name="cookie", description="From `POS
 def holder_of(server: Server, secret: str) -> Caller | None:
     with server.sessions() as db:
         token = tokens.find(db, secret)
-    return Caller(token.role, token.name, server.settings.waiting_limit, token.id) if token else None
+    if token is None:
+        return None
+    settings = server.settings
+    return Caller(token.role, token.name, settings.waiting_limit, token.id, time_limit_of(token.role, settings))
 
 
 async def identify(request: Request, server: ThisServer) -> Caller:
     if not server.login_required:
-        return LOCAL_USER
+        return local_user(server.settings)
     bearer, cookie = await _bearer(request), await _cookie(request)
     secret = bearer.credentials if bearer else cookie
     if secret and (caller := await run_in_threadpool(holder_of, server, secret)):

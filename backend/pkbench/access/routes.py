@@ -1,7 +1,7 @@
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
-from pkbench.access.callers import LOCAL_USER, Caller
+from pkbench.access.callers import Caller, local_user
 from pkbench.access.dependencies import COOKIE, UNKNOWN_TOKEN, Anyone, holder_of
 from pkbench.access.models import Role
 from pkbench.dependencies import Server, ThisServer
@@ -38,7 +38,7 @@ async def get_session(caller: Anyone, server: ThisServer) -> SessionOut:
 def sign_in(credentials: Credentials, server: ThisServer, request: Request, response: Response) -> SessionOut:
     """Keeps a token in a cookie that scripts cannot read, and that other sites cannot make the browser send."""
     if not server.login_required:
-        return _describe(server, LOCAL_USER)
+        return _describe(server, local_user(server.settings))
     caller = holder_of(server, credentials.token)
     if caller is None:
         raise UnauthorizedError(UNKNOWN_TOKEN)

@@ -18,13 +18,13 @@ from pkbench.catalogue.describe import describe
 from pkbench.catalogue.schema import as_text
 from pkbench.cli.client import Client, Server, connected, disposable_instance
 from pkbench.cli.handover import check_output_path, save_export, save_reports
+from pkbench.cli.preview import print_estimate, print_warnings
 from pkbench.cli.progress import Key, Patience, follow, submit
 from pkbench.cli.spec_flags import GivenSpec, SpecWords
 from pkbench.cli.table import print_comparison, print_results
 from pkbench.errors import UserError
 from pkbench.results.references import FASTEST, OWN
 from pkbench.settings import Settings
-from pkbench.units import counted, format_duration
 
 
 class Format(enum.StrEnum):
@@ -102,8 +102,10 @@ def measure(
         if reference not in (None, OWN, FASTEST):
             # Now, and not after a long run.
             client.request("POST", "/specs/references", json=spec.model_dump(), params={"reference": reference})
+        preview = client.json("POST", "/experiments/preview", json=spec.model_dump())
+        print_warnings(preview)
         if estimate:
-            _print_preview(client.json("POST", "/experiments/preview", json=spec.model_dump()))
+            print_estimate(preview)
             return
         submitted = submit(client, "/experiments", spec, idempotency_key)
         group = follow(client, submitted, stop_time, salvage=bool(export))
@@ -150,10 +152,3 @@ def _joined(tables: list[str]) -> str:
     for reader in readers:
         writer.writerows(reader)
     return joined.getvalue()
-
-
-def _print_preview(preview: dict[str, Any]) -> None:
-    cases, runs = counted(preview["case_count"], "case"), counted(preview["runs_total"], "run")
-    print(f"{cases}, {runs}, about {format_duration(preview['estimate_s'])}")
-    for entry in preview["left_out"]:
-        print(f"Left out ({entry['count']}): {entry['reason']}")

@@ -71,7 +71,8 @@ def _introduce(experiment: dict[str, Any], console: Console) -> None:
     size = counted(experiment["case_count"], "case")
     where = printable(f" on {experiment['machine']['name']}") if experiment["group"] else ""
     estimate = format_duration(experiment["estimate_s"] or 0)
-    console.print(f"Experiment {experiment['id']}: {size}{where}, about {estimate}")
+    most = "up to " * bool(experiment.get("may_stop_early"))
+    console.print(f"Experiment {experiment['id']}: {size}{where}, {most}about {estimate}")
     for entry in experiment["left_out"]:
         console.print(printable(f"Left out ({entry['count']}): {entry['reason']}"))
 
@@ -109,7 +110,9 @@ def _watch(client: Client, experiment: dict[str, Any], console: Console, stop_ti
 
 def _state(experiment: dict[str, Any]) -> str:
     if waiting := experiment["waiting"]:
-        return printable(f"Place {waiting['place']} in line: {waiting['explanation']}")
+        most = "up to " * bool(waiting.get("may_start_early"))
+        wait = f". Expected wait: {most}about {format_duration(waiting['wait_s'])}" if waiting.get("wait_s") else ""
+        return printable(f"Place {waiting['place']} in line: {waiting['explanation']}{wait}")
     if experiment["status"] == "running":
         return f"Round {min(experiment['rounds_done'] + 1, experiment['rounds'])} of {experiment['rounds']}"
     return str(experiment["status"]).capitalize()

@@ -60,6 +60,8 @@ class CommitJob(Base):
     # The same for jobs that measure the same cases by the same method, and so can use each other's results.
     work_key: Mapped[str]
     submitted_by: Mapped[str | None]
+    # For each of its steps. Workers plan those, and do not have the server's settings.
+    time_limit_s: Mapped[float | None]
     machine_id: Mapped[str] = mapped_column(ForeignKey(Machine.id))
     # A `CommitRange`, once the machine's worker has read the repository. Until then the job is queued.
     range: Mapped[dict[str, Any] | None]

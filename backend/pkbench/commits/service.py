@@ -59,6 +59,7 @@ def _new_job(db: Session, caller: Caller, spec: Spec, settings: TrackSettings | 
         spec=spec.model_dump(),
         settings=settings.model_dump(),
         submitted_by=caller.name,
+        time_limit_s=caller.time_limit_s,
         machine_id=placement.machine.id,
     )
     # Planning a step refuses now what would otherwise fail the job later.

@@ -60,7 +60,7 @@ def _go_on(db: Session, job: CommitJob, steps: Sequence[Step]) -> None:
 
 
 def plan_step(db: Session, job: CommitJob, pairing: Pairing) -> Experiment:
-    """Not stored yet. Raises BadInputError if the job's machine cannot run it."""
+    """Not stored yet. Raises BadInputError if the job's machine cannot run it, or not within the time limit."""
     base, head, margin = pairing
     spec = Spec.parse(job.spec)
     # A name of its own, so that no push to the branch supersedes it.
@@ -71,7 +71,8 @@ def plan_step(db: Session, job: CommitJob, pairing: Pairing) -> Experiment:
         sides = GatePlan(None, functools.partial(both_sides, base=base, head=head))
     else:
         spec, sides = plan_gate(db, spec, GateSettings(base=base, head=head, margin=margin, on=job.settings["on"]))
-    [experiment] = plan_experiments(db, spec, job.submitted_by, sides)
+    [experiment] = plan_experiments(db, spec, job.submitted_by, job.time_limit_s, sides)
+    experiment.is_step = True
     if margin is None:
         # Whoever runs it again gets the same two commits.
         experiment.spec = spec.model_dump() | {"options": (spec.options or {}) | {REVISION: [base, head]}}

@@ -4,7 +4,8 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID, uuid4
 
-from sqlalchemy import BigInteger, Computed, ForeignKey, Identity, Index, UniqueConstraint, all_, func, select, text
+from sqlalchemy import BigInteger, Computed, ForeignKey, Identity, Index, UniqueConstraint, all_, case, func, select, text
+from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import Mapped, column_property, mapped_column, object_session, relationship
 
@@ -13,6 +14,7 @@ from pkbench.db import Base
 from pkbench.experiments.mapping import TableMetric
 from pkbench.machines.models import Build, Machine
 from pkbench.metrics import ResultMetric
+from pkbench.specs.schema import PRECISION
 
 
 class Status(enum.StrEnum):
@@ -62,12 +64,12 @@ class Experiment(Base):
     # Each submitter has keys of its own.
     idempotency_key: Mapped[str | None]
     # The name of the token, if the server asked for one.
-    submitted_by: Mapped[str | None]
+    submitted_by: Mapped[str | None] = mapped_column()
     # Shared by the experiments that one spec made on several machines.
     group_id: Mapped[UUID | None]
 
     # What was asked for. The spec is null for timings that were measured by other means.
-    spec: Mapped[dict[str, Any] | None]
+    spec: Mapped[dict[str, Any] | None] = mapped_column(JSONB(none_as_null=True))
     # A `TableMapping`, if it was imported from a table.
     mapping: Mapped[dict[str, Any] | None]
     preset: Mapped[str | None]
@@ -91,7 +93,9 @@ class Experiment(Base):
     branch: Mapped[str | None]
     ci_url: Mapped[str | None]
     # A `GateSettings`, if the experiment decides a gate.
-    gate: Mapped[dict[str, Any] | None]
+    gate: Mapped[dict[str, Any] | None] = mapped_column()
+    # Whether it belongs to a track or bisection, which may queue another when it ends.
+    is_step: Mapped[bool] = mapped_column(default=False, server_default="false")
     # Whether what lists and trends need has been derived from its samples: its points, and a gate's verdict.
     summarised: Mapped[bool] = mapped_column(default=False, server_default="false")
     verdict: Mapped[str | None]
@@ -114,11 +118,30 @@ class Experiment(Base):
     lease_until: Mapped[datetime | None]
     cancel_requested: Mapped[bool] = mapped_column(default=False)
 
+    # The time for which workers have held it, over all attempts, and the most that its submitter's role allowed.
+    running_s: Mapped[float] = mapped_column(default=0, server_default="0")
+    time_limit_s: Mapped[float | None] = mapped_column()
+    # What `running_s` should come to: the estimate unless that is a blind guess, and then the pace of its rounds.
+    expected_s: Mapped[float | None] = mapped_column()
+
     created_at: Mapped[datetime] = mapped_column(server_default=func.now())
-    started_at: Mapped[datetime | None]
-    finished_at: Mapped[datetime | None]
+    started_at: Mapped[datetime | None] = mapped_column()
+    finished_at: Mapped[datetime | None] = mapped_column()
     imported_at: Mapped[datetime | None]
 
+    token: Mapped[str] = column_property(func.coalesce(submitted_by, ""), deferred=True)
+    has_begun: Mapped[bool] = column_property(started_at.is_not(None), deferred=True)
+    may_stop_early: Mapped[bool] = column_property(gate.is_not(None) | spec[PRECISION].is_not(None), deferred=True)
+    # Null once it is overdue, since nothing then says how much longer it will take.
+    remaining_s: Mapped[float | None] = column_property(
+        case(
+            (
+                finished_at.is_(None) & (expected_s > running_s),
+                func.greatest(func.least(expected_s, time_limit_s) - running_s, 0),
+            )
+        ),
+        deferred=True,
+    )
     worker_online: Mapped[bool] = column_property(
         select(Machine.id)
         .where(Machine.online, Machine.id == func.coalesce(machine_id, Machine.id), Machine.id != all_(declined_by))

@@ -2,6 +2,7 @@
 
 import itertools
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sqlalchemy import Text, func, literal, select
 from sqlalchemy.dialects.postgresql import ARRAY
@@ -118,8 +119,19 @@ def _on_all(known: Known, spec: Spec) -> list[Placement]:
     return placements
 
 
-def estimate_runs_s(db: Session, placement: Placement) -> dict[str, float]:
-    """For each of the plan's cases: what its latest run on this machine took, or else the catalogue's guess."""
+class RoundEstimate(NamedTuple):
+    # For each of the plan's cases.
+    runs_s: dict[str, float]
+    # Whether it has a case of a registered program that has never run on the machine, of which nothing is known.
+    is_blind: bool
+
+    @property
+    def total_s(self) -> float:
+        return sum(self.runs_s.values())
+
+
+def estimate_round(db: Session, placement: Placement) -> RoundEstimate:
+    """A case takes what its latest run on this machine took, or else the catalogue's guess."""
     cases, machine = placement.plan.cases, placement.machine
     keys = (
         func.unnest(literal(list({case.key for case in cases.values()}), ARRAY(Text)))
@@ -140,8 +152,11 @@ def estimate_runs_s(db: Session, placement: Placement) -> dict[str, float]:
         .order_by(recent.c.created_at)
     )
     taken = {(key, *phases): run_s for key, run_s, phases in runs}
-    return {
+    runs_s = {
         name: taken.get((case.key, *case.phases))
         or estimate_run_s(case, placement.catalogue, machine.usable_cores, machine.mpi_hosts)
         for name, case in cases.items()
     }
+    programs = {algorithm.name for algorithm in placement.catalogue.algorithms if algorithm.registered}
+    unmeasured = (case for case in cases.values() if (case.key, *case.phases) not in taken)
+    return RoundEstimate(runs_s, any(case.parameters.algorithm in programs for case in unmeasured))

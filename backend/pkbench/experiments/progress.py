@@ -15,7 +15,7 @@ from pkbench.access import tokens
 from pkbench.db import cause_of
 from pkbench.dependencies import Server
 from pkbench.errors import NotFoundError
-from pkbench.experiments.line import Line
+from pkbench.experiments.forecast import Forecast
 from pkbench.experiments.models import Experiment, Status
 from pkbench.experiments.naming import is_default_name
 from pkbench.experiments.schemas import ExperimentOut, GroupMember, LiveProgress, Progress
@@ -30,13 +30,14 @@ log = logging.getLogger(__name__)
 
 def describe(db: Session, experiment: Experiment) -> ExperimentOut:
     # All of it in one query, since after a commit it may be deleted at any moment.
-    if not db.get(Experiment, experiment.id, options=[undefer(Experiment.worker_online)], populate_existing=True):
+    derived = map(undefer, (Experiment.worker_online, Experiment.may_stop_early, Experiment.remaining_s))
+    if not db.get(Experiment, experiment.id, options=list(derived), populate_existing=True):
         raise NotFoundError("the experiment has just been deleted")
     described = ExperimentOut.model_validate(experiment)
     if described.spec and not described.spec.name:
         described.named = not is_default_name(experiment.name, described.spec, experiment.algorithms)
     if experiment.status is Status.QUEUED:
-        described.waiting = Line(db).explain({experiment.id}).get(experiment.id)
+        described.waiting = Forecast(db).explain({experiment.id}).get(experiment.id)
     if experiment.group_id:
         members = select(Experiment.id, Experiment.status, Machine.name.label("machine")).join(Machine)
         found = db.execute(members.where(Experiment.group_id == experiment.group_id).order_by(Machine.name, Machine.id))
@@ -48,7 +49,7 @@ def read_progress(db: Session, ids: Collection[UUID]) -> dict[UUID, LiveProgress
     columns = (getattr(Experiment, name) for name in Progress.model_fields)
     rows = db.execute(select(Experiment.id, *columns).where(Experiment.id.in_(ids))).all()
     queued = {row.id for row in rows if row.status is Status.QUEUED}
-    waiting = Line(db).explain(queued) if queued else {}
+    waiting = Forecast(db).explain(queued) if queued else {}
     return {row.id: LiveProgress(**row._asdict(), waiting=waiting.get(row.id)) for row in rows}
 
 

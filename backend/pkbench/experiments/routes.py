@@ -37,9 +37,9 @@ def submit_experiment(
 
 
 @router.post("/experiments/preview", openapi_extra=TAKES_SPEC)
-def preview_experiment(spec: SpecBody, db: Db) -> Preview:
-    """Checks a spec, counts its cases and estimates their time. Stores nothing."""
-    return submission.preview(db, spec)
+def preview_experiment(caller: Anyone, spec: SpecBody, db: Db) -> Preview:
+    """Checks a spec, counts its cases, and holds their estimated time against the caller's limit. Stores nothing."""
+    return submission.preview(db, caller, spec)
 
 
 @router.api_route("/experiments/preview", methods=["GET", "PATCH", "DELETE"], include_in_schema=False)

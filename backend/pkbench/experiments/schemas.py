@@ -37,9 +37,11 @@ class WaitingFor(enum.StrEnum):
 
 
 class Waiting(Schema):
-    place: int = Field(description="1 is next. Another machine may take some of those ahead")
+    place: int = Field(description="1 is next on the machine that should take it. Another token may still come between")
     reason: WaitingFor
     explanation: str
+    wait_s: float | None = Field(None, description="Until it should start, by the estimates; null if that is not known")
+    may_start_early: bool = Field(False, description="Whether something ahead may stop early, so `wait_s` is the most")
 
 
 class LiveProgress(Progress):
@@ -108,6 +110,9 @@ class ExperimentOut(ExperimentSummary, LiveProgress):
     phase_records: list[ExperimentPhase] = Field(description="The same, each with its kind")
     left_out: list[LeftOut]
     estimate_s: float | None
+    may_stop_early: bool = Field(description="True for a gate and with `precision`; its times are then the most")
+    remaining_s: float | None = Field(description="The running time that it still needs, if that is known")
+    time_limit_s: float | None = Field(description="It is stopped when it has run for this long")
     precision_reached: float | None = Field(
         None,
         description="The half-width of its widest interval, if its spec has `precision`; above that, it fell short",
@@ -145,7 +150,11 @@ class Preview(Schema):
     runs_total: int
     left_out: list[LeftOut]
     warnings: list[str]
+    ask_first: bool = Field(description="Whether a person should agree to the warnings. Submitting does not check it")
     estimate_s: float = Field(description="Rough, until the same cases have run on this machine")
+    may_stop_early: bool = Field(description="True with `precision`; the estimate is then the most")
+    time_limit_s: float | None = Field(description="On each of the caller's experiments")
+    refusal: str | None = Field(description="If it is over that limit: what submitting it would answer")
     machine: Hardware = Field(description="The machine that the estimate is for")
     pinned: bool = Field(description="False if the first free machine that can run it will")
     also_on: list[str] = Field(description="The names of the other machines, if the spec asks for several")

@@ -11,10 +11,11 @@ from sqlalchemy.orm import Session
 from pkbench.access.callers import Caller
 from pkbench.access.models import Token
 from pkbench.errors import BadInputError, ConflictError, TooManyError
+from pkbench.experiments import cautions, time_limit
 from pkbench.experiments.line import call_free_machines
 from pkbench.experiments.models import Case, Experiment, Status
 from pkbench.experiments.naming import default_name
-from pkbench.experiments.planning import Placement, estimate_runs_s, fitted, place
+from pkbench.experiments.planning import Placement, estimate_round, fitted, place
 from pkbench.experiments.schemas import Preview
 from pkbench.machines.schemas import Hardware
 from pkbench.machines.service import list_machines
@@ -34,19 +35,31 @@ class GatePlan(NamedTuple):
     arrange: Callable[[Plan], Plan]
     # That of a stored experiment which it is compared with.
     interleave: Interleave | None = None
+    # Before which a gate cannot stop.
+    fewest_rounds: int | None = None
 
 
-def preview(db: Session, spec: Spec) -> Preview:
-    first, *others = place(db, spec)
+def preview(db: Session, caller: Caller, spec: Spec) -> Preview:
+    first, *others = placements = place(db, spec)
     choose_interleave(spec, first.plan, first.catalogue)
-    cases = first.plan.cases.values()
+    cases, limit_s = first.plan.cases.values(), caller.time_limit_s
+    rounds_s = [estimate_round(db, placement).total_s for placement in placements]
+    # The machine that takes longest decides for a whole group.
+    round_s, slowest = max(zip(rounds_s, placements, strict=True), key=lambda pair: pair[0])
+    refusal = time_limit.refusal(spec, round_s, limit_s, slowest.machine.name)
+    about_time = None if refusal else cautions.about_time(spec, slowest, round_s * spec.rounds, limit_s)
+    to_confirm = list(filter(None, [about_time, *map(cautions.about_load, placements)]))
     return Preview(
         case_count=len(cases),
         added_baselines=sum(case.added for case in cases),
         runs_total=len(cases) * spec.rounds,
         left_out=list(first.plan.left_out.values()),
-        warnings=list(dict.fromkeys(warning for case in cases for warning in case.warnings)),
-        estimate_s=sum(estimate_runs_s(db, first).values()) * spec.rounds,
+        warnings=to_confirm + list(dict.fromkeys(warning for case in cases for warning in case.warnings)),
+        ask_first=bool(to_confirm),
+        estimate_s=rounds_s[0] * spec.rounds,
+        may_stop_early=spec.precision is not None,
+        time_limit_s=limit_s,
+        refusal=refusal,
         machine=Hardware.model_validate(first.machine),
         pinned=first.pinned,
         also_on=[other.machine.name for other in others],
@@ -61,7 +74,7 @@ def submit(
     settings = gate.settings if gate else None
     if earlier := _submitted_before(db, caller, spec, settings, key):
         return earlier
-    experiments = plan_experiments(db, spec, caller.name, gate)
+    experiments = plan_experiments(db, spec, caller.name, caller.time_limit_s, gate)
     experiments[0].idempotency_key = key
     try:
         _store(db, caller, experiments)
@@ -74,16 +87,17 @@ def submit(
     return experiments[0]
 
 
-def plan_experiments(db: Session, spec: Spec, submitted_by: str | None, gate: GatePlan | None) -> list[Experiment]:
-    """One for each machine that the spec asks for. They are not stored yet."""
+def plan_experiments(
+    db: Session, spec: Spec, submitted_by: str | None, time_limit_s: float | None, gate: GatePlan | None
+) -> list[Experiment]:
+    """One for each machine that the spec asks for, not stored yet. Everything that runs is planned here."""
     placements = place(db, spec)
     if gate:
         if len(placements) > 1:
             raise BadInputError("a gate runs on one machine", "machine")
         placements[0].plan = gate.arrange(placements[0].plan)
-    settings, method = (gate.settings, gate.interleave) if gate else (None, None)
-    shared = {"submitted_by": submitted_by, "gate": settings, "group_id": uuid4() if len(placements) > 1 else None}
-    return [_plan_experiment(db, placement, method, **shared) for placement in placements]
+    shared = {"submitted_by": submitted_by, "group_id": uuid4() if len(placements) > 1 else None}
+    return [_plan_experiment(db, placement, time_limit_s, gate, **shared) for placement in placements]
 
 
 def _submitted_before(
@@ -126,12 +140,17 @@ def _supersede(db: Session, newer: Experiment) -> None:
     db.execute(update(Experiment).where(waiting, same_job, own, older).values(ended))
 
 
-def _plan_experiment(db: Session, placement: Placement, method: Interleave | None, **columns: Any) -> Experiment:
-    spec, runs_s = placement.spec, estimate_runs_s(db, placement)
-    cases = [new_case(case, runs_s[key]) for key, case in placement.plan.cases.items()]
+def _plan_experiment(
+    db: Session, placement: Placement, limit_s: float | None, gate: GatePlan | None, **columns: Any
+) -> Experiment:
+    settings, method, gate_rounds = (gate.settings, gate.interleave, gate.fewest_rounds) if gate else (None,) * 3
+    spec, estimate = placement.spec, estimate_round(db, placement)
+    if refusal := time_limit.refusal(spec, estimate.total_s, limit_s, placement.machine.name, gate_rounds):
+        raise BadInputError(refusal)
+    cases = [new_case(case, estimate.runs_s[key]) for key, case in placement.plan.cases.items()]
     algorithms = list(dict.fromkeys(case.algorithm for case in cases))
     option_names = [*placement.catalogue.option_names(algorithms), *(name for case in cases for name in case.options)]
-    is_gate = columns["gate"] is not None
+    is_gate = settings is not None
     return Experiment(
         id=uuid4(),
         name=spec.name if spec.name and spec.name.strip() else default_name(spec, algorithms, is_gate=is_gate),
@@ -148,7 +167,10 @@ def _plan_experiment(db: Session, placement: Placement, method: Interleave | Non
         case_count=len(cases),
         rounds=spec.rounds,
         interleave=method or choose_interleave(spec, placement.plan, placement.catalogue),
-        estimate_s=sum(runs_s.values()) * spec.rounds,
+        gate=settings,
+        estimate_s=estimate.total_s * spec.rounds,
+        expected_s=None if estimate.is_blind else estimate.total_s * spec.rounds,
+        time_limit_s=limit_s,
         machine_id=placement.machine.id if placement.pinned else None,
         cases=cases,
         **columns,

@@ -58,7 +58,9 @@ def plan_gate(db: Session, spec: Spec, settings: GateSettings) -> tuple[Spec, su
             raise BadInputError("scaling needs a case with several threads or processes", "on")
         return arrange(plan)
 
-    return spec.model_copy(update=changes), submission.GatePlan(settings.model_dump(mode="json"), checked, method)
+    fewest_rounds = LOOKS[-1] if settings.calibrate else LOOKS[0]
+    gate = submission.GatePlan(settings.model_dump(mode="json"), checked, method, fewest_rounds)
+    return spec.model_copy(update=changes), gate
 
 
 def _stored_base(db: Session, settings: GateSettings) -> Measured:

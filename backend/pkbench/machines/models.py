@@ -56,5 +56,7 @@ class Machine(Base):
     obstacle: Mapped[Obstacle | None] = mapped_column()
     obstacle_until: Mapped[datetime | None] = mapped_column()
     held_up_by: Mapped[Obstacle | None] = column_property(case((obstacle_until > func.now(), obstacle)))
+    # The tokens whose experiments it has taken, the latest last. Not derived from those, which can be deleted.
+    served: Mapped[list[str]] = mapped_column(server_default="{}")
 
     build: Mapped[Build | None] = relationship(lazy="joined")

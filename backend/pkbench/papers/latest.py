@@ -29,7 +29,7 @@ def latest_run(db: Session, name: str) -> Experiment | None:
 
 
 def pending_run(db: Session, name: str) -> Experiment | None:
-    """The one that is running, or else the next in line."""
+    """The one that is running, or else the oldest that waits."""
     unfinished = Experiment.status.in_([Status.QUEUED, Status.RUNNING])
     pending = select(Experiment).where(Experiment.preset == name, unfinished)
     return db.scalar(pending.order_by(Experiment.status == Status.QUEUED, Experiment.created_at).limit(1))

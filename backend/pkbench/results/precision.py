@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from pkbench.experiments.time_limit import FIRST_PRECISION_LOOK
 from pkbench.results.series import Measured, Series, role_of
 from pkbench.results.statistics import Estimate, ratio
 
 # Stopping favours an interval that is narrow by luck. So the looks are few, and at numbers of rounds where the sign
 # test's steps give an interval well over 95%.
-LOOKS = (10, 14, 19, 27, 39, 53, 76, 105, 151, 205, 286, 417, 578, 796)
+LOOKS = (FIRST_PRECISION_LOOK, 14, 19, 27, 39, 53, 76, 105, 151, 205, 286, 417, 578, 796)
 # Any two of this many cases are compared, and all others with each of them.
 _REFERENCES = 16
 

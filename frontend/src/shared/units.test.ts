@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { formatRate, formatRatio, formatTime, withoutTrailingZeros } from "./units";
+import { formatDuration, formatLimit, formatRate, formatRatio, formatTime, withoutTrailingZeros } from "./units";
 
 test.each([
   [61, "61.0 ns"],
@@ -11,6 +11,11 @@ test.each([
 
 test("a ratio reads as 1 only if it is", () => {
   expect([1, 1.003, 0.9996, 1.012].map(formatRatio)).toEqual(["1.00×", "1.003×", "0.9996×", "1.01×"]);
+});
+
+test("an estimate is rounded, and a limit is not", () => {
+  expect([100, 7200, 259_200, 1.135e8].map(formatDuration)).toEqual(["2 min", "2.0 h", "3.0 days", "3.6 years"]);
+  expect([100, 5400, 7200].map(formatLimit)).toEqual(["100 s", "90 min", "2 h"]);
 });
 
 test("a rate has a unit only for bytes", () => {

@@ -65,7 +65,19 @@ export function formatInterval(
 
 export function formatDuration(seconds: number): string {
   if (seconds < 90) return `${Math.max(seconds, 1).toFixed(0)} s`;
-  return seconds < 5400 ? `${(seconds / 60).toFixed(0)} min` : `${(seconds / 3600).toFixed(1)} h`;
+  if (seconds < 5400) return `${(seconds / 60).toFixed(0)} min`;
+  const days = seconds / 86400;
+  if (days < 2) return `${(seconds / 3600).toFixed(1)} h`;
+  return days < 365 ? `${days.toFixed(1)} days` : `${(days / 365).toFixed(1)} years`;
+}
+
+export const formatEstimate = (seconds: number, isMost: boolean) =>
+  `${isMost ? "up to " : ""}about ${formatDuration(seconds)}`;
+
+/** A duration that someone has set, and so is never rounded. */
+export function formatLimit(seconds: number): string {
+  if (seconds % 3600 === 0) return `${seconds / 3600} h`;
+  return seconds % 60 === 0 ? `${seconds / 60} min` : `${seconds} s`;
 }
 
 const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });

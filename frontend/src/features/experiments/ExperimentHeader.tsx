@@ -7,6 +7,7 @@ import { useRights } from "@/shared/api/session";
 import { type Experiment, hasEnded } from "@/shared/api/types";
 import { experimentLink, experimentsQuery, trendLink } from "@/shared/results/links";
 import { CommitName } from "@/shared/ui/CommitName";
+import { ConfirmRun } from "@/shared/ui/ConfirmRun";
 import { Problem } from "@/shared/ui/Loaded";
 import { PageTitle } from "@/shared/ui/PageTitle";
 import { StatusBadge } from "@/shared/ui/StatusBadge";
@@ -80,6 +81,7 @@ export function ExperimentHeader({ experiment, report }: { experiment: Experimen
       </PageTitle>
       <OtherMachines experiment={experiment} />
       <Problem error={again.error} />
+      <ConfirmRun question={again.question} />
     </>
   );
 }

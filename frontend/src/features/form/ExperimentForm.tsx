@@ -6,6 +6,7 @@ import { usePreview, useSubmit } from "@/shared/api/experiments";
 import { useRights } from "@/shared/api/session";
 import type { Catalogue, Spec } from "@/shared/api/types";
 import { experimentLink } from "@/shared/results/links";
+import { ConfirmRun } from "@/shared/ui/ConfirmRun";
 import { Problem } from "@/shared/ui/Loaded";
 import { Section } from "@/shared/ui/Section";
 import "./form.css";
@@ -30,7 +31,8 @@ export function ExperimentForm({ catalogue, initial, origin }: Props) {
   const { spec, unread, unreadable } = draft;
   const preview = usePreview(useDebouncedValue(spec, PREVIEW_DELAY_MS)[0]);
   const submit = useSubmit(({ id }) => void navigate(experimentLink(id)));
-  const error = (submit.variables === spec ? submit.error : null) ?? preview.error;
+  const error = (submit.spec === spec ? submit.error : null) ?? preview.error;
+  const overLimit = Boolean(preview.data?.refusal);
   const { maySubmit } = useRights();
   const algorithm = algorithmOf(spec, catalogue);
 
@@ -70,11 +72,12 @@ export function ExperimentForm({ catalogue, initial, origin }: Props) {
         <Problem error={error} />
         <Button
           size="lg"
-          disabled={unread || submit.isPending || submit.isSuccess || !maySubmit}
+          disabled={unread || submit.isPending || submit.isSubmitted || !maySubmit || overLimit}
           onClick={() => submit.mutate(spec)}
         >
           Run
         </Button>
+        <ConfirmRun question={submit.question} />
         {!maySubmit && (
           <Text size="sm" c="dimmed">
             You may read here. Running needs a token with the role submit.

@@ -59,34 +59,59 @@ export const useLatestOfPreset = (name: string) =>
     refetchInterval: ({ state: { data } }) => (data?.pending && data.pending !== data.shown ? WHILE_PENDING_MS : false),
   });
 
-export const usePreview = (spec: Spec) =>
-  useQuery({
+const previewQuery = (spec: Spec) =>
+  queryOptions({
     queryKey: ["preview", spec],
     queryFn: ({ signal }) => body(api.POST("/api/v1/experiments/preview", { body: spec, signal })),
-    placeholderData: keepPreviousData,
   });
+
+export const usePreview = (spec: Spec) => useQuery({ ...previewQuery(spec), placeholderData: keepPreviousData });
 
 const DOUBLE_CLICK_MS = 1000;
 // Not a component's state: the second click of a pair may come after the answer to the first, and on another page.
 let lastSubmitted = { text: "", at: -Infinity };
 
+/** Warnings that a person must agree to before their spec is submitted. */
+export interface Question {
+  warnings: string[];
+  agree: () => void;
+  decline: () => void;
+}
+
+/** Whoever uses this must show its `question`, with `ConfirmRun`. */
 export function useSubmit(onSubmitted?: (experiment: Experiment) => void) {
   const client = useQueryClient();
   const submission = useMutation({
-    mutationFn: (spec: Spec) => body(api.POST("/api/v1/experiments", { body: spec })),
-    onSuccess: (experiment) => {
+    mutationFn: async ({ spec, agreed }: { spec: Spec; agreed: boolean }) => {
+      // The preview on the page may still be that of the spec before the last key.
+      const preview = agreed ? null : await client.fetchQuery(previewQuery(spec));
+      if (preview?.ask_first && !preview.refusal) return { spec, warnings: preview.warnings };
+      return { experiment: await body(api.POST("/api/v1/experiments", { body: spec })) };
+    },
+    onSuccess: ({ experiment }) => {
+      if (!experiment) return;
       client.setQueryData(experimentQuery(experiment.id).queryKey, experiment);
       void client.invalidateQueries({ queryKey: LISTS_KEY });
       onSubmitted?.(experiment);
     },
   });
-  function mutate(spec: Spec) {
-    const now = { text: JSON.stringify(spec), at: performance.now() };
+  function mutate(spec: Spec, agreed = false) {
+    const now = { text: JSON.stringify([spec, agreed]), at: performance.now() };
     if (now.text === lastSubmitted.text && now.at - lastSubmitted.at < DOUBLE_CLICK_MS) return;
     lastSubmitted = now;
-    submission.mutate(spec);
+    submission.mutate({ spec, agreed });
   }
-  return { ...submission, mutate };
+  function decline() {
+    lastSubmitted.text = "";
+    submission.reset();
+  }
+  const { data, error, isPending, variables } = submission;
+  const question: Question | undefined = data?.warnings && {
+    warnings: data.warnings,
+    agree: () => mutate(data.spec, true),
+    decline,
+  };
+  return { mutate, question, error, isPending, isSubmitted: data?.experiment !== undefined, spec: variables?.spec };
 }
 
 /** The spec that runs an experiment again, with its present tags and notes, and its name if a person gave one. */

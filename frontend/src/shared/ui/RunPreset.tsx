@@ -4,7 +4,8 @@ import { explain } from "@/shared/api/client";
 import { usePreview, useSubmit } from "@/shared/api/experiments";
 import { useRights } from "@/shared/api/session";
 import type { Experiment, Preset } from "@/shared/api/types";
-import { counted, formatDuration } from "@/shared/units";
+import { counted, formatDuration, formatLimit } from "@/shared/units";
+import { ConfirmRun } from "./ConfirmRun";
 
 interface Props {
   preset: Preset;
@@ -22,6 +23,7 @@ export function RunPreset({ preset, full = false, label, brief, onSubmitted }: P
   const submit = useSubmit(onSubmitted);
   const { maySubmit } = useRights();
   const error = submit.error ?? (maySubmit ? preview.error : null);
+  const overLimit = preview.data?.refusal && preview.data.time_limit_s;
   const time = preview.data && formatDuration(preview.data.estimate_s);
   const cost = preview.data && (brief ? `About ${time}` : `${counted(preview.data.case_count, "case")}, about ${time}`);
   return (
@@ -35,11 +37,13 @@ export function RunPreset({ preset, full = false, label, brief, onSubmitted }: P
       </Button>
       <Text size="xs" ta="center" c={error ? "var(--mantine-color-error)" : "dimmed"}>
         {error ? explain(error) : maySubmit ? cost : "Running needs a token with the role submit"}
+        {!error && overLimit && `, over your time limit of ${formatLimit(overLimit)}`}
         {" · "}
         <Anchor component={Link} inherit to={`/?preset=${preset.name}${full ? "&full=1" : ""}`}>
           Edit
         </Anchor>
       </Text>
+      <ConfirmRun question={submit.question} />
     </Stack>
   );
 }

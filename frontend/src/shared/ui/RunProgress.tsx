@@ -2,7 +2,7 @@ import { Button, Group, Progress, Text } from "@mantine/core";
 import { useCancel } from "@/shared/api/experiments";
 import { useRights } from "@/shared/api/session";
 import { type Experiment, hasEnded } from "@/shared/api/types";
-import { formatCount, formatDuration } from "@/shared/units";
+import { formatCount, formatEstimate } from "@/shared/units";
 import { Problem } from "./Loaded";
 import { Section } from "./Section";
 
@@ -35,10 +35,14 @@ export function RunProgress({ experiment }: { experiment: Experiment }) {
   );
 }
 
-function describe({ waiting, cancel_requested, rounds, rounds_done, runs_done, runs_total, estimate_s }: Experiment) {
-  if (cancel_requested) return "Stopping. Finished rounds are kept.";
-  if (waiting) return `${waiting.place === 1 ? "Next" : `Place ${waiting.place}`} in line: ${waiting.explanation}.`;
-  const left = estimate_s ? ` · about ${formatDuration(estimate_s * (1 - runs_done / runs_total))} left` : "";
+function describe(experiment: Experiment) {
+  const { waiting, rounds, rounds_done, runs_done, runs_total, remaining_s, may_stop_early } = experiment;
+  if (experiment.cancel_requested) return "Stopping. Finished rounds are kept.";
+  if (waiting) {
+    const wait = waiting.wait_s ? ` Expected wait: ${formatEstimate(waiting.wait_s, waiting.may_start_early)}.` : "";
+    return `${waiting.place === 1 ? "Next" : `Place ${waiting.place}`} in line: ${waiting.explanation}.${wait}`;
+  }
+  const left = remaining_s ? ` · ${formatEstimate(remaining_s, may_stop_early)} left` : "";
   const round = Math.min(rounds_done + 1, rounds);
   return `Round ${round} of ${rounds} · ${formatCount(runs_done)} of ${formatCount(runs_total)} runs${left}`;
 }
