@@ -52,7 +52,7 @@ def test_a_link_signs_a_reader_in_who_sees_the_line_and_is_offered_no_changes(vi
     visitor.get_by_role("link", name="Machines").click()
     visitor.get_by_role("link", name="1 waiting").click()
     visitor.get_by_role("link", name=behind["name"]).click()
-    expect(visitor.get_by_text("Next in line: first is running another experiment. Expected wait: about")).to_be_visible()
+    expect(visitor.get_by_text("Next in line: first is running another experiment")).to_contain_text("Expected wait")
     visitor.get_by_role("tab", name="Record").click()
     expect(visitor.get_by_role("heading", name="Record")).to_be_visible()
     expect(visitor.get_by_role("button", name=re.compile("Cancel|Delete"))).to_have_count(0)

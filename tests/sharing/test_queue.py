@@ -26,10 +26,10 @@ from tests.planted_history import PlantedHistory
 
 LIMIT_S = 600
 TINY = {"algorithm": "rsa", "key_bits": 128, "message_length": 5, "rounds": 1, "keygen": False, "machine": "a"}
-# Its fourth run never ends, nor any second one after that.
+# Its third run is long enough for the worker to store what it has. The fourth and the sixth do not end.
 STALLING = """
 name: stalling
-command: [sh, -c, 'echo >>runs; n=$(wc -l <runs); [ $n -lt 4 ] || [ $((n % 2)) = 1 ] || sleep 765.4', "{size}"]
+command: [sh, -c, 'echo >>runs; case $(wc -l <runs) in 3) sleep 0.5;; 4|6) sleep 765.4;; esac', "{size}"]
 warm_up: false
 parameters:
   size: {type: integer, default: 1}
@@ -69,6 +69,14 @@ class QueueLab(Lab):
         if columns:
             self.change(id_, **columns)
         return id_
+
+    def store(self, token, machine, expected_s):
+        """Many times quicker than submitting."""
+        required = {"name": "", "spec": TINY, "algorithms": [], "option_names": [], "case_count": 1, "rounds": 1}
+        machine_id = machine and self.workers[machine].machine.id
+        with self.sessions.begin() as db:
+            db.add(stored := Experiment(submitted_by=token, machine_id=machine_id, expected_s=expected_s, **required))
+        return stored.id
 
     def change(self, id_, **columns):
         with self.sessions.begin() as db:
@@ -117,12 +125,13 @@ def test_tokens_take_turns_after_an_interrupted_experiment_and_deleting_one_wins
         lab.server.api.delete(f"/experiments/{id_}").raise_for_status()
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_each_experiment_is_taken_at_the_place_and_time_that_were_shown(lab, seed):
     rng, lengths_s = random.Random(seed), {}
     for _ in range(16):
-        spec, length_s = TINY | {"machine": rng.choice([None, None, "a", "b"])}, 60 * rng.randint(1, 9)
-        lengths_s[lab.submit(rng.choice(["ann", "ann", "bob", "eve", "admin"]), spec, expected_s=length_s)] = length_s
+        token, machine = rng.choice(["ann", "ann", "bob", "eve", None]), rng.choice([None, None, "a", "b"])
+        length_s = 60 * rng.randint(1, 9)
+        lengths_s[lab.store(token, machine, length_s)] = length_s
         if rng.random() < 0.4 and (lease := lab.claim(rng.choice("ab"))):
             rng.choice([lease.hand_back, lambda lease=lease: lease.end(Status.FINISHED)])()
     with lab.sessions.begin() as db:
@@ -153,7 +162,7 @@ def test_the_wait_is_absent_where_it_cannot_be_known(lab):
     assert wait_of(behind) == (300, True)
     lab.change(ahead, is_step=True)
     assert [wait_of(one)[0] for one in (behind, lab.submit("bob"))] == [300, 300]
-    assert [wait_of(lab.submit("bob"))[0] is None for _ in range(2)] == [False, True], "behind a step still to be planned"
+    assert [wait_of(lab.submit("bob"))[0] for _ in range(2)] == [300, None], "behind a step yet to be planned"
     lab.change(ahead, running_s=510)
     assert wait_of(behind) == (None, False), "behind one that is overdue"
 

@@ -41,7 +41,7 @@ export interface paths {
         put?: never;
         /**
          * Preview Experiment
-         * @description Checks a spec, counts its cases and estimates their time. Stores nothing.
+         * @description Checks a spec, counts its cases, and holds their estimated time against the caller's limit. Stores nothing.
          */
         post: operations["preview_experiment"];
         delete?: never;
@@ -2128,6 +2128,21 @@ export interface components {
             /** Estimate S */
             estimate_s: number | null;
             /**
+             * May Stop Early
+             * @description True for a gate and with `precision`; its times are then the most
+             */
+            may_stop_early: boolean;
+            /**
+             * Remaining S
+             * @description The running time that it still needs, if that is known
+             */
+            remaining_s: number | null;
+            /**
+             * Time Limit S
+             * @description It is stopped when it has run for this long
+             */
+            time_limit_s: number | null;
+            /**
              * Precision Reached
              * @description The half-width of its widest interval, if its spec has `precision`; above that, it fell short
              */
@@ -3525,10 +3540,30 @@ export interface components {
             /** Warnings */
             warnings: string[];
             /**
+             * Ask First
+             * @description Whether a person should agree to the warnings. Submitting does not check it
+             */
+            ask_first: boolean;
+            /**
              * Estimate S
              * @description Rough, until the same cases have run on this machine
              */
             estimate_s: number;
+            /**
+             * May Stop Early
+             * @description True with `precision`; the estimate is then the most
+             */
+            may_stop_early: boolean;
+            /**
+             * Time Limit S
+             * @description On each of the caller's experiments
+             */
+            time_limit_s: number | null;
+            /**
+             * Refusal
+             * @description If it is over that limit: what submitting it would answer
+             */
+            refusal: string | null;
             /** @description The machine that the estimate is for */
             machine: components["schemas"]["Hardware"];
             /**
@@ -4743,12 +4778,23 @@ export interface components {
         Waiting: {
             /**
              * Place
-             * @description 1 is next. Another machine may take some of those ahead
+             * @description 1 is next on the machine that should take it. Another token may still come between
              */
             place: number;
             reason: components["schemas"]["WaitingFor"];
             /** Explanation */
             explanation: string;
+            /**
+             * Wait S
+             * @description Until it should start, by the estimates; null if that is not known
+             */
+            wait_s: number | null;
+            /**
+             * May Start Early
+             * @description Whether something ahead may stop early, so `wait_s` is the most
+             * @default false
+             */
+            may_start_early: boolean;
         };
         /**
          * WaitingFor
