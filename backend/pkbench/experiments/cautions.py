@@ -22,7 +22,7 @@ def about_time(spec: Spec, placement: Placement, estimate_s: float, limit_s: flo
         return None
     return (
         f"It takes {'up to ' * bool(spec.precision)}about {format_duration(estimate_s)}, and {placement.machine.name} "
-        "runs nothing else meanwhile. Fewer rounds, fewer cases or a shorter message would shorten it."
+        "runs nothing else meanwhile. Fewer rounds, fewer cases or smaller ones would shorten it."
     )
 
 

@@ -149,7 +149,8 @@ def estimate_round(db: Session, placement: Placement) -> RoundEstimate:
         select(keys.c.key, recent.c.run_s, recent.c.phases)
         .select_from(keys.join(recent, literal(True)).join(Experiment, Experiment.id == recent.c.experiment_id))
         .where(Experiment.machine_id == machine.id)
-        .order_by(recent.c.created_at)
+        # Of two commits the quicker counts, or one slow commit could put every later gate over the time limit.
+        .order_by(recent.c.created_at, recent.c.run_s.desc())
     )
     taken = {(key, *phases): run_s for key, run_s, phases in runs}
     runs_s = {

@@ -19,7 +19,7 @@ def refusal(
     if limit_s is None or rounds * round_s <= limit_s:
         return None
     what = f"its first {rounds} rounds" if rounds < spec.rounds else "the experiment"
-    advice = "measure fewer cases or smaller ones, as with a shorter message_length"
+    advice = "measure fewer cases or smaller ones"
     if not gate_rounds and (fitting := int(limit_s / round_s)):
         advice = f"reduce rounds to {fitting}, or {advice}"
     estimate = f"{what} would take about {format_duration(rounds * round_s)} on {machine}"

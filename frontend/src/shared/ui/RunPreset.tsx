@@ -23,21 +23,21 @@ export function RunPreset({ preset, full = false, label, brief, onSubmitted }: P
   const submit = useSubmit(onSubmitted);
   const { maySubmit } = useRights();
   const error = submit.error ?? (maySubmit ? preview.error : null);
-  const overLimit = preview.data?.refusal && preview.data.time_limit_s;
+  const passedLimit = preview.data?.refusal && preview.data.time_limit_s;
   const time = preview.data && formatDuration(preview.data.estimate_s);
   const cost = preview.data && (brief ? `About ${time}` : `${counted(preview.data.case_count, "case")}, about ${time}`);
   return (
     <Stack gap={4} maw="22rem">
       <Button
         variant={full ? "default" : "filled"}
-        disabled={submit.isPending || !maySubmit}
+        disabled={submit.isPending || !maySubmit || Boolean(passedLimit)}
         onClick={() => submit.mutate(spec)}
       >
         {label}
       </Button>
       <Text size="xs" ta="center" c={error ? "var(--mantine-color-error)" : "dimmed"}>
         {error ? explain(error) : maySubmit ? cost : "Running needs a token with the role submit"}
-        {!error && overLimit && `, over your time limit of ${formatLimit(overLimit)}`}
+        {!error && passedLimit && `, over your time limit of ${formatLimit(passedLimit)}`}
         {" · "}
         <Anchor component={Link} inherit to={`/?preset=${preset.name}${full ? "&full=1" : ""}`}>
           Edit
