@@ -108,6 +108,8 @@ class Trial:
             if not queued:
                 self._submit(algorithm)
             return None
+        if algorithm == ALGORITHM and not self._bisections.may_strike(self._lab.server):
+            return None
         if len(self._with_status("running")) < len(MACHINES) and not self._with_status("queued"):
             self._submit()
         time.sleep(self._rng.uniform(0, 0.3))
@@ -260,7 +262,7 @@ def main(count: int = 100, seed: int = 1) -> None:
         # The default, so that the time to resume is what users get.
         outcome = inject(Path(folder), count, seed, lease_seconds=Settings.model_fields["lease_seconds"].default)
     print(*(f"{times:>4} times: {name}" for name, times in outcome.faults.items()), sep="\n")
-    print("They struck:", ", ".join(f"{kind} {times} times" for kind, times in outcome.victims.items()))
+    print("Running when they struck:", ", ".join(f"{kind} {times} times" for kind, times in outcome.victims.items()))
     print("Bisections:", outcome.bisections)
     print("Experiments:", ", ".join(f"{number} {status}" for status, number in outcome.endings.items()))
     print(*outcome.violations, sep="\n")

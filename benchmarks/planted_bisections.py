@@ -17,14 +17,20 @@ class Bisections:
         self._history.commit(_FAST_MS)
         # By job: its commits, of which the first is the good one, and the place of the first slow one.
         self._planted: dict[str, tuple[list[str], int]] = {}
+        self._spared_steps = 0
 
     def start(self, server: Instance, machine: str, rng: random.Random) -> None:
-        """On new commits, so that faults also strike while they are fetched and built."""
+        """On new commits, so that faults also strike while they are built."""
         fast, slow = rng.randint(1, 3), rng.randint(2, 3)
         commits = self._history.commits([_FAST_MS] * fast + [_SLOW_MS] * slow)
         spec, ends = {"algorithm": ALGORITHM, "machine": machine}, {"good": commits[0], "bad": commits[-1]}
         job = server.api.post("/bisections", json=spec, params=ends).raise_for_status().json()
         self._planted[job["id"]] = commits, fast
+        self._spared_steps = rng.randint(0, 2)
+
+    def may_strike(self, server: Instance) -> bool:
+        """Whether the latest has passed a random number of steps, or every fault would meet a first one."""
+        return any(job["step_count"] > self._spared_steps for job in server.get("/commit-jobs")[:1])
 
     def any_open(self, server: Instance) -> bool:
         return any(job["exit_code"] is None for job in server.get("/commit-jobs"))
