@@ -141,6 +141,7 @@ class Experiment(Base):
     finished_at: Mapped[datetime | None] = mapped_column()
     imported_at: Mapped[datetime | None]
 
+    # Whose turn it takes. Those without a token share one.
     token: Mapped[str] = column_property(func.coalesce(submitted_by, ""), deferred=True)
     has_begun: Mapped[bool] = column_property(started_at.is_not(None), deferred=True)
     may_stop_early: Mapped[bool] = column_property(gate.is_not(None) | spec[PRECISION].is_not(None), deferred=True)

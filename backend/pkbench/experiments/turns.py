@@ -12,7 +12,7 @@ class Entry(NamedTuple):
     """What the line needs to know of an experiment."""
 
     id: UUID
-    # Its name, or "" on a server that asks for none.
+    # The token's name, or "" on a server that asks for none.
     token: str
     has_begun: bool
     machine_id: str | None

@@ -59,13 +59,15 @@ export const useLatestOfPreset = (name: string) =>
     refetchInterval: ({ state: { data } }) => (data?.pending && data.pending !== data.shown ? WHILE_PENDING_MS : false),
   });
 
-const previewQuery = (spec: Spec) =>
-  queryOptions({
-    queryKey: ["preview", spec],
-    queryFn: ({ signal }) => body(api.POST("/api/v1/experiments/preview", { body: spec, signal })),
-  });
+const previewOf = (spec: Spec, signal?: AbortSignal) =>
+  body(api.POST("/api/v1/experiments/preview", { body: spec, signal }));
 
-export const usePreview = (spec: Spec) => useQuery({ ...previewQuery(spec), placeholderData: keepPreviousData });
+export const usePreview = (spec: Spec) =>
+  useQuery({
+    queryKey: ["preview", spec],
+    queryFn: ({ signal }) => previewOf(spec, signal),
+    placeholderData: keepPreviousData,
+  });
 
 const DOUBLE_CLICK_MS = 1000;
 // Not a component's state: the second click of a pair may come after the answer to the first, and on another page.
@@ -84,7 +86,7 @@ export function useSubmit(onSubmitted?: (experiment: Experiment) => void) {
   const submission = useMutation({
     mutationFn: async ({ spec, agreed }: { spec: Spec; agreed: boolean }) => {
       // The preview on the page may still be that of the spec before the last key.
-      const preview = agreed ? null : await client.fetchQuery(previewQuery(spec));
+      const preview = agreed ? null : await previewOf(spec);
       if (preview?.ask_first && !preview.refusal) return { spec, warnings: preview.warnings };
       return { experiment: await body(api.POST("/api/v1/experiments", { body: spec })) };
     },
