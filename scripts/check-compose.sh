@@ -202,7 +202,7 @@ check_data() {
 on_host_network() { "$engine" run --rm --init --network host "$@"; }
 
 check_remote_worker() {
-  local id published
+  local answer id published
   say "opening the stack to a worker outside it"
   ! compose exec -T backend test -e /secrets/join &>/dev/null || fail "there is a join folder that nobody asked for"
   quietly down
@@ -211,11 +211,11 @@ check_remote_worker() {
   published=$(for service in postgres redis; do "$engine" port "$(containers $service)"; done | xargs)
   same "the servers' ports" "$published" \
     "5432/tcp -> 127.0.0.1:$PKBENCH_POSTGRES_PORT 6379/tcp -> 127.0.0.1:$PKBENCH_REDIS_PORT"
-  [[ $(on_host_network "${PKBENCH_REDIS_IMAGE:-redis:8}" redis-cli -p "$PKBENCH_REDIS_PORT" ping 2>&1) == *NOAUTH* ]] ||
-    fail "Redis's published port needs no password"
-  [[ $(on_host_network --env PGPASSWORD=pkbench "${PKBENCH_POSTGRES_IMAGE:-postgres:18}" \
-    psql "postgresql://pkbench@127.0.0.1:$PKBENCH_POSTGRES_PORT" -c "" 2>&1) == *"authentication failed"* ]] ||
-    fail "PostgreSQL's published port takes a guessed password"
+  answer=$(on_host_network "${PKBENCH_REDIS_IMAGE:-redis:8}" redis-cli -p "$PKBENCH_REDIS_PORT" ping 2>&1) || true
+  [[ $answer == *NOAUTH* ]] || fail "Redis's published port answers a stranger with: $answer"
+  answer=$(on_host_network --env PGPASSWORD=pkbench "${PKBENCH_POSTGRES_IMAGE:-postgres:18}" \
+    psql "postgresql://pkbench@127.0.0.1:$PKBENCH_POSTGRES_PORT" -c "" 2>&1) || true
+  [[ $answer == *"authentication failed"* ]] || fail "PostgreSQL's published port answers a guess with: $answer"
 
   compose exec -T backend tar -cC /secrets join | tar -xoC "$work"
   # For the container's user. The folder above it keeps others out.
