@@ -58,9 +58,8 @@ def test_allocations_are_one_machine_only_with_the_same_cluster_and_shape():
         allocation(a=(4, 4), b=(2, 2)),
         allocation(a=(4, 4), b=(2, 2), c=(2, 1)),
         allocation(cluster="other", a=(4, 4), b=(2, 2), c=(2, 2)),
-        None,
     ]
-    assert machine.id not in {machine_of(other).id for other in others}
+    assert machine.id not in {identify(SETTINGS, []).id, *(machine_of(other).id for other in others)}
 
 
 def test_outside_slurm_a_machine_keeps_the_id_that_its_history_is_stored_under(tmp_path):

@@ -4,10 +4,11 @@ import time
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import insert, select, update
 
 from pkbench.catalogue.phases import OVERALL
-from pkbench.experiments.models import Case, Experiment, Sample
+from pkbench.experiments import service
+from pkbench.experiments.models import Case, Sample
 from pkbench.metrics import combine
 from pkbench_worker.lease import Lease
 from pkbench_worker.sampling import Run
@@ -21,7 +22,6 @@ class Recorder:
 
     def __init__(self, lease: Lease) -> None:
         self._lease = lease
-        self._own = Sample.case_id.in_(select(Case.id).where(Case.experiment_id == lease.experiment_id))
         self._samples: list[dict[str, Any]] = []
         self._cases: dict[int, dict[str, Any]] = {}
         self._disproved: set[int] = set()
@@ -31,12 +31,13 @@ class Recorder:
     def resume(self, rounds_done: int) -> list[Sample]:
         """Drops an interrupted round, so that pairs stay close in time. Returns the samples of the first."""
         self.keep_whole_rounds(rounds_done)
+        own = Sample.case_id.in_(select(Case.id).where(Case.experiment_id == self._lease.experiment_id))
         with self._lease.writing() as db:
-            return list(db.scalars(select(Sample).where(self._own, Sample.round == 1)))
+            return list(db.scalars(select(Sample).where(own, Sample.round == 1)))
 
     def keep_whole_rounds(self, rounds_done: int) -> None:
-        with self._lease.writing(runs_done=rounds_done * Experiment.case_count) as db:
-            db.execute(delete(Sample).where(self._own, Sample.round > rounds_done))
+        with self._lease.writing() as db:
+            service.keep_whole_rounds(db, self._lease.experiment_id, rounds_done)
 
     def run(self, case: Case, round_: int, position: int, run: Run) -> None:
         shared = {

@@ -39,12 +39,19 @@ def stop(db: Session, caller: Caller, experiment_id: UUID, reason: str) -> Exper
     """Ends it now, with its whole rounds. A worker that is running it loses its lease; an ended one stays as it is."""
     experiment = _get_own(db, caller, experiment_id)
     if not experiment.status.ended:
-        done, own = experiment.rounds_done, sql.select(Case.id).where(Case.experiment_id == experiment_id)
-        db.execute(sql.delete(Sample).where(Sample.case_id.in_(own), Sample.round > done))
-        experiment.runs_done, experiment.lease_until = done * experiment.case_count, None
+        done, experiment.lease_until = experiment.rounds_done, None
+        keep_whole_rounds(db, experiment_id, done)
         experiment.end(Status.CANCELLED, f"stopped after {done} of {experiment.rounds} rounds: {reason}")
     db.commit()
     return experiment
+
+
+def keep_whole_rounds(db: Session, experiment_id: UUID, rounds_done: int) -> None:
+    """Drops the samples of an interrupted round, and takes its runs off the progress."""
+    own = sql.select(Case.id).where(Case.experiment_id == experiment_id)
+    db.execute(sql.delete(Sample).where(Sample.case_id.in_(own), Sample.round > rounds_done))
+    progress = sql.update(Experiment).where(Experiment.id == experiment_id)
+    db.execute(progress.values(runs_done=rounds_done * Experiment.case_count))
 
 
 def change(db: Session, caller: Caller, experiment_id: UUID, changes: ExperimentChanges) -> Experiment:
