@@ -13,7 +13,7 @@ from pkbench.known_answers.report import report
 from pkbench.known_answers.runner import Score, plan_trials
 from pkbench.known_answers.suites import read_paths, read_suites
 from tests.native.binary import catalogue
-from tests.native.publishers import CURVES, VECTOR_COUNTS, paragraphs, signed, text_of, without
+from tests.native.publishers import CURVES, VECTOR_COUNTS, paragraphs, signed, text_of, vector_set, without
 
 CATALOGUE = Catalogue.model_validate(catalogue())
 SIGNED = signed(CURVES["P-256"], "sha256")
@@ -63,6 +63,27 @@ def test_a_number_may_start_with_any_zeros(read, zeros):
     numbers = zip(without(SIGNED, "Msg").items(), zeros, strict=True)
     record = SIGNED | {name: "0" * count + f"{number:x}" for (name, number), count in numbers}
     assert questions(read(paragraphs("P-256", record))) == questions(read(paragraphs("P-256", SIGNED)))
+
+
+@settings(seeded, max_examples=15)
+@given(rng=st.randoms(use_true_random=True), length=st.integers(0, 40))
+def test_the_values_that_are_written_are_those_that_are_asked(read, rng, length):
+    """The readers check lengths and not answers, so random bytes will do."""
+    message, seed, public, signature = (rng.randbytes(size) for size in (length, 32, 32, 64))
+    line = "".join(f"{part.hex()}:" for part in (seed + public, public, message, signature + message))
+    [[_, signing, *_]] = questions(read(line))
+    assert signing.fields["key"] == {"secret": seed.hex(), "public": public.hex()}
+    assert (signing.fields["inputs"], signing.expected) == ([message.hex()], signature.hex())
+
+    numbers = {name: rng.getrandbits(rng.randint(1, 256)) for name in ("Qx", "Qy", "R", "S")}
+    x, y, r, s = (f"{number:064x}" for number in numbers.values())
+    [[verifying]] = questions(read(paragraphs("P-256,SHA-256", {"Msg": message} | numbers)))
+    assert (verifying.fields["key"], verifying.fields["inputs"]) == ({"public": f"04{x}{y}"}, [message.hex(), r + s])
+
+    test = {name: rng.randbytes(size) for name, size in {"d": 32, "z": 32, "dk": 1632, "ek": 800}.items()}
+    [[deriving]] = questions(read(vector_set("ML-KEM", "keyGen", 512, ({}, test))))
+    assert deriving.fields["inputs"] == [(test["d"] + test["z"]).hex()]
+    assert deriving.expected == (test["dk"] + test["ek"]).hex()
 
 
 @seeded

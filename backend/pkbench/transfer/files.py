@@ -77,7 +77,11 @@ def _sheet(data: bytes, options: ImportOptions) -> Sheet:
     chosen = chosen or _harness_of(text, options)
     try:
         if chosen in _HARNESSES:
-            return _HARNESSES[chosen].read(text, options).sheet(chosen.value)
+            report = _HARNESSES[chosen].read(text, options)
+            # Every harness ends its lines, but pasting may drop the last line break.
+            if not text.endswith(("\n", "}")):
+                report.notes.append("The last line has no line break; check that the file was not cut short.")
+            return report.sheet(chosen.value)
         return (read_xlsx if chosen is ImportFormat.XLSX else read_csv)(data, options)
     except BadInputError as error:
         if error.field or isinstance(error, TooLargeError):

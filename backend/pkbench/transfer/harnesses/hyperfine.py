@@ -8,6 +8,7 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from pkbench import limits
+from pkbench.errors import BadInputError
 from pkbench.transfer.harnesses.parsing import SEPARATOR, csv_rows, from_json, validated
 from pkbench.transfer.harnesses.report import BENCHMARK, Report, Timing, some, told_apart
 from pkbench.transfer.options import ImportOptions
@@ -16,7 +17,7 @@ _JSON = re.compile(r'\s*\{\s*"results"\s*:')
 _TITLES = SEPARATOR.join(("command", "mean", "stddev", "median", "user", "system", "min", "max"))
 _CSV = re.compile(rf'^"?{_TITLES}(?="?[,;\t ]*$|{SEPARATOR}parameter_)', re.MULTILINE)
 _MARKDOWN = re.compile(r"^\| Command \| Mean \[(s|ms|µs)\] \| Min ", re.MULTILINE)
-_MARKDOWN_ROW = re.compile(r"\| `(.*)` \| (\d+\.\d+)[ \d.±|]*")
+_MARKDOWN_ROW = re.compile(r"\| `(.*)` \| (\d+\.\d+)[ ±|][ \d.±|]*")
 # By a spreadsheet.
 _ADDED_ROW = re.compile(r"(grand )?totals?:?|average:?", re.IGNORECASE)
 _SECONDS = {"s": 1.0, "ms": 1e-3, "µs": 1e-6}
@@ -76,6 +77,8 @@ def read(text: str, options: ImportOptions) -> Report:
 def _from_csv(text: str) -> Iterator[_Result]:
     for where, row in csv_rows(text, _CSV):
         if len(row) > 1 and not _ADDED_ROW.fullmatch(row.get("command", "")):
+            if "max" not in row:
+                raise BadInputError(f"{where}: it is cut short, before the column max")
             given = {title.removeprefix("parameter_"): row[title] for title in row if title.startswith("parameter_")}
             yield validated(_Result, row | {"parameters": given}, where)
 

@@ -26,6 +26,8 @@ _NAMED_PROGRESS = re.compile(r"\+R(15|18):\d+:(.+):[\d.]+")
 _SIZES = re.compile(r"\+H(:\d{1,10})+|type( *\d{1,10} bytes)+")
 _BYTE_RATE = re.compile(r"\d+\.\d\dk?")
 
+# A row whose last rate has all its decimals and, in a table of bytes, the k or the space that follows them.
+_WHOLE_ROW = re.compile(r"\+F:.*\.\d\d|\+F\d.*\.\d{6}|[^+].*\.\d|.*(k|\s|inf|nan)")
 # By the title of a rate. `keygen` would be pkbench's serial phase of that name.
 _PHASES = {
     "sign/s": "sign",
@@ -214,13 +216,17 @@ def recognises(text: str, options: ImportOptions) -> bool:
 
 def read(text: str, options: ImportOptions) -> Report:
     runs = [_Run()]
-    for number, line in enumerate(map(str.strip, text.split("\n")), start=1):
+    lines = text.split("\n")
+    for number, line in enumerate(map(str.strip, lines), start=1):
         if runs[-1].ends_before(line):
             runs.append(_Run())
+        earlier_rates = len(runs[-1].rates)
         try:
             runs[-1].take(line)
         except ValueError as error:
             raise BadInputError(f"line {number}: {error}") from None
+        if number == len(lines) and len(runs[-1].rates) > earlier_rates and not _WHOLE_ROW.fullmatch(lines[-1]):
+            raise BadInputError(f"line {number}: it is cut short within a rate; if it is whole, add a line break")
     return Report([timing for run in runs for timing in run.timings()], list(_notes(runs)))
 
 
