@@ -14,6 +14,7 @@ from pkbench.catalogue.describe import describe
 from pkbench.catalogue.schema import Catalogue
 from pkbench.embedded.servers import find_program
 from pkbench.errors import UnavailableError
+from pkbench.plugins.store import OUR_IMPLEMENTATIONS
 from pkbench.settings import Settings
 
 
@@ -75,7 +76,6 @@ _PEER_PACKAGES = {
     "libsecp256k1": ("libsecp256k1-dev", "libsecp256k1-devel"),
     "libsodium": ("libsodium-dev", "libsodium-devel"),
 }
-_OUR_IMPLEMENTATIONS = {"textbook", "portable", "tuned"}
 
 
 def examine(settings: Settings) -> Iterator[Finding]:
@@ -124,13 +124,12 @@ def _native(binary: Path) -> Iterator[Finding]:
 
 
 def _peers(catalogue: Catalogue) -> Iterator[Finding]:
-    axes = (axis for algorithm in catalogue.algorithms for axis in algorithm.axes if axis.name == "implementation")
-    choices = [choice for axis in axes for choice in axis.choices or []]
+    choices = [choice for algorithm in catalogue.algorithms for choice in algorithm.implementations]
     # A library is there if it has any algorithm.
     usable = {choice.value for choice in choices if choice.unavailable is None}
     reasons = {str(choice.value): None if choice.value in usable else choice.unavailable for choice in choices}
     for name, reason in reasons.items():
-        if name not in _OUR_IMPLEMENTATIONS:
+        if name not in OUR_IMPLEMENTATIONS:
             apt, dnf = _PEER_PACKAGES.get(name, ("", ""))
             need = Need(name, f"`implementation: {name}` is left out of sweeps", apt, dnf, rebuild=bool(apt))
             yield Finding(need, reason is None, reason or "built in")

@@ -3,11 +3,15 @@
 import re
 import unicodedata
 
-from fastapi.responses import StreamingResponse
+from fastapi.responses import Response, StreamingResponse
 
 
 class CsvResponse(StreamingResponse):
     media_type = "text/csv"
+
+
+class MarkdownResponse(Response):
+    media_type = "text/markdown"
 
 
 def slug(name: str) -> str:

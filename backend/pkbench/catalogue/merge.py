@@ -1,17 +1,14 @@
 """One catalogue for the form, from those of several machines."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 
 from pkbench.catalogue.schema import Algorithm, Catalogue, Choice, Condition, Value
+from pkbench.grouping import grouped
 
 
 def merge_algorithms(catalogues: Iterable[Catalogue]) -> list[Algorithm]:
     """Every algorithm that some machine has. A choice is available if it is on any of them."""
-    by_name = defaultdict(list)
-    for catalogue in catalogues:
-        for algorithm in catalogue.algorithms:
-            by_name[algorithm.name].append(algorithm)
+    by_name = grouped((one for catalogue in catalogues for one in catalogue.algorithms), lambda one: one.name)
     return [_merged(*forms) for forms in by_name.values()]
 
 

@@ -188,6 +188,12 @@ class Algorithm(Schema):
         return next((axis for axis in self.axes if axis.name == name), None)
 
     @property
+    def implementations(self) -> list[Choice]:
+        """The choices of the axis `implementation`, available or not."""
+        axis = self.axis("implementation")
+        return (axis.choices or []) if axis else []
+
+    @property
     def is_placed(self) -> bool:
         """Whether its option `placement` is the worker's, and no parameter of a program."""
         return (axis := self.axis(PLACEMENT)) is not None and axis.parallel

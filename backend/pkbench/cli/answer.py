@@ -22,7 +22,7 @@ def answer_lines(answer: ExperimentAnswer) -> Iterator[str]:
 
 def _statements(statements: Sequence[Statement]) -> Iterator[str]:
     for statement in statements[:_MOST_OF_A_KIND]:
-        yield f"{statement.subject}: {statement.sentence}" if statement.subject else statement.sentence
+        yield statement.text
         if isinstance(statement, Contest):
             yield from _ranking(statement) if len(statement.standings) > 2 else ()
             yield from filter(None, [statement.instructions])

@@ -51,8 +51,7 @@ def _not_tried(plugins: Collection[str], suites: Iterable[Suite], catalogue: Cat
     """A plug-in that should have had a turn, but cannot run, must not seem to have passed."""
     for suite in suites:
         algorithm = catalogue.algorithm(suite.algorithm)
-        implementations = algorithm.axis("implementation") if algorithm else None
-        for choice in (implementations.choices or []) if implementations else []:
+        for choice in algorithm.implementations if algorithm else []:
             if choice.value in plugins and choice.unavailable and not choice.absent:
                 yield f"NOT TRIED {choice.value}: {choice.unavailable}"
 

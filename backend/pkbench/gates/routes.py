@@ -4,6 +4,7 @@ from fastapi import APIRouter, Query, Request, Response
 
 from pkbench.access.dependencies import Submitter
 from pkbench.dependencies import Db, ThisServer
+from pkbench.downloads import MarkdownResponse
 from pkbench.experiments.dependencies import TAKES_SPEC, IdempotencyKey, SpecBody, Stored
 from pkbench.gates import summaries
 from pkbench.gates.outcome import outcome_of
@@ -22,10 +23,6 @@ class GateQuery(GateSettings):
     commit: Name | None = None
     branch: Name | None = None
     ci_url: Link | None = None
-
-
-class MarkdownResponse(Response):
-    media_type = "text/markdown"
 
 
 class XmlResponse(Response):

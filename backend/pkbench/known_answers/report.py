@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from pkbench.known_answers.runner import Score
 from pkbench.known_answers.vectors import Vector
+from pkbench.units import counted
 
 
 def report(score: Score, vectors: Sequence[Vector]) -> Iterator[str]:
@@ -37,10 +38,6 @@ def _not_passed(score: Score, vectors: Sequence[Vector]) -> Iterator[str]:
         if faults:
             yield f"FAILED {vector.name}, in {len(faults)} of its runs. The first:\n  {faults[0]}"
     for (file, fault), count in sorted(lost.items()):
-        yield f"FAILED {file}: {_vectors(count)}, in runs that broke down:\n  {fault}"
+        yield f"FAILED {file}: {counted(count, 'vector')}, in runs that broke down:\n  {fault}"
     for (file, reason), titles in skipped.items():
-        yield f"SKIPPED {file}: {_vectors(len(titles))} ({', '.join(dict.fromkeys(titles))}): {reason}"
-
-
-def _vectors(count: int) -> str:
-    return "1 vector" if count == 1 else f"{count} vectors"
+        yield f"SKIPPED {file}: {counted(len(titles), 'vector')} ({', '.join(dict.fromkeys(titles))}): {reason}"

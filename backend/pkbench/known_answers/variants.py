@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from pkbench.catalogue.schema import Algorithm, Axis, Bounds, Value, holds
+from pkbench.catalogue.schema import Algorithm, Axis, Bounds, Value
 
 type Variant = dict[str, Value]
 
@@ -55,9 +55,7 @@ def _completed(algorithm: Algorithm, wanted: Variant) -> Variant | None:
     if variant.get("split", "message") != "message":
         variant["threads"] = 2
     settled = set(wanted)
-    while broken := [
-        rule for rule in algorithm.rules if holds(rule.when, variant) and not holds(rule.require, variant)
-    ]:
+    while broken := [rule for rule in algorithm.rules if rule.is_broken_by(variant)]:
         for name, allowed in broken[0].require.items():
             if variant[name] in allowed:
                 continue

@@ -64,8 +64,7 @@ def missing_from(rivals: Sequence[Series], algorithm: Algorithm | None) -> list[
 
 
 def _choices(algorithm: Algorithm | None) -> list[Choice]:
-    axis = algorithm.axis("implementation") if algorithm else None
-    return (axis.choices or []) if axis else []
+    return algorithm.implementations if algorithm else []
 
 
 def _same_code(one: Case, other: Case) -> bool:

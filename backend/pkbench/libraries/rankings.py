@@ -1,10 +1,10 @@
 """The implementations of each operation, in order of speed."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 
 from pkbench.catalogue.phases import ADDED_PHASES
 from pkbench.catalogue.schema import Algorithm
+from pkbench.grouping import grouped
 from pkbench.libraries.costs import as_ratio
 from pkbench.libraries.implementations import distinct, missing_from
 from pkbench.libraries.schemas import Place, Ranking
@@ -45,12 +45,9 @@ def rankings(measured: Measured, algorithms: Mapping[str, Algorithm], reference:
             for rival, placing in zip(in_order, placings(in_order, baseline), strict=True)
         ]
 
-    operations: dict[tuple[str, str], list[Series]] = defaultdict(list)
-    by_algorithm: dict[str, list[Series]] = defaultdict(list)
-    for series in measured.series:
-        if series.case.implementation and series.phase not in ADDED_PHASES:
-            operations[fingerprint(series.axes | {"implementation": None}), series.phase].append(series)
-            by_algorithm[series.case.algorithm].append(series)
+    rankable = [one for one in measured.series if one.case.implementation and one.phase not in ADDED_PHASES]
+    operations = grouped(rankable, lambda one: (fingerprint(one.axes | {"implementation": None}), one.phase))
+    by_algorithm = grouped(rankable, lambda one: one.case.algorithm)
     naming = {name: _naming(siblings) for name, siblings in by_algorithm.items()}
 
     ranked = []

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pkbench.catalogue.schema import Algorithm, Value
+from pkbench.grouping import grouped
 from pkbench.libraries.costs import Cost
 from pkbench.libraries.schemas import Party
 from pkbench.results.series import Measured, Series
@@ -64,10 +65,8 @@ class Variant:
 
     def serial_runs(self, setting: Setting) -> list[Run]:
         """One for each implementation: that with the longest message, among those with timings if there are any."""
-        rivals: dict[str | None, list[Run]] = defaultdict(list)
-        for run in self.runs:
-            if first(run).serial and self.setting_of(run) == setting:
-                rivals[first(run).case.implementation].append(run)
+        serial = (run for run in self.runs if first(run).serial and self.setting_of(run) == setting)
+        rivals = grouped(serial, lambda run: first(run).case.implementation)
         return [
             max(runs, key=lambda run: (bool(first(run).wall_ns), first(run).case.message_length))
             for runs in rivals.values()

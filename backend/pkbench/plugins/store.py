@@ -8,11 +8,11 @@ from pkbench.errors import BadInputError, NotFoundError, UnavailableError
 
 # Such a name needs no quoting in a URL, a CSV file, LaTeX or a list in a flag, and no spec reads it as a number.
 _NAME = re.compile(r"[a-z](?:[a-z0-9.-]{0,38}[a-z0-9])?")
-_BUILT_IN = ("tuned", "portable", "textbook")
+OUR_IMPLEMENTATIONS = ("tuned", "portable", "textbook")
 BUNDLED = ("openssl", "libsecp256k1", "libsodium", "crypto-mb")
 # Specs give these a meaning of their own.
 _KEYWORDS = ("all", "own", "fastest", "true", "false", "yes", "no", "on", "off", "null")
-_RESERVED = {*_BUILT_IN, *BUNDLED, *_KEYWORDS}
+_RESERVED = {*OUR_IMPLEMENTATIONS, *BUNDLED, *_KEYWORDS}
 
 
 def check_name(name: str) -> None:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from pkbench.catalogue.schema import as_text
 from pkbench.figures.model import Bar, Bars, Cell, Chart, Figure, Grid, HeatMap, Side
 from pkbench.figures.pieces import in_even_batches
+from pkbench.grouping import grouped
 from pkbench.report.measures import SPEEDUP, TIME, Quantity
-from pkbench.report.plots import PlotLayout, grouped, plots
+from pkbench.report.plots import PlotLayout, plots
 from pkbench.report.shown import PHASE, WORKERS, Shown, is_number, title_of, values_of
 from pkbench.report.view import NONE, ChartLayout
 from pkbench.results.display import Cells

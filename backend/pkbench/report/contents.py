@@ -10,11 +10,11 @@ from pkbench.catalogue.phases import ADDED_PHASES
 from pkbench.errors import BadInputError
 from pkbench.figures.model import Figure
 from pkbench.figures.tables import Table
+from pkbench.grouping import grouped
 from pkbench.papers.presets import Paper, all_presets
 from pkbench.report import charts, tables
 from pkbench.report.measures import quantity_of
 from pkbench.report.methods import methods_paragraph
-from pkbench.report.plots import grouped
 from pkbench.report.shown import PHASE, Shown, words
 from pkbench.report.view import ChartLayout
 from pkbench.results.answer import answer
@@ -94,9 +94,8 @@ def _answer(shown: Shown, found: ExperimentAnswer) -> Section:
 
 
 def _sentence(statement: Statement) -> str:
-    sentence = f"{statement.subject}: {statement.sentence}" if statement.subject else statement.sentence
     instructions = statement.instructions if isinstance(statement, Contest) else None
-    return " ".join(filter(None, [sentence, instructions]))
+    return " ".join(filter(None, [statement.text, instructions]))
 
 
 def _view(shown: Shown, layout: ChartLayout) -> Section:

@@ -1,13 +1,13 @@
 """Results as lines or points against one axis."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from pkbench.catalogue.schema import as_text
 from pkbench.figures.model import Look, Mark, Panel, Plot, Point, Series, XAxis
 from pkbench.figures.pieces import in_even_batches
+from pkbench.grouping import grouped
 from pkbench.report.measures import SPEEDUP, Quantity
 from pkbench.report.shown import PHASE, WORKERS, Shown, is_number, title_of, values_of
 from pkbench.results import amdahl
@@ -36,13 +36,6 @@ class _Line(NamedTuple):
     # Its name without the coloured axis.
     variant: str
     rows: list[Cells]
-
-
-def grouped[T, K: Hashable](items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
-    groups = defaultdict(list)
-    for item in items:
-        groups[key(item)].append(item)
-    return groups
 
 
 def plots(shown: Shown, rows: Sequence[Cells], quantity: Quantity, layout: PlotLayout) -> list[Plot]:

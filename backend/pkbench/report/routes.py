@@ -8,7 +8,7 @@ from fastapi.responses import HTMLResponse
 from sqlalchemy.orm import Session
 
 from pkbench.dependencies import Db, ThisServer
-from pkbench.downloads import attachment
+from pkbench.downloads import MarkdownResponse, attachment
 from pkbench.experiments.dependencies import Stored
 from pkbench.figures.pivot import Pivot
 from pkbench.figures.routes import Across, Down, Intervals, TexResponse, names_in
@@ -26,10 +26,6 @@ router = APIRouter(tags=["results"])
 
 class ZipResponse(Response):
     media_type = "application/zip"
-
-
-class MarkdownResponse(Response):
-    media_type = "text/markdown"
 
 
 class Link(Schema):

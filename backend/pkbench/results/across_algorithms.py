@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 
+from pkbench.grouping import grouped
 from pkbench.results.baselines import PER_OPERATION, WHOLE_RUN, Baseline, Baselines, NoBaseline
 from pkbench.results.counterparts import ambiguous
 from pkbench.results.series import Measured, Series, joint_series, role_of
@@ -25,9 +26,8 @@ class _Matcher:
         all_series = [*measured.with_same_roles, *joint_series(measured.with_same_roles)]
         self._level = {one: _level_of(one, measured) for one in all_series}
         self._by_role: dict[str, dict[tuple[int, int], list[Series]]] = defaultdict(dict)
-        by_algorithm: dict[str, list[Series]] = defaultdict(list)
+        by_algorithm = grouped(all_series, lambda one: one.case.algorithm)
         for one in all_series:
-            by_algorithm[one.case.algorithm].append(one)
             if one.case.algorithm == algorithm:
                 self._by_role[role_of(one.phase)].setdefault(_workers(one), []).append(one)
         self._swept = {name: set(varying(one.axes for one in own)) for name, own in by_algorithm.items()}

@@ -1,12 +1,12 @@
 """Experiments side by side. Their samples were not interleaved, so every ratio here is unpaired."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from pkbench.catalogue.schema import Value, as_text
 from pkbench.errors import BadInputError
 from pkbench.experiments.models import Experiment
 from pkbench.experiments.schemas import ExperimentSummary
+from pkbench.grouping import grouped
 from pkbench.results.counterparts import differences
 from pkbench.results.schemas import ComparedCell, ComparedRow, Comparison, Difference
 from pkbench.results.series import Measured, Series
@@ -59,9 +59,7 @@ def _matches(first: Measured, other: Measured) -> dict[Series, list[Series]]:
     def key(series: Series) -> tuple[str, str]:
         return fingerprint({name: series.axes.get(name) for name in shared}), series.phase
 
-    by_key = defaultdict(list)
-    for series in _timed(other):
-        by_key[key(series)].append(series)
+    by_key = grouped(_timed(other), key)
     matches = {series: by_key[key(series)] for series in _timed(first)}
     if (pairs := sum(map(len, matches.values()))) > _MOST_PAIRS:
         problem = f"two of them have so few axes in common that their cases make {pairs} pairs"

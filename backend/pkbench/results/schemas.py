@@ -201,6 +201,11 @@ class Statement(Schema):
     subject: str = Field(description="What sets it apart from the others of its phase; may be empty")
     sentence: str
 
+    @property
+    def text(self) -> str:
+        """The sentence, after its subject if it has one."""
+        return f"{self.subject}: {self.sentence}" if self.subject else self.sentence
+
 
 class Contest(Statement):
     """Cases that share a baseline."""

@@ -1,6 +1,5 @@
 """An experiment's samples, gathered by case and phase: the input of every statistic."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,6 +14,7 @@ from pkbench.catalogue.merge import merge_algorithms
 from pkbench.catalogue.phases import Phase, phase_named
 from pkbench.catalogue.schema import Algorithm, Value
 from pkbench.experiments.models import Case, Experiment, Sample
+from pkbench.grouping import grouped
 from pkbench.machines.service import known_catalogues
 from pkbench.results.statistics import Estimate, median_of, ratio
 from pkbench.specs.estimate import cores_for
@@ -157,11 +157,8 @@ class Measured:
         self.with_same_roles = series
         self._by_number = {(one.case.number, one.phase): one for one in series}
         self._usable: dict[Series, int] = {}
-        # Those with samples, by work and phase: the ones that may be compared.
-        self.groups: dict[tuple[str, str], list[Series]] = defaultdict(list)
-        for one in self.series:
-            if one.wall_ns:
-                self.groups[one.case.work_key, one.phase].append(one)
+        # The series that have samples, by work and phase. Those of one group may be compared.
+        self.groups = grouped((one for one in self.series if one.wall_ns), lambda one: (one.case.work_key, one.phase))
 
     @classmethod
     def load(cls, db: Session, experiment: Experiment, phase: str | None = None) -> "Measured":
@@ -193,10 +190,7 @@ class Measured:
 
     @cached_property
     def _varying_by_kind(self) -> dict[tuple[Value | None, ...], list[str]]:
-        by_kind = defaultdict(list)
-        for axes in self.case_axes:
-            by_kind[_kind_of(axes)].append(axes)
-        return {kind: varying(cases) for kind, cases in by_kind.items()}
+        return {kind: varying(cases) for kind, cases in grouped(self.case_axes, _kind_of).items()}
 
     @cached_property
     def cores(self) -> int | None:

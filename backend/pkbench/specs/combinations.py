@@ -84,7 +84,7 @@ def _in_all(
         return
     axis = algorithm.axis(_IMPLEMENTATION)
     unwanted = {str(value).removeprefix(WITHOUT).casefold() for value in listed if is_unwanted(value)}
-    choices = [one for one in (axis and axis.choices) or [] if str(one.value).casefold() not in unwanted]
+    choices = [one for one in algorithm.implementations if str(one.value).casefold() not in unwanted]
     present = [one for one in choices if not one.absent]
     able = [one for one in present if not broken_rule(axes | {_IMPLEMENTATION: one.value}, algorithm)]
     if not present:

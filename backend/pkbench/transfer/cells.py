@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-from pkbench.experiments.mapping import DecimalMark, Unit
+from pkbench.experiments.mapping import DecimalMark
 from pkbench.specs.schema import shown
 from pkbench.transfer.options import Question, UnclearError, Way, ways
 from pkbench.transfer.titles import ROUND, plain_name, unit_named
+from pkbench.units import NANOSECONDS
 
-_NANOSECONDS: dict[Unit, float] = {"ns": 1.0, "us": 1e3, "ms": 1e6, "s": 1e9, "min": 60e9, "h": 3600e9}
+_NANOSECONDS = NANOSECONDS | {"min": 60e9, "h": 3600e9}
 _SPACES = "[ '\u2019]"
 _MARKS: dict[DecimalMark, tuple[str, str]] = {"point": (".", ","), "comma": (",", ".")}
 _NUMBER = {

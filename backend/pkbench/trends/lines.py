@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from statistics import median
 from typing import NamedTuple
 
+from pkbench.grouping import grouped
 from pkbench.trends.places import key_in_time
 from pkbench.trends.points import Point
 
@@ -84,8 +85,4 @@ def _scaled(point: Point, level: float) -> Dot:
 
 
 def _by_setting(points: Iterable[Point]) -> dict[tuple[str, str], list[Point]]:
-    groups = defaultdict(list)
-    for point in points:
-        if point.values:
-            groups[point.machine, point.method].append(point)
-    return groups
+    return grouped((point for point in points if point.values), lambda point: (point.machine, point.method))

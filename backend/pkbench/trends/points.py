@@ -1,6 +1,5 @@
 """A trend's cases and their points, as the database has them."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -9,6 +8,7 @@ from sqlalchemy import Text, select
 from sqlalchemy.orm import Session
 
 from pkbench.catalogue.schema import REVISION, Algorithm
+from pkbench.grouping import grouped
 from pkbench.specs.parameters import fingerprint, label, naming_axes
 from pkbench.trends.measures import TrendMeasure
 from pkbench.trends.models import TrendCase, TrendPoint
@@ -77,9 +77,7 @@ def load_points(db: Session, cases: list[FollowedCase], measure: str) -> None:
         TrendPoint.trend_case_id.in_([id_ for case in cases for id_ in case.ids]),
         TrendPoint.values.has_key(measure) | TrendPoint.error.is_not(None),
     )
-    by_id: dict[int, list[Point]] = defaultdict(list)
-    for row in db.connection().execute(query).all():
-        by_id[row[0]].append(Point._make(row))
+    by_id = grouped(map(Point._make, db.connection().execute(query).all()), lambda point: point.trend_case_id)
     for case in cases:
         points = (point for id_ in case.ids for point in by_id[id_])
         case.points = sorted(points, key=lambda point: (point.measured_at, point.case_number))

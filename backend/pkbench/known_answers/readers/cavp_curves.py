@@ -10,7 +10,7 @@ from pkbench.known_answers.readers.cavp import CavpSection, is_valid, read_secti
 from pkbench.known_answers.readers.hashes import hash_named
 from pkbench.known_answers.readers.numbers import is_on_curve, padded
 from pkbench.known_answers.readers.operations import UNASKABLE, Scheme
-from pkbench.known_answers.readers.record import Record, SkippedError, numbered_lines, starts_a_line
+from pkbench.known_answers.readers.record import Record, SkippedError, starts_a_line
 from pkbench.known_answers.vectors import Question, Section, Vector
 
 _OTHER_NAMES = {
@@ -26,7 +26,7 @@ _NOT_TAKEN = "no implementation has the scheme on this curve"
 
 
 def is_cavp_for_curves(text: str) -> bool:
-    return starts_a_line(r"(Qx|QCAVSx)\s*=", numbered_lines(text))
+    return starts_a_line(r"(Qx|QCAVSx)\s*=", text)
 
 
 def read_cavp_for_curves(text: str, path: Path, catalogue: Catalogue) -> Iterator[Vector]:

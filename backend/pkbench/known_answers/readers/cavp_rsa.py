@@ -7,7 +7,7 @@ from pathlib import Path
 from pkbench.known_answers.readers.cavp import is_valid, read_sections
 from pkbench.known_answers.readers.hashes import hash_named
 from pkbench.known_answers.readers.operations import UNASKABLE, Scheme
-from pkbench.known_answers.readers.record import Record, numbered_lines, starts_a_line
+from pkbench.known_answers.readers.record import Record, starts_a_line
 from pkbench.known_answers.vectors import Section, Vector
 
 _SALT_BYTES = 32
@@ -16,7 +16,7 @@ _VECTOR_FIELDS = {"SHAAlg", "Msg", "S", "Result"}
 
 def is_cavp_for_rsa_pss(text: str) -> bool:
     """Only the comments say which padding a file is about."""
-    return all(starts_a_line(pattern, numbered_lines(text)) for pattern in (r"#.*PSS", r"SHAAlg\s*="))
+    return all(starts_a_line(pattern, text) for pattern in (r"#.*PSS", r"SHAAlg\s*="))
 
 
 def read_cavp_for_rsa_pss(text: str, path: Path) -> Iterator[Vector]:

@@ -1,7 +1,7 @@
 """The fields of one vector in a publisher's file, with errors that say where they are."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -68,6 +68,6 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
     return enumerate((line.strip() for line in text.replace("\r\n", "\n").replace("\r", "\n").split("\n")), 1)
 
 
-def starts_a_line(pattern: str, lines: Iterable[tuple[int, str]]) -> bool:
+def starts_a_line(pattern: str, text: str) -> bool:
     start = re.compile(pattern)
-    return any(start.match(line) for _, line in lines)
+    return any(start.match(line) for _, line in numbered_lines(text))

@@ -14,7 +14,7 @@ _ED25519 = Scheme("ed25519")
 
 
 def is_sign_input(text: str) -> bool:
-    return starts_a_line("[0-9a-fA-F]{64,}:[0-9a-fA-F]*:", numbered_lines(text))
+    return starts_a_line("[0-9a-fA-F]{64,}:[0-9a-fA-F]*:", text)
 
 
 def read_sign_input(text: str, path: Path) -> Iterator[Vector]:

@@ -13,16 +13,17 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from pkbench import limits
 from pkbench.errors import BadInputError
+from pkbench.grouping import grouped
 from pkbench.specs.schema import shown
 from pkbench.transfer import titles
 from pkbench.transfer.harnesses.parsing import SEPARATOR, csv_rows, from_json, validated
 from pkbench.transfer.harnesses.report import BENCHMARK, Report, Timing, some
 from pkbench.transfer.options import ImportOptions, Question, ways
+from pkbench.units import NANOSECONDS
 
 _JSON = re.compile(r'\s*\{\s*"(context|benchmarks)"\s*:')
 # A warning on standard error may stand before it on the same line.
 _CSV = re.compile(r'(?<![\w,;\t"])"?' + SEPARATOR.join(("name", "iterations", "real_time", "cpu_time", "time_unit")))
-_NANOSECONDS = {"ns": 1.0, "us": 1e3, "ms": 1e6, "s": 1e9}
 # What the library appends to the function and its arguments, in its order.
 _NAME = re.compile(
     r"(?P<own>.*?)(/min_time:[\d.]+)?(/min_warmup_time:[\d.]+)?(/iterations:(?P<iterations>\d{1,20}))?(/repeats:\d+)?"
@@ -54,6 +55,10 @@ class _Row(BaseModel):
     @property
     def is_skipped(self) -> bool:
         return self.skipped or (self.error_occurred is False and self.real_time is None)
+
+    @property
+    def is_timed(self) -> bool:
+        return bool(self.iterations) and self.real_time is not None and not self.is_skipped
 
     def counters(self) -> dict[str, float]:
         numbers = {name: _number(value) for name, value in (self.model_extra or {}).items()}
@@ -98,12 +103,12 @@ def read(text: str, options: ImportOptions) -> Report:
 def _from_csv(text: str) -> Iterator[_Row]:
     for where, row in csv_rows(text, _CSV):
         # Other lines are the preamble of a further file, or what the benchmark printed.
-        if row.get("time_unit") in _NANOSECONDS or row.get("error_occurred", "").lower() in ("true", "false"):
+        if row.get("time_unit") in NANOSECONDS or row.get("error_occurred", "").lower() in ("true", "false"):
             # A counter may have the name of a field that only JSON has.
             own = {f"{title} counter" if title in ("threads", "skipped") else title: row[title] for title in row}
             yield validated(_Row, own, where)
         elif _number(row.get("iterations")) and "cpu_time" in row and "time_unit" in row:
-            raise BadInputError(f"{where}: {shown(row['time_unit'])} is not one of {', '.join(_NANOSECONDS)}")
+            raise BadInputError(f"{where}: {shown(row['time_unit'])} is not one of {', '.join(NANOSECONDS)}")
 
 
 def _number(value: object) -> float | None:
@@ -116,10 +121,7 @@ def _number(value: object) -> float | None:
 def _runs(rows: list[_Row], report: Report) -> dict[str, list[_Row]]:
     """Each benchmark's repetitions. Only where the file lacks them does one aggregate stand in, as one timing."""
     _mark_aggregates(rows)
-    by_name: dict[str, list[_Row]] = defaultdict(list)
-    for row in rows:
-        if row.error_occurred or (row.iterations and row.real_time is not None and not row.is_skipped):
-            by_name[row.run_name or row.name].append(row)
+    by_name = grouped((row for row in rows if row.error_occurred or row.is_timed), lambda row: row.run_name or row.name)
     runs = {}
     for name, own in by_name.items():
         kinds = ([row for row in own if _statistic(row) == kind] for kind in (None, "median", "mean"))
@@ -223,8 +225,8 @@ def _timing(row: _Row, name: _Name, divisor: int) -> Timing:
     if row.error_occurred:
         timing.error = row.error_message or "It failed."
         return timing
-    if (scale := _NANOSECONDS.get(row.time_unit)) is None:
-        raise BadInputError(f"{shown(row.name)} has the unit {shown(row.time_unit)}, not {', '.join(_NANOSECONDS)}")
+    if (scale := NANOSECONDS.get(row.time_unit)) is None:
+        raise BadInputError(f"{shown(row.name)} has the unit {shown(row.time_unit)}, not {', '.join(NANOSECONDS)}")
     timing.wall_ns = (row.real_time or 0) * scale / divisor
     if row.cpu_time is not None:
         # With process_time every thread counts the whole process, and that correction went in 1.9 too.
