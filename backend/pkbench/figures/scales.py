@@ -89,15 +89,15 @@ def x_scale(plot: Plot, panel: Panel) -> Scale:
     first, last = min(everywhere), max(everywhere)
     if plot.x.log and first > _SMALLEST and last > first * 1.01:
         margin = (last / first) ** _X_MARGIN
-        return Scale(plot.x.title, True, first / margin, last * margin, _apart(labels, math.log))
+        return Scale(plot.x.title, True, first / margin, last * margin, _without_overlaps(labels, math.log))
     # TeX keeps few digits, too few to tell two times of day apart.
     origin = first if last - first <= abs(last) / 1000 else 0
     margin = (last - first) * _X_MARGIN if last - first > _SMALLEST else 1
-    ticks = {at - origin: text for at, text in _apart(labels, float).items()}
+    ticks = {at - origin: text for at, text in _without_overlaps(labels, float).items()}
     return Scale(plot.x.title, False, first - origin - margin, last - origin + margin, ticks, origin=origin)
 
 
-def _apart(labels: dict[float, str], place: Callable[[float], float]) -> dict[float, str]:
+def _without_overlaps(labels: dict[float, str], place: Callable[[float], float]) -> dict[float, str]:
     """Without those that would touch the one before."""
     span = place(max(labels)) - place(min(labels))
     kept = [min(labels)]

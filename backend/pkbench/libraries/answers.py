@@ -21,11 +21,11 @@ from pkbench.results.statistics import Estimate
 from pkbench.units import counted, format_ns, three_digits
 
 # A sentence, and the flags of the timings behind it.
-type _Said = tuple[str, list[Flag]]
+type _FlaggedSentence = tuple[str, list[Flag]]
 
 
 def answers_from(standings: Sequence[Standings], handshakes: Sequence[Handshake]) -> list[Answer]:
-    ranked = [(one, timed) for one in standings if (timed := _in_the_running(one))]
+    ranked = [(one, timed) for one in standings if (timed := _rankable(one))]
     if not ranked:
         return []
     # The client's side of a key exchange is much like the server's, and is left to the charts.
@@ -49,11 +49,11 @@ def answers_from(standings: Sequence[Standings], handshakes: Sequence[Handshake]
     ]
 
 
-def _in_the_running(standings: Standings) -> list[Contender]:
+def _rankable(standings: Standings) -> list[Contender]:
     return [one for one in standings.contenders if one.libraries and not one.unranked]
 
 
-def _in_best(contender: Contender) -> str:
+def _name_with_library(contender: Contender) -> str:
     return f"{contender.name} in {contender.libraries[0].implementation}"
 
 
@@ -70,13 +70,13 @@ def _estimate(ratio: Ratio) -> Estimate:
     return Estimate(ratio.value, ratio.low, ratio.high)
 
 
-def _fastest(title: str, timed: Sequence[Contender]) -> _Said:
+def _fastest(title: str, timed: Sequence[Contender]) -> _FlaggedSentence:
     leader, *others = timed
     best = leader.libraries[0]
-    sentence = f"{title}: {_in_best(leader)}, {_count(best.per_s.value)} a second on one core"
+    sentence = f"{title}: {_name_with_library(leader)}, {_count(best.per_s.value)} a second on one core"
     if (batch := max(one.latency_batch or 1 for one in best.operations)) > 1:
         sentence += f", in batches of {batch}"
-    tied = [_in_best(one) for one in others if not _is_beaten(one.speed)]
+    tied = [_name_with_library(one) for one in others if not _is_beaten(one.speed)]
     flags = [*best.flags, *(flag for one in others[:1] for flag in one.libraries[0].flags)]
     if others and best.per_s.low is None:
         return f"{sentence}, but there are too few rounds to tell it from the others.", flags
@@ -84,7 +84,7 @@ def _fastest(title: str, timed: Sequence[Contender]) -> _Said:
         return f"{sentence}, but it cannot be told from {listed(tied)}.", flags
     if others and others[0].speed:
         longer = _times(_estimate(others[0].speed).inverse(), "as long")
-        return f"{sentence}. Next is {_in_best(others[0])}, which takes {longer}.", flags
+        return f"{sentence}. Next is {_name_with_library(others[0])}, which takes {longer}.", flags
     return f"{sentence}.", flags
 
 
@@ -98,7 +98,7 @@ class _Win(NamedTuple):
     flags: list[Flag]
 
 
-def _libraries(ranked: Sequence[tuple[Standings, list[Contender]]]) -> Iterator[_Said]:
+def _libraries(ranked: Sequence[tuple[Standings, list[Contender]]]) -> Iterator[_FlaggedSentence]:
     """Each algorithm that several libraries have is one comparison for the server, and one for the client."""
     raced = [(standings, one) for standings, timed in ranked for one in timed if len(one.libraries) > 1]
     if not raced:
@@ -129,7 +129,7 @@ def _task(standings: Standings, contender: Contender) -> str:
     return f"the {standings.party}'s side of {contender.name}"
 
 
-def _scaling(title: str, leader: Contender) -> _Said | None:
+def _scaling(title: str, leader: Contender) -> _FlaggedSentence | None:
     """On the most workers that have a core each, or else on the most."""
     widest = max(
         leader.libraries[0].scaling,
@@ -139,13 +139,13 @@ def _scaling(title: str, leader: Contender) -> _Said | None:
     if widest is None or widest.speed is None:
         return None
     workers = f"{widest.label} ({widest.options})" if widest.options else widest.label
-    sentence = f"{title}: {_in_best(leader)} does {_count(widest.per_s.value)} a second on {workers}"
+    sentence = f"{title}: {_name_with_library(leader)} does {_count(widest.per_s.value)} a second on {workers}"
     if widest.speed.decided:
         return f"{sentence}, {_times(_estimate(widest.speed), 'as many as on one thread')}.", widest.flags
     return f"{sentence}, which cannot be told from one thread.", widest.flags
 
 
-def _latency(title: str, leader: Contender) -> _Said | None:
+def _latency(title: str, leader: Contender) -> _FlaggedSentence | None:
     best = leader.libraries[0]
     parts = [
         (f"for {one.phase}, " if len(best.operations) > 1 else "")
@@ -154,10 +154,10 @@ def _latency(title: str, leader: Contender) -> _Said | None:
         for one in best.operations
         if one.latency_p50_ns and one.latency_p99_ns
     ]
-    return (f"{title}: {_in_best(leader)} takes {'; '.join(parts)}.", best.flags) if parts else None
+    return (f"{title}: {_name_with_library(leader)} takes {'; '.join(parts)}.", best.flags) if parts else None
 
 
-def _post_quantum(handshakes: Sequence[Handshake]) -> Iterator[_Said]:
+def _post_quantum(handshakes: Sequence[Handshake]) -> Iterator[_FlaggedSentence]:
     baseline = next((one for one in handshakes if one.missing is None), None)
     for handshake in handshakes:
         server, client = handshake.server, handshake.client

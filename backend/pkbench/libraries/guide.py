@@ -8,7 +8,7 @@ from pkbench.libraries.answers import answers_from
 from pkbench.libraries.handshakes import LEFT_OUT, handshakes_of
 from pkbench.libraries.schemas import LibraryGuide, Party
 from pkbench.libraries.standings import standings_of
-from pkbench.libraries.variants import FAMILIES, HYBRID_KEM, reaching, variants_of
+from pkbench.libraries.variants import FAMILIES, HYBRID_KEM, smallest_reaching, variants_of
 from pkbench.results.series import Measured
 
 PRESET = "tls"
@@ -23,7 +23,7 @@ def guide(measured: Measured, algorithms: Mapping[str, Algorithm], level: int | 
     levels = {variant.level for variant in variants}
     level = level or (_USUAL_LEVEL if _USUAL_LEVEL in levels else min(levels))
     # The hybrid's KEM is the one that people deploy, so it is shown at the lower levels too.
-    smallest = reaching(variants, level)
+    smallest = smallest_reaching(variants, level)
     shown = [one for one in variants if one in smallest or (one.name == HYBRID_KEM and one.level >= level)]
     standings = [
         standings_of(family, party, shown, algorithms.values(), level) for family in FAMILIES for party in Party

@@ -119,9 +119,9 @@ def _work(parts: Sequence[Variant], party: Party) -> tuple[HandshakeWork, Cost]:
 def _best_steps(variant: Variant, party: Party) -> tuple[Series, ...]:
     """One party's operations, all in the one deployable library that does them fastest."""
     phases = variant.duties(party)
-    settings = [variant.plainest]
+    settings = [variant.base_setting]
     if not _WITH_THE_PEERS_KEY.isdisjoint(phases):
-        settings.insert(0, variant.plainest | _PARSED_EACH_TIME)
+        settings.insert(0, variant.base_setting | _PARSED_EACH_TIME)
     for setting in settings:
         costs = (variant.cost(run, phases) for run in variant.serial_runs(setting) if first(run).case.library)
         if in_order := fastest_first([cost for cost in costs if cost.by_round]):

@@ -25,7 +25,7 @@ def algorithms_for(db: Session, experiment: Experiment) -> dict[str, Algorithm]:
     return {algorithm.name: algorithm for algorithm in algorithms}
 
 
-def distinct(rivals: Sequence[Series], algorithm: Algorithm | None) -> dict[Series, list[str]]:
+def without_aliases(rivals: Sequence[Series], algorithm: Algorithm | None) -> dict[Series, list[str]]:
     """The first timed series of each piece of code, with the other names under which that code runs."""
     kept: dict[Series, list[str]] = {}
     for series in (one for one in rivals if one.wall_ns):

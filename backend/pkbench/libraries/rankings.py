@@ -6,7 +6,7 @@ from pkbench.catalogue.phases import ADDED_PHASES
 from pkbench.catalogue.schema import Algorithm
 from pkbench.grouping import grouped
 from pkbench.libraries.costs import as_ratio
-from pkbench.libraries.implementations import distinct, missing_from
+from pkbench.libraries.implementations import missing_from, without_aliases
 from pkbench.libraries.schemas import Place, Ranking
 from pkbench.results.baselines import Baseline
 from pkbench.results.ranking import fastest_first, placings
@@ -54,7 +54,7 @@ def rankings(measured: Measured, algorithms: Mapping[str, Algorithm], reference:
     for rivals in operations.values():
         first, algorithm = rivals[0], algorithms.get(rivals[0].case.algorithm)
         # Of two names for the same code, the baseline's is shown.
-        if timed := distinct(sorted(rivals, key=lambda one: one not in baselines), algorithm):
+        if timed := without_aliases(sorted(rivals, key=lambda one: one not in baselines), algorithm):
             baseline, in_order = places(timed)
             ranked.append(
                 Ranking(

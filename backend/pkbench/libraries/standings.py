@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from pkbench.catalogue.schema import Algorithm
 from pkbench.libraries.costs import Cost, as_ratio, fastest_first
-from pkbench.libraries.implementations import distinct, missing_from
+from pkbench.libraries.implementations import missing_from, without_aliases
 from pkbench.libraries.schemas import Contender, Entry, Missing, Operation, Party, Scaled, Standings
 from pkbench.libraries.variants import HYBRID_KEM, KEY_EXCHANGE, SIGNATURE, Run, Variant, first
 from pkbench.results.ranking import Placing, Rival, placings
@@ -65,8 +65,8 @@ def _placings(in_order: list[Cost]) -> dict[Cost, Placing]:
 def _contender(variant: Variant, party: Party) -> tuple[Contender, Cost | None]:
     """With the cost in its best library, if any has a time."""
     phases = variant.duties(party)
-    runs = {first(run): run for run in variant.serial_runs(variant.plainest)}
-    same_code = distinct(list(runs), variant.algorithm)
+    runs = {first(run): run for run in variant.serial_runs(variant.base_setting)}
+    same_code = without_aliases(list(runs), variant.algorithm)
     costs = {cost: series for series in same_code if (cost := variant.cost(runs[series], phases)).by_round}
     libraries = fastest_first([cost for cost, series in costs.items() if series.case.library])
     best = libraries[0] if libraries else None
@@ -95,7 +95,7 @@ def _contender(variant: Variant, party: Party) -> tuple[Contender, Cost | None]:
     contender = Contender(
         name=variant.name,
         algorithm=variant.algorithm.name,
-        options=label(variant.plainest, variant.plainest),
+        options=label(variant.base_setting, variant.base_setting),
         security_bits=variant.level,
         public_key_bytes=variant.bytes_of("public_key_bytes"),
         output_bytes=variant.bytes_of("output_bytes"),
@@ -130,7 +130,7 @@ def _parallel_runs(variant: Variant, serial: Run) -> Iterator[tuple[Run, str, st
         series = first(run)
         if not series.serial and series.case.baseline_number == first(serial).case.number:
             workers = label(series.axes, [name for name in ("processes", "threads") if series.axes[name] != 1])
-            yield run, workers, label(series.axes, variant.setting_of(run).keys() - variant.plainest.keys())
+            yield run, workers, label(series.axes, variant.setting_of(run).keys() - variant.base_setting.keys())
 
 
 def _scaling(variant: Variant, serial: Run, phases: Sequence[str]) -> Iterator[Scaled]:

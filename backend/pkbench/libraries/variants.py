@@ -59,7 +59,7 @@ class Variant:
         return {axis.name: given[axis.name] for axis in axes if given.get(axis.name, axis.default) != axis.default}
 
     @cached_property
-    def plainest(self) -> Setting:
+    def base_setting(self) -> Setting:
         """The setting nearest to the defaults. Libraries are only compared within one setting."""
         return min((self.setting_of(run) for run in self.runs if first(run).serial), key=len, default={})
 
@@ -101,7 +101,7 @@ def variants_of(measured: Measured, algorithms: Mapping[str, Algorithm]) -> list
     return list(variants.values())
 
 
-def reaching(variants: Sequence[Variant], level: int) -> list[Variant]:
+def smallest_reaching(variants: Sequence[Variant], level: int) -> list[Variant]:
     """Of each algorithm, the sizes at its lowest measured level that is at least this one."""
     enough = [one for one in variants if one.level >= level]
     return [

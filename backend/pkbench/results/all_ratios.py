@@ -26,7 +26,7 @@ class AllRatios:
         ordered = [np.sort(np.fromiter(times, float, len(times))) for times in (top, bottom)]
         self._pairs = len(top) * len(bottom)
         self._sketch = np.sort(np.divide.outer(*map(_evenly_spaced, ordered)), axis=None)
-        (tops, self._top_counts), (self._bottoms, self._bottom_counts) = map(_runs, ordered)
+        (tops, self._top_counts), (self._bottoms, self._bottom_counts) = map(_distinct_with_counts, ordered)
         # A search may end beyond the last time.
         self._tops = np.append(tops, math.inf)
         self._tops_before = np.append(0, self._top_counts.cumsum())
@@ -84,7 +84,7 @@ def _evenly_spaced(ordered: _Times) -> _Times:
     return ordered[np.arange(1, 2 * count, 2) * len(ordered) // (2 * count)]
 
 
-def _runs(ordered: _Times) -> tuple[_Times, _Places]:
+def _distinct_with_counts(ordered: _Times) -> tuple[_Times, _Places]:
     """Each time once, and how often it occurs."""
     edges = np.flatnonzero(np.concatenate(([True], ordered[1:] != ordered[:-1], [True])))
     return ordered[edges[:-1]], edges[1:] - edges[:-1]

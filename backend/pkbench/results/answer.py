@@ -7,7 +7,7 @@ from pkbench.catalogue.phases import ADDED_PHASES
 from pkbench.catalogue.schema import REVISION, SIDE, Value, as_text
 from pkbench.experiments.models import Experiment
 from pkbench.results.baselines import Baseline, Baselines, NoBaseline
-from pkbench.results.contests import at_fewest_and_most_workers, contest_of, fields_of
+from pkbench.results.contests import at_fewest_and_most_workers, contest_of, rival_groups
 from pkbench.results.counterparts import WORKER_AXES
 from pkbench.results.gains import gains
 from pkbench.results.instructions import counts_of
@@ -31,7 +31,7 @@ def answer(measured: Measured, reference: str | None = None, only: Mapping[str, 
     """Without a reference it chooses one. `only` has one value for some axes, as the page's "Show only" does."""
     experiment = measured.experiment
     shown = sorted(
-        (one for one in measured.series if _passes(one, only or {})), key=lambda one: one.phase in ADDED_PHASES
+        (one for one in measured.series if _passes_filters(one, only or {})), key=lambda one: one.phase in ADDED_PHASES
     )
     scales = len({(case.processes, case.threads) for case in experiment.cases}) > 1
     if reference == OWN and not scales:
@@ -44,19 +44,19 @@ def answer(measured: Measured, reference: str | None = None, only: Mapping[str, 
         reference, baselines = _default_question(measured, shown, scales=scales)
     elif reference != OWN and not (named and named.axis in WORKER_AXES):
         baselines = choose_baselines(measured, reference)
-    narrow, wide = at_fewest_and_most_workers(fields_of(shown, baselines) if baselines else [], measured)
+    narrow, wide = at_fewest_and_most_workers(rival_groups(shown, baselines) if baselines else [], measured)
     # An option such as a shared key may cost nothing until there are several workers.
-    fields = wide + narrow if _names_an_option(read_reference(reference, measured.case_axes)) else narrow + wide
-    workers = {series.parameters.workers for field in fields for series, _ in field}
-    entrants = [one for one in shown if one.parameters.workers in workers] if fields else shown
+    groups = wide + narrow if _names_an_option(read_reference(reference, measured.case_axes)) else narrow + wide
+    workers = {series.parameters.workers for group in groups for series, _ in group}
+    entrants = [one for one in shown if one.parameters.workers in workers] if groups else shown
     naming = naming_axes(measured.case_axes)
-    contests = [contest for field in fields if (contest := contest_of(field, measured, naming))]
+    contests = [contest for group in groups if (contest := contest_of(group, measured, naming))]
     return ExperimentAnswer(
         reference=reference,
         contests=contests,
         gains_reference=for_gains if scales else None,
         gains=gains(shown, choose_baselines(measured, for_gains), measured) if scales else [],
-        notes=[*_left_out(entrants, baselines, naming, measured), *_only_case(measured)],
+        notes=[*_left_out(entrants, baselines, naming, measured), *_single_case_times(measured)],
         precision=precision_sentence(experiment),
     )
 
@@ -65,7 +65,7 @@ def _names_an_option(named: AxisValue | None) -> bool:
     return named is not None and named.axis not in (*_FIRST_ASKED, *SIZE_AXES, "message_length")
 
 
-def _passes(series: Series, only: Mapping[str, str]) -> bool:
+def _passes_filters(series: Series, only: Mapping[str, str]) -> bool:
     """A filter leaves alone the cases that lack its axis."""
     return all((value := series.axes.get(axis)) is None or as_text(value) == text for axis, text in only.items())
 
@@ -75,7 +75,7 @@ def _default_question(measured: Measured, shown: list[Series], *, scales: bool) 
     fallback: tuple[str, Baselines] = OWN, {}
     for named in _candidates(measured, scales=scales):
         baselines = choose_baselines(measured, str(named))
-        if fields_of(shown, baselines):
+        if rival_groups(shown, baselines):
             return str(named), baselines
         if named.axis == "algorithm":
             fallback = str(named), baselines
@@ -133,7 +133,7 @@ def _left_out(shown: list[Series], baselines: Baselines, naming: list[str], meas
         yield f"No ratio for {listed(list(own))}: {reason}."
 
 
-def _only_case(measured: Measured) -> Iterator[str]:
+def _single_case_times(measured: Measured) -> Iterator[str]:
     for series in measured.series if measured.experiment.case_count == 1 else []:
         if series.wall_ns:
             value, low, high = series.time

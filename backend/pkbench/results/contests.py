@@ -16,52 +16,54 @@ from pkbench.specs.schema import Interleave
 _BY_CPU_TIME = " This compares CPU time."
 
 # The baseline comes first.
-type Field = list[tuple[Series, Baseline]]
+type RivalGroup = list[tuple[Series, Baseline]]
 
 
-def fields_of(shown: Collection[Series], baselines: Baselines) -> list[Field]:
+def rival_groups(shown: Collection[Series], baselines: Baselines) -> list[RivalGroup]:
     """Those with a rival, at any number of workers."""
-    found: dict[tuple[Series, int, int], Field] = defaultdict(list)
+    found: dict[tuple[Series, int, int], RivalGroup] = defaultdict(list)
     for series in shown:
         baseline = baselines[series]
         # A serial run is not its own parallel form's rival.
-        if isinstance(baseline, Baseline) and baseline.series.case.number not in _itself(series):
+        if isinstance(baseline, Baseline) and baseline.series.case.number not in _own_and_baseline_numbers(series):
             found[baseline.series, series.case.processes, series.case.threads].append((series, baseline))
     asked = {key: own for key, own in found.items() if not all(one.case.added for one, _ in own)} or found
     return [[(against, Baseline(against)), *own] for (against, _, _), own in asked.items()]
 
 
-def at_fewest_and_most_workers(fields: list[Field], measured: Measured) -> tuple[list[Field], list[Field]]:
+def at_fewest_and_most_workers(
+    groups: list[RivalGroup], measured: Measured
+) -> tuple[list[RivalGroup], list[RivalGroup]]:
     """The most are the most that have a core each, or else the most of all."""
-    fewest = min(map(_workers, fields), default=1)
-    wider = [field for field in fields if _workers(field) > fewest]
-    wider = [field for field in wider if measured.usable(field[1][0]) == _workers(field)] or wider
+    fewest = min(map(_workers, groups), default=1)
+    wider = [group for group in groups if _workers(group) > fewest]
+    wider = [group for group in wider if measured.usable(group[1][0]) == _workers(group)] or wider
     most = max(map(_workers, wider), default=0)
-    return [one for one in fields if _workers(one) == fewest], [one for one in wider if _workers(one) == most]
+    return [one for one in groups if _workers(one) == fewest], [one for one in wider if _workers(one) == most]
 
 
-def _workers(field: Field) -> int:
-    return field[1][0].parameters.workers
+def _workers(group: RivalGroup) -> int:
+    return group[1][0].parameters.workers
 
 
-def _itself(series: Series) -> tuple[int, int | None]:
+def _own_and_baseline_numbers(series: Series) -> tuple[int, int | None]:
     return series.case.number, series.case.baseline_number
 
 
-def contest_of(field: Field, measured: Measured, naming: Collection[str]) -> Contest | None:
+def contest_of(group: RivalGroup, measured: Measured, naming: Collection[str]) -> Contest | None:
     """`naming` has the axes that vary in the whole experiment. None until a rival has a speedup."""
-    in_order = fastest_first(field, measured)
-    baseline = next((rival for rival in in_order if rival.series is field[0][0]), None)
+    in_order = fastest_first(group, measured)
+    baseline = next((rival for rival in in_order if rival.series is group[0][0]), None)
     if baseline is None or len(in_order) < 2:
         return None
-    members = [series.axes for series, _ in field]
-    apart = _telling_apart([series for series, _ in field])
+    members = [series.axes for series, _ in group]
+    apart = _distinguishing_axes([series for series, _ in group])
     names = {
         rival: measured.label(rival.series.axes, apart) or f"case {rival.series.case.number}" for rival in in_order
     }
     shared = [name for name in naming if name not in apart and len({axes.get(name) for axes in members}) == 1]
-    shared = measured.worth_naming(field[0][0], shared)
-    instructions = instruction_ratios(field, measured)
+    shared = measured.worth_naming(group[0][0], shared)
+    instructions = instruction_ratios(group, measured)
 
     def standing(rival: Rival, placing: Placing) -> Standing:
         series = rival.series
@@ -83,7 +85,7 @@ def contest_of(field: Field, measured: Measured, naming: Collection[str]) -> Con
         )
 
     return Contest(
-        phase=field[1][0].phase,
+        phase=group[1][0].phase,
         subject=measured.label(members[0], shared),
         sentence=verdict(in_order, baseline, names)
         + _BY_CPU_TIME * (measured.experiment.interleave == Interleave.TOGETHER),
@@ -91,12 +93,12 @@ def contest_of(field: Field, measured: Measured, naming: Collection[str]) -> Con
         baseline=names[baseline],
         baseline_case=baseline.series.case.number,
         baseline_median_ns=baseline.series.time.value,
-        compared="; ".join(dict.fromkeys(terms.compared for _, terms in field[1:])),
+        compared="; ".join(dict.fromkeys(terms.compared for _, terms in group[1:])),
         standings=list(map(standing, in_order, placings(in_order, baseline))),
     )
 
 
-def _telling_apart(members: list[Series]) -> list[str]:
+def _distinguishing_axes(members: list[Series]) -> list[str]:
     """A length that only differs because each algorithm or size got its own is left to `compared`."""
     names = naming_axes([one.axes for one in members])
     if not {"algorithm", *SIZE_AXES}.isdisjoint(varying(one.axes for one in members)):

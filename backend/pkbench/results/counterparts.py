@@ -16,21 +16,22 @@ _TIED_AXES = {"curve": "key_bits", "key_bits": "curve", REVISION: SIDE, SIDE: RE
 
 def counterparts(measured: Measured, axis: str, value: Value) -> Baselines:
     loose = {
-        name: _may_move(axis, measured.algorithms.get(name)) for name in {one.case.algorithm for one in measured.series}
+        name: _axes_that_may_differ(axis, measured.algorithms.get(name))
+        for name in {one.case.algorithm for one in measured.series}
     }
     exact: dict[object, list[Series]] = defaultdict(list)
     alike: dict[object, list[Series]] = defaultdict(list)
     for one in measured.series:
         if has_value(one.axes, axis, value):
-            exact[_apart_from(one, {axis})].append(one)
-            alike[_apart_from(one, loose[one.case.algorithm])].append(one)
+            exact[_key_without(one, {axis})].append(one)
+            alike[_key_without(one, loose[one.case.algorithm])].append(one)
 
     baselines: Baselines = {}
     for series in measured.series:
-        found = exact.get(_apart_from(series, {axis}))
-        found = found or _nearest(series, alike[_apart_from(series, loose[series.case.algorithm])], axis, measured)
+        found = exact.get(_key_without(series, {axis}))
+        found = found or _nearest(series, alike[_key_without(series, loose[series.case.algorithm])], axis, measured)
         if len(found) == 1:
-            baselines[series] = _on_what_terms(series, found[0], axis)
+            baselines[series] = _as_baseline(series, found[0], axis)
         elif found:
             baselines[series] = ambiguous(found)
         else:
@@ -54,13 +55,13 @@ def differences(one: Series, other: Series) -> set[str]:
     return {name for name in one.axes | other.axes if one.axes.get(name) != other.axes.get(name)}
 
 
-def _apart_from(series: Series, names: Collection[str]) -> object:
+def _key_without(series: Series, names: Collection[str]) -> object:
     rest = ((name, as_text(value)) for name, value in series.axes.items() if name not in names and value is not None)
     return series.phase, frozenset(rest)
 
 
-def _may_move(axis: str, algorithm: Algorithm | None) -> set[str]:
-    """All that `_follows` could allow, so that only few cases need to be put to it."""
+def _axes_that_may_differ(axis: str, algorithm: Algorithm | None) -> set[str]:
+    """All that `_may_differ` could allow, so that only few cases need to be put to it."""
     names = {axis, _TIED_AXES.get(axis, axis), *(["message_length"] if axis in SIZE_AXES else [])}
     if algorithm and axis in ("implementation", *WORKER_AXES):
         return names | {one.name for one in algorithm.options if one.implies or one.parallel}
@@ -73,12 +74,12 @@ def _nearest(series: Series, candidates: list[Series], axis: str, measured: Meas
         return []
     algorithm = measured.algorithms.get(series.case.algorithm)
     moved = {one: differences(series, one) - {axis, _TIED_AXES.get(axis)} for one in candidates}
-    fitting = [one for one in candidates if all(_follows(name, axis, series, one, algorithm) for name in moved[one])]
+    fitting = [one for one in candidates if all(_may_differ(name, axis, series, one, algorithm) for name in moved[one])]
     fewest = min((len(moved[one]) for one in fitting), default=0)
     return [one for one in fitting if len(moved[one]) == fewest]
 
 
-def _follows(name: str, axis: str, series: Series, other: Series, algorithm: Algorithm | None) -> bool:
+def _may_differ(name: str, axis: str, series: Series, other: Series, algorithm: Algorithm | None) -> bool:
     """Whether the two may differ in `name` because they differ in `axis`."""
     if name == "message_length":
         # Larger keys often get fewer operations, to keep a run short.
@@ -96,7 +97,7 @@ def _follows(name: str, axis: str, series: Series, other: Series, algorithm: Alg
     return axis in WORKER_AXES and follower.parallel and other.axes[axis] == 1
 
 
-def _on_what_terms(series: Series, other: Series, axis: str) -> Baseline:
+def _as_baseline(series: Series, other: Series, axis: str) -> Baseline:
     if axis != "message_length" and series.case.message_length != other.case.message_length:
         return Baseline(other, PER_OPERATION, per_operation=True)
     return Baseline(other, SAME_WORK if series.case.work_key == other.case.work_key else WHOLE_RUN)

@@ -18,12 +18,12 @@ def counts_of(series: Series) -> tuple[str, dict[int, float]] | None:
     return None
 
 
-def instruction_ratios(field: Sequence[tuple[Series, Baseline]], measured: Measured) -> dict[Series, Estimate]:
+def instruction_ratios(group: Sequence[tuple[Series, Baseline]], measured: Measured) -> dict[Series, Estimate]:
     """Each rival's count over that of the baseline, which comes first, for the same work and by the same counter."""
-    if not (against := counts_of(field[0][0])):
+    if not (against := counts_of(group[0][0])):
         return {}
     ratios = {}
-    for series, baseline in field[1:]:
+    for series, baseline in group[1:]:
         own, work = counts_of(series), baseline.work_of(series)
         found = ratio(own[1], against[1], paired=measured.experiment.paired) if own and own[0] == against[0] else None
         if found and work:

@@ -18,7 +18,9 @@ class Place(NamedTuple):
 
 def places_on_lines(all_series: Collection[Series]) -> dict[Series, Place]:
     """For each series with more than one worker."""
-    unthreaded = {_rest(series): series.case.number for series in all_series if series.parameters.threads == 1}
+    unthreaded = {
+        _axes_without_threads(series): series.case.number for series in all_series if series.parameters.threads == 1
+    }
     one_team = len({series.parameters.threads for series in all_series}) == 1
     serial = {series.case.number for series in all_series if series.serial}
     places = {}
@@ -28,12 +30,12 @@ def places_on_lines(all_series: Collection[Series]) -> dict[Series, Place]:
             # An imported sweep may hold its threads fixed, and then nothing grows but the processes.
             places[series] = Place(f"processes of {threads} threads", None)
         elif processes > 1 and threads > 1:
-            places[series] = Place(f"{processes} processes with threads", unthreaded.get(_rest(series)))
+            places[series] = Place(f"{processes} processes with threads", unthreaded.get(_axes_without_threads(series)))
         elif processes > 1 or threads > 1:
             origin = series.case.baseline_number if series.case.baseline_number in serial else None
             places[series] = Place("threads" if threads > 1 else "processes", origin)
     return places
 
 
-def _rest(series: Series) -> frozenset[object]:
+def _axes_without_threads(series: Series) -> frozenset[object]:
     return frozenset((series.axes | {"threads": None}).items())

@@ -41,7 +41,7 @@ def _at_level(own: NamedAxes, level: int | None, algorithm: Algorithm, catalogue
     in_all: dict[Value, list[Outcome]] = defaultdict(list)
     for asked in _combinations(own, algorithm):
         if is_all(asked.get(_IMPLEMENTATION, "")):
-            for outcome in _in_all(asked, level, algorithm, catalogue, own[_IMPLEMENTATION]):
+            for outcome in _for_each_implementation(asked, level, algorithm, catalogue, own[_IMPLEMENTATION]):
                 in_all[outcome.asked[_IMPLEMENTATION]].append(outcome)
         elif not is_unwanted(asked.get(_IMPLEMENTATION, "")):
             yield Outcome(asked, _complete(asked, level, algorithm, catalogue))
@@ -74,7 +74,7 @@ def _combinations(own: NamedAxes, algorithm: Algorithm) -> Iterator[Combination]
         yield defaults | dict(zip(order, values, strict=True))
 
 
-def _in_all(
+def _for_each_implementation(
     asked: Combination, level: int | None, algorithm: Algorithm, catalogue: Catalogue, listed: list[Value]
 ) -> Iterator[Outcome]:
     """The case in every implementation that has it. Those that lack it are only reported if all do."""
@@ -90,12 +90,12 @@ def _in_all(
     if not present:
         yield Outcome(asked, f"no implementation of {algorithm.name} is left")
     # Where none is able, one reason is enough, and the default implementation's is about the case itself.
-    for choice in _distinct(able) or sorted(present, key=lambda one: one.value != (axis and axis.default))[:1]:
+    for choice in _without_aliases(able) or sorted(present, key=lambda one: one.value != (axis and axis.default))[:1]:
         one = asked | {_IMPLEMENTATION: choice.value}
         yield Outcome(one, _complete(one, level, algorithm, catalogue))
 
 
-def _distinct(choices: list[Choice]) -> list[Choice]:
+def _without_aliases(choices: list[Choice]) -> list[Choice]:
     """Without those that run the same code as another of them."""
     running = {choice.value for choice in choices if not choice.unavailable}
     return [choice for choice in choices if choice.same_as not in running]

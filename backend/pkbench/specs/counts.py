@@ -19,7 +19,7 @@ class Cores(NamedTuple):
     of_ranks: int = 2
 
 
-def in_range(value: object, field: str | None) -> list[int] | None:
+def expand_range(value: object, field: str | None) -> list[int] | None:
     """The numbers of 1..8, or of 1..64*2, which doubles up to its end. None if the value is no range."""
     if not (isinstance(value, str) and (found := _RANGE.fullmatch(value))):
         return None
@@ -35,7 +35,7 @@ def in_range(value: object, field: str | None) -> list[int] | None:
     return [count for power in range(last.bit_length()) if (count := first * factor**power) <= last]
 
 
-def relative(value: object, *, with_auto: bool) -> str | None:
+def as_relative_count(value: object, *, with_auto: bool) -> str | None:
     """`auto`, `cores` or `128*cores` in its usual spelling. None if the value is none of them."""
     if not isinstance(value, str):
         return None
@@ -44,7 +44,7 @@ def relative(value: object, *, with_auto: bool) -> str | None:
     return AUTO if with_auto and value.strip().lower() == AUTO else None
 
 
-def on_cores(count: int | str, cores: int, most: int) -> list[int]:
+def resolve_count(count: int | str, cores: int, most: int) -> list[int]:
     """The numbers that a count stands for on a machine, as far as the axis goes."""
     if isinstance(count, int):
         return [count]

@@ -2,7 +2,7 @@
 
 from pkbench.catalogue.schema import Catalogue
 from pkbench.errors import BadInputError
-from pkbench.specs.programs import against_together
+from pkbench.specs.programs import why_not_together
 from pkbench.specs.schema import INTERLEAVE, Interleave, Spec
 from pkbench.specs.sweep import Plan
 
@@ -15,6 +15,6 @@ def choose_interleave(spec: Spec, plan: Plan, catalogue: Catalogue) -> Interleav
     if spec.interleave is Interleave.PASSES and only_programs:
         raise BadInputError("passes is for built-in algorithms, since a registered program runs whole", INTERLEAVE)
     cases = (case.parameters for case in plan.cases.values())
-    if spec.interleave is Interleave.TOGETHER and (reason := against_together(cases, catalogue)):
+    if spec.interleave is Interleave.TOGETHER and (reason := why_not_together(cases, catalogue)):
         raise BadInputError(f"together is for serial programs that are timed from outside, but {reason}", INTERLEAVE)
     return spec.interleave or (Interleave.RUNS if only_programs else Interleave.PASSES)

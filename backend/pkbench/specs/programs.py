@@ -6,7 +6,7 @@ from pkbench.catalogue.schema import Algorithm, Catalogue, Timer
 from pkbench.specs.parameters import Parameters
 
 
-def against_together(cases: Iterable[Parameters], catalogue: Catalogue) -> str | None:
+def why_not_together(cases: Iterable[Parameters], catalogue: Catalogue) -> str | None:
     """Why these cases cannot share a CPU. One is enough, since no ratio may mix CPU time with wall time."""
     for case in cases:
         algorithm = catalogue.algorithm(case.algorithm)
@@ -17,7 +17,7 @@ def against_together(cases: Iterable[Parameters], catalogue: Catalogue) -> str |
     return None
 
 
-def against_counting(cases: Iterable[Parameters], catalogue: Catalogue) -> str | None:
+def why_not_countable(cases: Iterable[Parameters], catalogue: Catalogue) -> str | None:
     """Why the instructions of these cases would mean nothing."""
     for case in cases:
         algorithm = catalogue.algorithm(case.algorithm)

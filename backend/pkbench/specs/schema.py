@@ -25,7 +25,7 @@ from pkbench import limits
 from pkbench.catalogue.schema import COMMON_AXES, Value, as_whole_number
 from pkbench.errors import BadInputError
 from pkbench.schema import Storable, Text
-from pkbench.specs.counts import Cores, in_range, on_cores, relative
+from pkbench.specs.counts import Cores, as_relative_count, expand_range, resolve_count
 
 SECURITY_LEVELS = (112, 128, 192, 256)
 # Fields that came after the first release, whose programs may have parameters of these names and flags for them.
@@ -88,10 +88,10 @@ def _each(value: Any, field: str | None, convert: Callable[[Any], Any]) -> Any:
 def with_ranges(value: Any, field: str | None) -> Any:
     """One value or a list, with the numbers of each range in its place."""
     if not isinstance(value, list):
-        return in_range(value, field) or value
+        return expand_range(value, field) or value
     values: list[Any] = []
     for item in value:
-        values += in_range(item, field) or [item]
+        values += expand_range(item, field) or [item]
         if len(values) > limits.VALUES_IN_DOCUMENT:
             raise BadInputError(f"has more than {limits.CASES} values", field)
     return values
@@ -100,7 +100,9 @@ def with_ranges(value: Any, field: str | None) -> Any:
 def _whole(low: int, high: int, *, many: bool = False) -> BeforeValidator:
     def validate(value: Any, info: ValidationInfo) -> Any:
         def convert(item: Any) -> int | str:
-            if info.field_name in _RELATIVE and (text := relative(item, with_auto=info.field_name != "message_length")):
+            if info.field_name in _RELATIVE and (
+                text := as_relative_count(item, with_auto=info.field_name != "message_length")
+            ):
                 return text
             number = as_whole_number(item)
             if number is None or not low <= number <= high:
@@ -248,7 +250,9 @@ class Sweep(BaseModel):
         for name, most in _RELATIVE.items():
             given, usable = getattr(self, name), cores.of_ranks if name == "processes" else cores.of_process
             if any(isinstance(count, str) for count in as_list(given)):
-                counts = list(dict.fromkeys(one for count in as_list(given) for one in on_cores(count, usable, most)))
+                counts = list(
+                    dict.fromkeys(one for count in as_list(given) for one in resolve_count(count, usable, most))
+                )
                 fitted[name] = counts if len(counts) > 1 else counts[0]
         return self.model_copy(update=fitted)
 

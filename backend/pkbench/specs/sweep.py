@@ -12,7 +12,7 @@ from pkbench.specs.combinations import Combination, Outcome, outcomes
 from pkbench.specs.counts import Cores
 from pkbench.specs.identity import identify
 from pkbench.specs.parameters import Parameters, label
-from pkbench.specs.programs import against_counting
+from pkbench.specs.programs import why_not_countable
 from pkbench.specs.schema import BOTH_SIZES, COUNT_INSTRUCTIONS, LATENCY_PASS, SECURITY_BITS, Spec, unknown
 from pkbench.specs.values import NamedAxes, never_valid, with_option_ranges
 
@@ -78,7 +78,7 @@ def expand(spec: Spec, catalogue: Catalogue) -> Plan:
     if not plan.cases:
         raise BadInputError("no combination of these values can run: " + "; ".join(plan.left_out))
     cases = (case.parameters for case in plan.cases.values())
-    if spec.count_instructions and (reason := against_counting(cases, catalogue)):
+    if spec.count_instructions and (reason := why_not_countable(cases, catalogue)):
         raise BadInputError(f"is for serial programs that do a fixed amount of work, but {reason}", COUNT_INSTRUCTIONS)
     return plan
 

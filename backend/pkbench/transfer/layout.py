@@ -21,7 +21,7 @@ _SECTION = "section"
 PART = "part of the file"
 
 
-class Likeness(NamedTuple):
+class HeaderScore(NamedTuple):
     """How much a row looks like a header. An earlier field outweighs a later one."""
 
     has_data_below: bool = False
@@ -29,7 +29,7 @@ class Likeness(NamedTuple):
     words: int = 0
 
 
-def find_header(rows: list[Row], *, aligned: bool) -> tuple[Likeness, int, list[str]]:
+def find_header(rows: list[Row], *, aligned: bool) -> tuple[HeaderScore, int, list[str]]:
     """The row that is most like a header, with its place and titles. `aligned` cells are parted by spaces."""
     found = []
     for place, (_, cells) in enumerate(rows):
@@ -42,8 +42,8 @@ def find_header(rows: list[Row], *, aligned: bool) -> tuple[Likeness, int, list[
         has_data &= not aligned or (len(cells) == len(below) and not re.search("[,;|]", "".join(cells)))
         times = len(words) == len(cells) and any(titles.time_rank(name) is not None for name in names)
         workers = any(titles.THREADS.fullmatch(name) or titles.PROCESSES.fullmatch(name) for name in names)
-        found.append((Likeness(has_data, times + workers, len(names)), place, cells))
-    return max(found, key=lambda one: one[0], default=(Likeness(), 0, []))
+        found.append((HeaderScore(has_data, times + workers, len(names)), place, cells))
+    return max(found, key=lambda one: one[0], default=(HeaderScore(), 0, []))
 
 
 def columns_of(rows: Iterator[Row], *, aligned: bool = False, open_ended: bool = False) -> list[Column]:
@@ -51,11 +51,11 @@ def columns_of(rows: Iterator[Row], *, aligned: bool = False, open_ended: bool =
     top = list(itertools.islice(rows, LINES_ABOVE_HEADER))
     if not top:
         raise BadInputError("the file has no header and no rows")
-    likeness, place, header = find_header(top, aligned=aligned)
+    score, place, header = find_header(top, aligned=aligned)
     repeated, start = [top[place][1]], place + 1
     if len(header) > limits.IMPORT_COLUMNS:
         raise TooLargeError(f"line {top[place][0]}: the table has more than {limits.IMPORT_COLUMNS} columns")
-    if not likeness.words:
+    if not score.words:
         header, repeated, start = [""] * len(header), [], place
     elif start < len(top) and any(map(titles.unit_named, units := top[start][1])) and not any(map(is_number, units)):
         header = list(itertools.starmap(_with_unit, itertools.zip_longest(header, units, fillvalue="")))
@@ -90,10 +90,10 @@ def columns_of(rows: Iterator[Row], *, aligned: bool = False, open_ended: bool =
 
     listed = [(title, [row[at] if at < len(row) else "" for row in body]) for at, title in enumerate(header)]
     listed += [(title, cells) for title, cells in ((_SECTION, headings), (PART, parts)) if len(set(cells)) > 1][:1]
-    return _titled(listed, header, lines)
+    return _with_unique_titles(listed, header, lines)
 
 
-def _titled(listed: list[tuple[str, list[str]]], header: list[str], lines: list[int]) -> list[Column]:
+def _with_unique_titles(listed: list[tuple[str, list[str]]], header: list[str], lines: list[int]) -> list[Column]:
     """Those that are not empty, each under a title that no other has."""
     columns: dict[str, Column] = {}
     for number, (title, cells) in enumerate(listed, start=1):
@@ -102,7 +102,7 @@ def _titled(listed: list[tuple[str, list[str]]], header: list[str], lines: list[
             aside = number > len(header) or (not title and any(header))
             while not title or title in columns:
                 title = f"{title} column {number}".strip()
-            columns[title] = Column(title, cells, lines, _above(cells, lines), aside)
+            columns[title] = Column(title, cells, lines, _values_above_blanks(cells, lines), aside)
     return list(columns.values())
 
 
@@ -131,7 +131,7 @@ def _one_table(rows: Iterable[Row], header: list[str], repeated: list[list[str]]
         yield line, cells
 
 
-def _above(cells: list[str], lines: list[int]) -> dict[int, str]:
+def _values_above_blanks(cells: list[str], lines: list[int]) -> dict[int, str]:
     found, last = {}, ""
     for line, text in zip(lines, cells, strict=True):
         if (last := text or last) and not text:

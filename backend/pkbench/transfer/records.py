@@ -39,7 +39,7 @@ class TimedExperiment:
     options: ImportOptions
 
     def __post_init__(self) -> None:
-        self.cases.sort(key=lambda case: _place(case.axes))
+        self.cases.sort(key=lambda case: _sort_key(case.axes))
         self.rounds = max(len(runs) for case in self.cases for runs in case.phases.values())
         if self.rounds > limits.ROUNDS:
             raise TooLargeError(f"a case has {self.rounds} timings in one phase, and the limit is {limits.ROUNDS}")
@@ -139,7 +139,7 @@ def _samples(case: TimedCase) -> Iterator[SampleRecord]:
             )
 
 
-def _place(axes: Axes) -> list[tuple[str, float, str]]:
+def _sort_key(axes: Axes) -> list[tuple[str, float, str]]:
     """Rows may come shuffled. In this order the workers vary fastest, as in a measured experiment."""
     texts = ((name, str(axes[name])) for name in sorted(axes, key=lambda name: name in WORKER_ROLES))
     return [(name, math.inf if (n := read_number(text, "point")) is None else n, text) for name, text in texts]

@@ -62,7 +62,7 @@ class Roles:
             return [one for part in text.split(",") for one in self._named(part, parameter, several=False)]
         raise BadInputError(unknown("column", text, [column.title for column in self.columns]), parameter)
 
-    def give_our_own(self) -> None:
+    def give_pkbench_roles(self) -> None:
         """In results.csv and samples.csv, the settings stand before `phase`, and the rest are our results."""
         names = [column.name for column in self.columns]
         results = RESERVED_COLUMNS.difference(CaseColumns.model_fields, titles.SETTINGS, ["round"])
@@ -82,7 +82,7 @@ class Roles:
             elif column.name in results or column.name in later:
                 self.give(Role.IGNORED, column)
 
-    def give_known(self, known: Mapping[str, Role | None]) -> None:
+    def give_harness_roles(self, known: Mapping[str, Role | None]) -> None:
         """Those of a harness's columns. One whose place the user gave to another column still tells cases apart."""
         displaced = {Role.TIME: Role.MEASUREMENT, Role.THREADS: Role.SETTING, Role.PROCESSES: Role.SETTING}
         for column in self.having(None):

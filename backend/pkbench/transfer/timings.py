@@ -34,7 +34,7 @@ class TableReading:
         self._names: dict[str, str] = {}
         self._metrics: list[TableMetric] = []
         self._taken = {*OUR_COLUMNS}
-        self._outgrown: set[str] = set()
+        self._growing_sizes: set[str] = set()
         try:
             self._read({algorithm.name: algorithm for algorithm in algorithms})
         except UnclearError as unclear:
@@ -54,7 +54,7 @@ class TableReading:
     def _read(self, algorithms: Mapping[str, Algorithm]) -> None:
         roles, harness = self.roles, self.sheet.harness
         if harness:
-            roles.give_known(harness.roles)
+            roles.give_harness_roles(harness.roles)
             roles.questions += harness.questions
             self.notes += harness.notes
         suggestions.suggest_times(roles)
@@ -69,7 +69,7 @@ class TableReading:
             suggestions.suggest_parameters(roles)
         else:
             roles.columns = blanks.as_if_merged(roles, sheet.columns)
-            roles.give_our_own()
+            roles.give_pkbench_roles()
             suggestions.suggest_others(roles)
             blanks.settle(roles, sheet.columns)
         self._name_columns()
@@ -82,7 +82,9 @@ class TableReading:
         options = [name for name in table.settings if name not in (*self._meanings, *COMMON_AXES)]
         for source, cases in sources.items():
             # A size that weak scaling took out is no option any more.
-            used = [name for name in options if name not in self._outgrown or any(name in one.axes for one in cases)]
+            used = [
+                name for name in options if name not in self._growing_sizes or any(name in one.axes for one in cases)
+            ]
             name = self._experiment_name(source, table)
             own = mapping.model_copy(update={"machine": source[1] or None})
             self.experiments.append(TimedExperiment(name, source, cases, used, own, algorithms, remarks, self.options))
@@ -233,9 +235,9 @@ class TableReading:
         for source, cases in sources.items():
             if self.options.scaling == "weak" and not source[0].lower().startswith("strong"):
                 weak.declare_weak(cases)
-            self._outgrown |= weak.to_work_per_worker(cases, new_name)
+            self._growing_sizes |= weak.to_work_per_worker(cases, new_name)
         if any(case.axes.get(SCALING) == "weak" for cases in sources.values() for case in cases):
-            growing = f" What grows with them: {', '.join(sorted(self._outgrown))}." * bool(self._outgrown)
+            growing = f" What grows with them: {', '.join(sorted(self._growing_sizes))}." * bool(self._growing_sizes)
             self.notes.append(f"Weak scaling: the work is taken to grow in proportion to the workers.{growing}")
 
     def _experiment_name(self, source: Source, table: MappedTable) -> str:

@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from pkbench.known_answers.readers.hashes import hash_named
-from pkbench.known_answers.readers.operations import UNASKABLE, Scheme
+from pkbench.known_answers.readers.operations import WRONG_LENGTH, Scheme
 from pkbench.known_answers.readers.record import Record, SkippedError
 from pkbench.known_answers.vectors import Question
 
@@ -54,7 +54,7 @@ def verification(record: Record, parameter_set: int) -> list[Question]:
     public = record.data("pk", sizes.public if valid else None)
     signature = record.data("signature", sizes.signature if valid else None)
     if (len(public), len(signature)) != (sizes.public, sizes.signature):
-        raise SkippedError(UNASKABLE)
+        raise SkippedError(WRONG_LENGTH)
     return _verifications(record, public, signature, valid)
 
 

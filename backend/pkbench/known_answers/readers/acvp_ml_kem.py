@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import NamedTuple
 
-from pkbench.known_answers.readers.operations import UNASKABLE, Scheme
+from pkbench.known_answers.readers.operations import WRONG_LENGTH, Scheme
 from pkbench.known_answers.readers.record import Record, SkippedError
 from pkbench.known_answers.vectors import Question
 
@@ -53,7 +53,7 @@ def _key_check(record: Record, sizes: Sizes, function: str) -> Question:
     name, size = ("ek", sizes.public) if function == "encapsulationKeyCheck" else ("dk", sizes.secret)
     part = record.data(name, size if valid else None)
     if len(part) != size:
-        raise SkippedError(UNASKABLE)
+        raise SkippedError(WRONG_LENGTH)
     if name == "ek":
         return _ML_KEM.takes("encapsulate", {"public": part}, [], valid)
     return _ML_KEM.takes("decapsulate", {"secret": part}, [bytes(sizes.ciphertext)], valid)

@@ -9,7 +9,7 @@ from pkbench.catalogue.schema import Catalogue
 from pkbench.known_answers.readers.cavp import CavpSection, is_valid, read_sections
 from pkbench.known_answers.readers.hashes import hash_named
 from pkbench.known_answers.readers.numbers import is_on_curve, padded
-from pkbench.known_answers.readers.operations import UNASKABLE, Scheme
+from pkbench.known_answers.readers.operations import WRONG_LENGTH, Scheme
 from pkbench.known_answers.readers.record import Record, SkippedError, starts_a_line
 from pkbench.known_answers.vectors import Question, Section, Vector
 
@@ -133,4 +133,4 @@ class _Reader:
         except OverflowError:
             if valid:
                 raise self.record.error(name, f"is too large for {self.curve['name']}") from None
-            raise SkippedError(UNASKABLE) from None
+            raise SkippedError(WRONG_LENGTH) from None

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pkbench.known_answers.readers.cavp import is_valid, read_sections
 from pkbench.known_answers.readers.hashes import hash_named
-from pkbench.known_answers.readers.operations import UNASKABLE, Scheme
+from pkbench.known_answers.readers.operations import WRONG_LENGTH, Scheme
 from pkbench.known_answers.readers.record import Record, starts_a_line
 from pkbench.known_answers.vectors import Section, Vector
 
@@ -49,7 +49,7 @@ def _vector(record: Record, path: Path, comments: str, valid: bool) -> Vector:
     if signature.bit_length() > 8 * size:
         if valid:
             raise record.error("S", "is longer than n")
-        return Vector(name, [], section, UNASKABLE)
+        return Vector(name, [], section, WRONG_LENGTH)
     key = {"n": n.to_bytes(size), "e": e.to_bytes(e.bit_length() // 8 + 1)}
     question = Scheme("rsa-pss").verifies("verify", key, [message, signature.to_bytes(size)], valid)
     return Vector(name, [question], section, "no implementation takes the key")

@@ -5,7 +5,7 @@ from typing import Any
 
 from pkbench.known_answers.vectors import ACCEPTED, MustAccept, MustReject, Operation, Question
 
-UNASKABLE = "invalid by a length, which pkbench refuses before any implementation sees it"
+WRONG_LENGTH = "invalid by a length, which pkbench refuses before any implementation sees it"
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 
 from pkbench.specs.schema import shown
 from pkbench.transfer.harnesses.parsing import from_json
-from pkbench.transfer.harnesses.report import BENCHMARK, Report, Timing, some
+from pkbench.transfer.harnesses.report import BENCHMARK, Report, Timing, first_few
 from pkbench.transfer.options import ImportOptions, Question, ways
 
 _NAME = r"Benchmark(?![a-z])\S*"
@@ -66,7 +66,7 @@ def read(text: str, options: ImportOptions) -> Report:
         elif "ns/op" in result.values:
             report.timings.append(_timing(result, *split.of(result.key), options))
     if untimed := [one.name for one in results if not one.failed and "ns/op" not in one.values]:
-        report.notes.append(f"Benchmarks without ns/op are left out: {some(untimed)}.")
+        report.notes.append(f"Benchmarks without ns/op are left out: {first_few(untimed)}.")
     if split.unclear:
         problem = f"the number that ends {shown(split.unclear)} may be GOMAXPROCS or a part of the name"
         report.questions.append(Question(problem=problem, ways=ways("gomaxprocs", "1", split.all_numbers)))
@@ -117,7 +117,7 @@ def _results(lines: Iterable[str], report: Report) -> Iterator[_Result]:
             in_header = True
     if lost := lost + ([waiting] if waiting else []):
         report.notes.append(
-            f"Runs that did not end, or whose numbers ran into other output, are left out: {some(lost)}."
+            f"Runs that did not end, or whose numbers ran into other output, are left out: {first_few(lost)}."
         )
 
 

@@ -17,7 +17,7 @@ from pkbench.grouping import grouped
 from pkbench.specs.schema import shown
 from pkbench.transfer import titles
 from pkbench.transfer.harnesses.parsing import SEPARATOR, csv_rows, from_json, validated
-from pkbench.transfer.harnesses.report import BENCHMARK, Report, Timing, some
+from pkbench.transfer.harnesses.report import BENCHMARK, Report, Timing, first_few
 from pkbench.transfer.options import ImportOptions, Question, ways
 from pkbench.units import NANOSECONDS
 
@@ -128,11 +128,13 @@ def _runs(rows: list[_Row], report: Report) -> dict[str, list[_Row]]:
         if chosen := next(filter(None, kinds), None):
             runs[name] = chosen
     if summaries := [name for name, own in runs.items() if _statistic(own[0])]:
-        report.notes.append(f"The file has only aggregates, so a median without an interval, of: {some(summaries)}.")
+        report.notes.append(
+            f"The file has only aggregates, so a median without an interval, of: {first_few(summaries)}."
+        )
     if any(_statistic(row) for name, own in by_name.items() for row in own if name not in summaries):
         report.notes.append("Aggregate rows, such as the mean, are left out; the repetitions are the samples.")
     if skipped := [row.name for row in rows if row.is_skipped]:
-        report.notes.append(f"Skipped benchmarks are left out: {some(skipped)}.")
+        report.notes.append(f"Skipped benchmarks are left out: {first_few(skipped)}.")
     return runs
 
 

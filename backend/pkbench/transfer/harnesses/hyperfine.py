@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from pkbench import limits
 from pkbench.errors import BadInputError
 from pkbench.transfer.harnesses.parsing import SEPARATOR, csv_rows, from_json, validated
-from pkbench.transfer.harnesses.report import BENCHMARK, Report, Timing, some, told_apart
+from pkbench.transfer.harnesses.report import BENCHMARK, Report, Timing, first_few, number_duplicates
 from pkbench.transfer.options import ImportOptions
 
 _JSON = re.compile(r'\s*\{\s*"results"\s*:')
@@ -67,7 +67,7 @@ def read(text: str, options: ImportOptions) -> Report:
         once = {"user (s)": result.user, "system (s)": result.system, "memory (bytes)": memory}
         metrics = {title: value for title, value in once.items() if value is not None}
         error = _error(result)
-        for seconds in _spread(result.seconds) if all(result.seconds) else [0]:
+        for seconds in _thinned(result.seconds) if all(result.seconds) else [0]:
             timing = Timing({BENCHMARK: name}, seconds * 1e9, parameters=result.parameters, error=error)
             timing.metrics, metrics = metrics, {}
             report.timings.append(timing)
@@ -97,7 +97,7 @@ def _notes(results: list[_Result]) -> Iterator[str]:
         statistic = "mean" if summaries[0].median is None else "median"
         yield f"The file has only each command's {statistic}, so no intervals or exit codes; use --export-json."
     if long := [one.command for one in results if len(one.seconds) > limits.ROUNDS]:
-        yield f"Only {limits.ROUNDS} evenly spaced runs are kept of: {some(long)}."
+        yield f"Only {limits.ROUNDS} evenly spaced runs are kept of: {first_few(long)}."
     if any(code != 0 for one in results for code in one.exit_codes):
         yield "A command with an exit code other than 0 is a failed case; --ignore error keeps its times."
     if any(one.memory_usage_byte for one in results):
@@ -111,7 +111,7 @@ def _error(result: _Result) -> str:
     return "" if all(result.seconds) else "It took 0 s once the shell's start was subtracted; try --shell=none."
 
 
-def _spread(times: list[float]) -> list[float]:
+def _thinned(times: list[float]) -> list[float]:
     """hyperfine runs a quick command more often than a case may have rounds."""
     kept = min(len(times), limits.ROUNDS)
     return [times[place * len(times) // kept] for place in range(kept)]
@@ -141,7 +141,7 @@ def _names(results: list[_Result]) -> Iterator[str]:
             for place in places:
                 names[place] = template
     # One command may be listed twice, each time with another --prepare.
-    return told_apart(zip(names, values, strict=True))
+    return number_duplicates(zip(names, values, strict=True))
 
 
 def _template(scan: Sequence[_Result]) -> str | None:
@@ -158,12 +158,14 @@ def _template(scan: Sequence[_Result]) -> str | None:
         if len(letters) == 1:
             stack.append((template + letters.pop(), tuple(at + 1 for at in places)))
         for name in scan[0].parameters:
-            if all(one.command.startswith(one.parameters[name], at) for one, at in ahead) and _is_likely(name, ahead):
+            if all(one.command.startswith(one.parameters[name], at) for one, at in ahead) and _is_likely_placeholder(
+                name, ahead
+            ):
                 stack.append((f"{template}{{{name}}}", tuple(at + len(one.parameters[name]) for one, at in ahead)))
     return None
 
 
-def _is_likely(name: str, ahead: list[tuple[_Result, int]]) -> bool:
+def _is_likely_placeholder(name: str, ahead: list[tuple[_Result, int]]) -> bool:
     """A value that varies is proof enough. A constant one must not be a part of a longer number or word."""
     first, at = ahead[0]
     value = first.parameters[name]

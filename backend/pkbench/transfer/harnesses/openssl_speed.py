@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pkbench.errors import BadInputError
-from pkbench.transfer.harnesses.report import BENCHMARK, Report, Timing, some, told_apart
+from pkbench.transfer.harnesses.report import BENCHMARK, Report, Timing, first_few, number_duplicates
 from pkbench.transfer.options import ImportOptions
 
 _OUTPUT = re.compile(
@@ -142,7 +142,7 @@ class _Run:
             # As -mr names them: `256 bits ecdsa (nistp256)` and `2048 bits ffdh`.
             name = re.sub(r"^(\d+) bits? (.*)", lambda m: m[2] if "(" in m[2] else f"{m[2]} {m[1]} bits", name)
             for phase, time, rate in zip(self.phases, words[-2 * count : -count], words[-count:], strict=True):
-                self.rates.append(_Rate(name + _KINDS.get(self.phases, ""), phase, _finer(time[:-1], rate)))
+                self.rates.append(_Rate(name + _KINDS.get(self.phases, ""), phase, _more_precise_rate(time[:-1], rate)))
         elif not count:
             cells = [word for word in words[1:] if _BYTE_RATE.fullmatch(word)]
             # A small rate has no k, and is in bytes.
@@ -191,7 +191,7 @@ class _Run:
         lost = self.forked - len(self.children) if self.children else 0
         context = {title: text for title, text in (("version", self.version), ("clock", self.clock)) if text}
         # One call may time `sha256` and `-evp sha256`, which are not repeats.
-        names = told_apart((rate.name, (rate.phase, rate.size)) for rate in self.rates)
+        names = number_duplicates((rate.name, (rate.phase, rate.size)) for rate in self.rates)
         for rate, name in zip(self.rates, names, strict=True):
             settings = {BENCHMARK: name, "phase": rate.phase} | (
                 {"message_length": str(rate.size)} if rate.size else {}
@@ -204,7 +204,7 @@ class _Run:
             yield timing
 
 
-def _finer(time: str, rate: str) -> float:
+def _more_precise_rate(time: str, rate: str) -> float:
     """The rate, from whichever has more digits: a quick operation takes 0.0000s, and a slow one has a rate of 0.2."""
     digits = [len(re.sub(r"\D", "", text).lstrip("0")) for text in (time, rate)]
     return 1 / float(time) if digits[0] > digits[1] else float(rate)
@@ -232,7 +232,7 @@ def read(text: str, options: ImportOptions) -> Report:
 
 def _notes(runs: list[_Run]) -> Iterator[str]:
     if left_out := [row for run in runs for row in run.left_out]:
-        yield f"Rows that -mr does not name are left out: {some(left_out)}. Save standard error too, with 2>&1."
+        yield f"Rows that -mr does not name are left out: {first_few(left_out)}. Save standard error too, with 2>&1."
     clocks = {run.clock for run in runs if run.rates}
     if clocks:
         yield "Each call of openssl speed gives one timing, the inverse of its rate; six calls give an interval."

@@ -53,14 +53,14 @@ class Report:
         cells: dict[tuple[Role | None, str], dict[int, str]] = defaultdict(dict)
         for row, timing in enumerate(self.timings):
             for role, title, text in _cells(timing):
-                cells[role, title][row] = _fitted(text, limits.NAME_CHARACTERS)
+                cells[role, title][row] = _printable_within(text, limits.NAME_CHARACTERS)
             if len(cells) > limits.IMPORT_COLUMNS:
                 raise TooLargeError(f"the output has more than {limits.IMPORT_COLUMNS} settings and measurements")
         rows = list(range(1, len(self.timings) + 1))
         columns: list[Column] = []
         roles: dict[str, Role | None] = {}
         for role, wanted in sorted(cells, key=lambda key: _ORDER.index(key[0])):
-            title = _fitted(wanted, _TITLE_CHARACTERS)
+            title = _printable_within(wanted, _TITLE_CHARACTERS)
             while not title or title in roles:
                 title += "_"
             roles[title] = role
@@ -98,7 +98,7 @@ def _case(timing: Timing) -> Hashable:
     return tuple(tuple(own.items()) for own in (timing.settings, timing.parameters, timing.threads, timing.processes))
 
 
-def _fitted(text: str, length: int) -> str:
+def _printable_within(text: str, length: int) -> str:
     """Printable and no longer than this. Long texts that differ stay different."""
     if not text.isprintable():
         text = "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
@@ -107,7 +107,7 @@ def _fitted(text: str, length: int) -> str:
     return f"{text[: length - 10]}… {hashlib.sha256(text.encode()).hexdigest()[:8]}"
 
 
-def told_apart[Key: Hashable](names: Iterable[tuple[str, Key]]) -> Iterator[str]:
+def number_duplicates[Key: Hashable](names: Iterable[tuple[str, Key]]) -> Iterator[str]:
     """Numbers a name that comes again with the same key, where the harness would have put repeats under one entry."""
     seen: Counter[tuple[str, Key]] = Counter()
     for name, key in names:
@@ -115,7 +115,7 @@ def told_apart[Key: Hashable](names: Iterable[tuple[str, Key]]) -> Iterator[str]
         yield f"{name} ({seen[name, key]})" if seen[name, key] > 1 else name
 
 
-def some(names: Iterable[str]) -> str:
+def first_few(names: Iterable[str]) -> str:
     """The first few, for a note."""
-    distinct = [_fitted(name, _TITLE_CHARACTERS) for name in dict.fromkeys(names)]
+    distinct = [_printable_within(name, _TITLE_CHARACTERS) for name in dict.fromkeys(names)]
     return ", ".join(distinct[:5]) + f" and {len(distinct) - 5} more" * (len(distinct) > 5)
