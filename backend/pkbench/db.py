@@ -41,7 +41,11 @@ class Base(DeclarativeBase):
 
 
 def connect(database_url: str, longest_pause_s: float = 0) -> Engine:
-    """The database ends a transaction that pauses for longer, so that a frozen process cannot keep its locks."""
+    """An engine for the database.
+
+    With `longest_pause_s`, the database ends a transaction that is idle for longer, so that a frozen process cannot
+    keep its locks.
+    """
     try:
         url = make_url(database_url).set(drivername="postgresql+psycopg")
     except (ArgumentError, ValueError):
@@ -64,7 +68,7 @@ def is_outage(error: BaseException) -> bool:
 
 
 def cause_of(error: BaseException) -> str:
-    """One line, without the statement that met it."""
+    """An error's first line, without the SQL statement that met it."""
     return str(error.orig if isinstance(error, DBAPIError) else error).partition("\n")[0]
 
 

@@ -32,7 +32,7 @@ ThisServer = Annotated[Server, Depends(_server)]
 
 
 def _db(server: ThisServer, request: Request) -> Iterator[Session]:
-    """A GET reads one snapshot, so that an experiment that is deleted meanwhile is either whole or unknown."""
+    """A request's session. A GET reads one snapshot, so an experiment that is deleted meanwhile is whole or unknown."""
     with (server.snapshots if request.method == "GET" else server.sessions)() as session:
         yield session
 

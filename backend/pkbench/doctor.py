@@ -136,7 +136,7 @@ def _peers(catalogue: Catalogue) -> Iterator[Finding]:
 
 
 def _mpirun(built_with: str) -> Finding:
-    """Another MPI's launcher would start separate copies of rank 0."""
+    """Checks that mpirun matches the build's MPI, since another's launcher would start separate copies of rank 0."""
     found = _program(_MPIRUN, "mpirun")
     if not found.present:
         return found

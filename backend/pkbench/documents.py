@@ -16,7 +16,7 @@ _TOO_DEEP = f"the document is nested more than {limits.NESTING} levels deep"
 
 
 def decode_text(data: bytes) -> str:
-    """UTF-8 or UTF-16, with or without a byte-order mark, and otherwise Windows-1252."""
+    """Decodes UTF-8 or UTF-16, with or without a byte-order mark, and otherwise Windows-1252."""
     # Slow to load, and most commands read no file.
     from bs4.dammit import UnicodeDammit
 
@@ -57,7 +57,7 @@ def _read_yaml(text: str) -> Any:
 
 
 def _check_depth(text: str) -> None:
-    """Composing recurses, so look at the flat stream of events first."""
+    """Refuses deep nesting from the flat stream of events, before composing recurses into it."""
     depth = 0
     for event in yaml.parse(text, _Loader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
@@ -66,7 +66,7 @@ def _check_depth(text: str) -> None:
 
 
 class _Builder:
-    """Counts values as aliases expand, which stops an alias bomb."""
+    """Builds values from YAML nodes. It counts them as aliases expand, which stops an alias bomb."""
 
     def __init__(self) -> None:
         self._values = 0

@@ -69,7 +69,10 @@ class ResultMetric(Schema):
         return [self.name, *(f"{stem}_{bound}{self.name.removeprefix(stem)}" for bound in ("low", "high"))]
 
     def value_in(self, metrics: Mapping[str, float]) -> float | None:
-        """From a sample's map, which does not tell whole numbers from others."""
+        """The metric's value in a sample's map.
+
+        A constant is rounded, since the map does not keep whole numbers apart.
+        """
         value = metrics.get(self.name)
         return round(value) if value is not None and self.summary is Summary.CONSTANT else value
 
@@ -236,14 +239,14 @@ METRICS = (
         diagnostic=True,
     ),
 )
-# Those that a run reports and a sample keeps.
+# The metrics that a run reports and a sample keeps.
 SAMPLED_METRICS = tuple(metric for metric in METRICS if metric.rate_of is None)
 
 _COMBINE: dict[Combination, Callable[[Iterable[float]], float]] = {Combination.SUM: sum, Combination.LARGEST: max}
 
 
 def metrics_beside(option_names: Collection[str], own: Sequence[ResultMetric] = ()) -> list[ResultMetric]:
-    """Ours and an experiment's own. An option that has a metric's name keeps the column for itself."""
+    """pkbench's metrics and an experiment's own, without those whose column an option of the same name has taken."""
     # A latency must not be shown without the size of its batch.
     return [one for one in (*METRICS, *own) if {one.name, one.batch, *one.columns}.isdisjoint(option_names)]
 

@@ -53,12 +53,15 @@ class Queue:
         self._app = celery_app(broker_url)
 
     def load(self) -> None:
-        """Celery loads its Redis transport on first use, which the first submission would otherwise wait for."""
+        """Loads Celery's Redis transport now, which the first submission would otherwise wait for."""
         with self._connection() as connection:
             log.debug("publishing through %s with %s", connection.transport, self._app.amqp.router)
 
     def call(self, machine_id: str) -> bool:
-        """False if the broker is down. Nothing is lost then, since workers also look at the line by themselves."""
+        """Tells a machine to look for work.
+
+        Returns False if the broker is down, which loses nothing, since workers also look by themselves.
+        """
         try:
             with self._connection() as connection:
                 self._app.send_task(RUN_TASK, queue=machine_queue(machine_id), connection=connection)

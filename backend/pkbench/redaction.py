@@ -9,5 +9,5 @@ _SECRETS = re.compile(rf"(?P<before>://[^\s:/@]{{0,200}}:)[^\s/]{{1,500}}(?=@)|{
 
 
 def redact(text: str) -> str:
-    """Tokens, and the passwords in URLs."""
+    """The text with tokens and the passwords in URLs replaced by asterisks."""
     return _SECRETS.sub(lambda secret: f"{secret['before'] or ''}***", text)

@@ -14,7 +14,7 @@ _TIMEOUT_PER_PLUGIN_S = 6
 
 
 def describe(binary: Path, plugins: Mapping[str, Path] = {}) -> Catalogue:
-    """With these plug-ins beside the bundled ones. One that is broken is listed as unavailable."""
+    """The binary's catalogue, with these plug-ins beside the bundled ones. A broken one is listed as unavailable."""
     request = json.dumps({"command": "describe", "plugins": {name: str(path) for name, path in plugins.items()}})
     timeout_s = _TIMEOUT_S + _TIMEOUT_PER_PLUGIN_S * len(plugins)
     try:

@@ -55,7 +55,7 @@ def _usefulness(choice: Choice) -> tuple[bool, bool]:
 
 
 def _take_rules(known: Algorithm, other: Algorithm, axis: str, value: Value) -> None:
-    """The rules about one choice, such as the sizes of a plug-in, come from the machine that offers it."""
+    """Replaces the rules about one choice, such as a plug-in's sizes, with those of the machine that offers it."""
 
     def others(when: Condition) -> Condition:
         named = when.get(axis)

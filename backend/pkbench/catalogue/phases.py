@@ -18,7 +18,7 @@ class Phase(Schema):
 # Each round searches for another key, and each library draws its keys in its own way.
 KEYGEN = Phase(name="keygen", serial=True, deterministic=False)
 OVERALL = Phase(name="overall", derived=True, deterministic=False)
-# Those that pkbench adds to an algorithm's own, which are all timed and divided among the workers.
+# The phases that pkbench adds. An algorithm's own are all timed, and divided among the workers.
 ADDED_PHASES = {phase.name: phase for phase in (KEYGEN, OVERALL)}
 
 
@@ -28,5 +28,5 @@ def phase_named(name: str) -> Phase:
 
 
 def timed_phases(names: Iterable[str]) -> list[str]:
-    """Those that a run reports."""
+    """The phases that a run reports, which leaves out derived ones."""
     return [name for name in names if not phase_named(name).derived]

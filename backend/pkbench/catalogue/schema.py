@@ -16,7 +16,7 @@ type Value = bool | int | str
 COMMON_AXES = ("implementation", "curve", "key_bits", "message_length", "processes", "threads")
 # Options that pkbench itself adds: to a program with a repository, to one that scales weakly, and to a gate's cases.
 REVISION, SCALING, SIDE = "revision", "scaling", "side"
-# One that a worker adds to every algorithm, unless a program has a parameter of that name, and its other value.
+# An option that a worker adds to every algorithm, unless a program has such a parameter, and its non-default value.
 PLACEMENT, SPREAD = "placement", "spread"
 # What git takes for a commit, but never an option, a URL or a path out of the repository. A...B is their merge base.
 _IN_NAME = r"^\x00-\x20\x7f:?*\[\\."
@@ -73,7 +73,7 @@ def as_text(value: Value) -> str:
 
 
 def as_whole_number(value: object) -> int | None:
-    """However it was quoted or spelled."""
+    """A value as an int, however it was quoted or spelled, or None if it is no whole number."""
     text = str(value).strip() if isinstance(value, str | float) else ""
     return value if type(value) is int else int(text.removesuffix(".0")) if _WHOLE_NUMBER.fullmatch(text) else None
 
@@ -169,7 +169,7 @@ class Algorithm(Schema):
     family: str | None = None
     phases: list[str]
     keygen_when: Condition | None = None
-    # A case that breaks one has no keygen phase, whatever its spec asks for.
+    # A case that breaks one of these rules has no keygen phase, whatever its spec asks for.
     keygen_rules: list[Rule] = []
     latency_pass: bool = False
     # In ascending order.
@@ -239,6 +239,6 @@ class Catalogue(Schema):
         return next((algorithm for algorithm in self.algorithms if algorithm.name.casefold() == name.casefold()), None)
 
     def option_names(self, used: Collection[str]) -> list[str]:
-        """Those of every built-in algorithm, so that all tables have the same columns, and of the programs in use."""
+        """The options of the programs in use and of every built-in algorithm, so that all tables have equal columns."""
         algorithms = (algorithm for algorithm in self.algorithms if not algorithm.registered or algorithm.name in used)
         return list(dict.fromkeys(axis.name for algorithm in algorithms for axis in algorithm.options))

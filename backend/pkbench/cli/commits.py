@@ -21,7 +21,7 @@ type Json = dict[str, Any]
 
 Detach = Annotated[bool, typer.Option("--detach", help="Leave it to the server, and return at once.")]
 
-# Seldom, since on one machine every request takes time from what is being measured.
+# Polling is slow, since on one machine every request takes time from what is being measured.
 _POLL_S = 1
 _SHOWN_CHANGES = 5
 _WIDE_INTERVAL = 0.03
@@ -81,7 +81,7 @@ def bisect(
 
 
 def _run(client: Client, route: str, given: GivenSpec, query: dict[str, str], *, detach: bool) -> Json:
-    """Returns it once it has finished."""
+    """Starts a track or bisection, follows it, and returns the job once it has finished."""
     if detach and client.temporary:
         raise UserError("--detach needs a server that stays up; start `pkbench serve`")
     job = client.json("POST", route, json=given.spec_for(client).model_dump(), params=query)
@@ -107,7 +107,7 @@ def _run(client: Client, route: str, given: GivenSpec, query: dict[str, str], *,
 
 
 def _say_page(client: Client, job: Json) -> None:
-    """The branch is known once a worker has read the repository."""
+    """Prints the link to the job's trend. Its branch is known only once a worker has read the repository."""
     branch = f"?branch={quote(job['branch'])}" if job["branch"] else ""
     _say(f"Dashboard: {page_link(client, f'/trends/{quote(job["program"])}{branch}')}")
 
@@ -139,7 +139,7 @@ def _step_line(step: Json) -> str:
 
 
 def _changes(client: Client, job: Json) -> list[str]:
-    """The largest on the job's machine that nobody has dismissed."""
+    """Sentences on the largest change points on the job's machine that nobody has dismissed."""
     sentences = []
     path, query = f"/trends/{quote(job['program'])}", {"branch": job["branch"] or "*"}
     trends = [client.json("GET", path, params=query)]

@@ -11,7 +11,7 @@ _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def open_file(name: str) -> BinaryIO:
-    """The name - is standard input."""
+    """Opens a file for reading, or standard input for the name -."""
     try:
         return sys.stdin.buffer if name == "-" else Path(name).open("rb")
     except OSError as error:
@@ -34,5 +34,5 @@ def write_file(path: Path, content: bytes) -> None:
 
 
 def printable(text: str) -> str:
-    """Users' text must not steer the terminal."""
+    """The text without control characters, so that users' text cannot steer the terminal."""
     return _CONTROL_CHARACTERS.sub(" ", text)

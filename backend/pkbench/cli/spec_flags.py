@@ -48,7 +48,10 @@ class GivenSpec:
         self.spec()
 
     def spec(self, parameters: Collection[str] = ()) -> Spec:
-        """The flags with the names of these parameters of a program are options, whatever their values."""
+        """The spec with its flags applied.
+
+        A flag named in `parameters`, a program's, is an option whatever its value.
+        """
         fields: dict[str, Any] = {}
         options: dict[str, Any] = {}
         for name, text in self._flags.items():
@@ -63,7 +66,7 @@ class GivenSpec:
         return Spec.parse(document | {"options": document.get("options", {}) | options or None} | fields)
 
     def spec_for(self, client: Client) -> Spec:
-        """Only the server knows whether a flag such as --precision 0.01 names a parameter of the program."""
+        """The spec, after asking the server whether a flag such as --precision names a parameter of the program."""
         spec = self.spec()
         if self._flags.keys().isdisjoint(METHOD_FIELDS):
             return spec
@@ -73,12 +76,15 @@ class GivenSpec:
 
 
 def build_spec(words: list[str], preset: str | None, *, full: bool) -> Spec:
-    """For a caller without a server, where a flag with a field's name and a value that fits it is that field."""
+    """A command line's spec without a server, where a flag with a field's name and a fitting value is that field."""
     return GivenSpec(words, preset, full=full).spec()
 
 
 def _is_field(name: str, value: str | list[str]) -> bool:
-    """A program may have a parameter with a later field's name, so a value that the field refuses is an option."""
+    """Whether a flag sets a spec's field.
+
+    A program may have a parameter with a later field's name, so a value that the field refuses is an option.
+    """
     if name == SECURITY_BITS:
         return all(item in map(str, SECURITY_LEVELS) for item in as_list(value))
     if name in (PRECISION, INTERLEAVE):
@@ -107,7 +113,7 @@ def _split(words: list[str]) -> tuple[list[str], dict[str, str]]:
 
 
 def _without(sweep: dict[str, Any], flags: dict[str, str]) -> dict[str, Any]:
-    """What a flag does not replace. A size replaces a curve, and a curve a size."""
+    """A sweep without the fields that flags replace. A size replaces a curve, and a curve a size."""
     replaced = flags.keys() | (_SIZES if _SIZES & flags.keys() else set())
     # The flag for a program's `precision` leaves the spec's own alone.
     kept = {name: value for name, value in sweep.items() if name not in replaced or name in METHOD_FIELDS}

@@ -48,7 +48,7 @@ def verify(
 
 
 def _not_tried(plugins: Collection[str], suites: Iterable[Suite], catalogue: Catalogue) -> Iterator[str]:
-    """A plug-in that should have had a turn, but cannot run, must not seem to have passed."""
+    """A line for each plug-in that should have been tried but cannot run, so that it does not seem to have passed."""
     for suite in suites:
         algorithm = catalogue.algorithm(suite.algorithm)
         for choice in algorithm.implementations if algorithm else []:

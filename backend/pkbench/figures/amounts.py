@@ -11,7 +11,7 @@ _USUAL_DIGITS, _MOST_DIGITS = 3, 5
 
 
 class Unit(NamedTuple):
-    """`size` is how many of the raw values make one."""
+    """A unit for display. `size` is how many of the raw values make one."""
 
     size: float
     name: str
@@ -24,7 +24,7 @@ class Unit(NamedTuple):
 
 
 def unit_for(measure: Measure, magnitude: float) -> Unit:
-    """The largest in which this magnitude is at least one."""
+    """The largest unit in which this magnitude is at least one."""
     raw = measure.unit
     if raw == "%":
         return Unit(0.01, raw)

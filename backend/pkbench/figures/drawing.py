@@ -21,7 +21,7 @@ _DOT = Style(INK, "circle", False, None, 0)
 
 
 def pdf(figure: Figure) -> bytes:
-    """As wide as a paper's column, or as two if it has several panels or a wide grid."""
+    """The figure as a PDF, as wide as a paper's column, or as two if it has several panels or a wide grid."""
     chart = figure.chart
     wide = (
         len(chart.panels) > 1
@@ -61,7 +61,7 @@ def _paragraph(sheet: Sheet, words: str, size: float, *, bold: bool = False, col
 
 
 def _centred(sheet: Sheet, words: str, middle: float, top: float, width: float, *, bold: bool = False) -> float:
-    """Returns where the text ends."""
+    """Draws wrapped, centred text, and returns the y at which it ends."""
     for line in sheet.wrapped(shortened(words), width, bold=bold):
         top += LINE
         sheet.text(middle, top - 2, line, "middle", bold=bold)
@@ -88,7 +88,7 @@ def _plot(sheet: Sheet, plot: Plot) -> None:
 
 
 def _panel(sheet: Sheet, plot: Plot, panel: Panel, y: Scale, edge: float, top: float, width: float) -> float:
-    """Returns where it ends."""
+    """Draws one panel of a plot, and returns the y at which it ends."""
     x = x_scale(plot, panel)
     left = edge + _MARGIN + 16 + max(map(sheet.measure, y.ticks.values()), default=0)
     right, bottom = edge + width - 2 * _MARGIN, top + 120 + width / 8
@@ -128,7 +128,7 @@ def _panel(sheet: Sheet, plot: Plot, panel: Panel, y: Scale, edge: float, top: f
 
 
 def _x_ticks(sheet: Sheet, x: Scale, ticks: dict[float, str], edge: float, width: float, axis: float) -> float:
-    """Returns where the labels end."""
+    """Draws the x axis's ticks and labels, and returns the y at which they end."""
     depth = float(LINE)
     for at, whole in ticks.items():
         text = shortened(whole, _LONGEST_TICK)
@@ -145,7 +145,7 @@ def _x_ticks(sheet: Sheet, x: Scale, ticks: dict[float, str], edge: float, width
 
 
 def _legend(sheet: Sheet, plot: Plot) -> None:
-    """Its entries flow as words do."""
+    """Draws the legend, whose entries wrap as words do."""
     sample, room = 22, sheet.width - 2 * _MARGIN
     used, top = math.inf, sheet.height
     for name, series in styles.legend_of(plot).items():

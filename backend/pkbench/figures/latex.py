@@ -52,7 +52,7 @@ def _escape_character(character: str) -> str:
 
 
 class Templates:
-    """Those in one folder, whose marks are <% %> and << >> since LaTeX has its own use for braces."""
+    """The Jinja templates of one folder. Their delimiters are <% %> and << >>, since LaTeX uses braces."""
 
     def __init__(self, folder: Path, **filters: Any) -> None:
         self._environment = jinja2.Environment(

@@ -26,7 +26,7 @@ class Value(_Part):
 
     @property
     def span(self) -> tuple[float, float]:
-        """From the lowest to the highest of the three."""
+        """The lowest and the highest of the value and its bounds."""
         known = [one for one in (self.value, self.low, self.high) if one is not None]
         return min(known), max(known)
 
@@ -155,7 +155,7 @@ class Side(_Part):
 
 
 class HeatMap(_Part):
-    """Its first row is at the bottom."""
+    """Grids of shaded cells. The first row is at the bottom."""
 
     kind: Literal["heat-map"] = "heat-map"
     across: Side

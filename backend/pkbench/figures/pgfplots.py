@@ -60,7 +60,7 @@ _templates = Templates(
 
 
 def pgfplots(figure: Figure, label: str) -> Source:
-    """`label` is for \\ref, and must be plain. Panels go one under another, and on into further floats."""
+    """The figure's LaTeX, with panels one under another and on into further floats. `label` is not escaped."""
     chart = figure.chart
     pictures, legend = list(_pictures(chart)), list(_legend(chart)) if isinstance(chart, Plot) else []
     # Each float repeats the legend, unless that would leave no room for a panel.

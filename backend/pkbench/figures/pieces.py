@@ -10,7 +10,7 @@ from pkbench.figures.model import Cell, HeatMap
 from pkbench.figures.styles import shading
 
 _LONGEST_LABEL = 160
-# Those that reorder the text around them, or that XML forbids.
+# Characters that reorder the text around them, or that XML forbids.
 _UNPRINTABLE = {*map(chr, (*range(0x202A, 0x202F), *range(0x2066, 0x206A), 0xFFFE, 0xFFFF))}
 
 
@@ -39,11 +39,11 @@ def blocks_of(heat_map: HeatMap, most_columns: int, most_rows: int = 16) -> Iter
 
 
 def one_line(text: str) -> str:
-    """Without line breaks and other control characters."""
+    """The text without line breaks and other control characters."""
     kept = (" " if unicodedata.category(one) == "Cc" or one in _UNPRINTABLE else one for one in text)
     return " ".join(unicodedata.normalize("NFC", "".join(kept)).split())
 
 
 def shortened(text: str, most: int = _LONGEST_LABEL) -> str:
-    """Cut in the middle, since the names of cases often differ only at their ends."""
+    """The text on one line, cut in the middle if too long, since names of cases often differ only at their ends."""
     return one_line(text if len(text) <= most else f"{text[: most // 2]}…{text[-most // 2 :]}")

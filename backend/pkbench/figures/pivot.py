@@ -67,7 +67,10 @@ def pivot(
     heading: Callable[[Mapping[str, Key]], str] = _listed,
     title: str = "",
 ) -> Pivot:
-    """`titles` has every axis. `title` and `about` end the caption, and `heading` puts a column's keys into words."""
+    """Lays the entries out as a table.
+
+    `titles` has every axis, `title` and `about` end the caption, and `heading` puts a column's keys into words.
+    """
     for side, names in (("down", layout.down), ("across", layout.across)):
         if wrong := [name for name in names if name not in titles]:
             raise BadInputError(f"{wrong[0]!r} is not an axis of this table; choose from {', '.join(titles)}", side)
@@ -124,7 +127,7 @@ type _Place = tuple[tuple[Key, ...], tuple[Key, ...]]
 
 
 def _placed(entries: Sequence[Entry], down: list[str], across: list[str]) -> Iterator[tuple[_Place, Entry]]:
-    """Values that no axis tells apart are numbered."""
+    """Each entry with its row and column. Entries that no axis tells apart get numbered rows."""
     places = [
         (tuple(entry.keys.get(name) for name in down), tuple(entry.keys.get(name) for name in across))
         for entry in entries
@@ -136,7 +139,7 @@ def _placed(entries: Sequence[Entry], down: list[str], across: list[str]) -> Ite
 
 
 def _in_order(keys: list[tuple[Key, ...]]) -> list[tuple[Key, ...]]:
-    """Each once. Numbers rise, and names keep their order."""
+    """The distinct keys, with numbers rising and names in their first order."""
     unique = list(dict.fromkeys(keys))
     firsts = [{key: place for place, key in enumerate(dict.fromkeys(axis))} for axis in zip(*unique, strict=True)]
     return sorted(

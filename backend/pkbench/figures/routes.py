@@ -44,5 +44,5 @@ def write_pgfplots(figure: Figure) -> TexResponse:
 
 @router.post("/figures/table")
 def pivot_figure_table(figure: Figure, down: Down = None, across: Across = None, intervals: Intervals = True) -> Pivot:
-    """Its values as a table. A plot's axes are `x`, `series` and `panel`; a heat map's `x`, `y` and `panel`."""
+    """A figure's values as a table. A plot's axes are `x`, `series` and `panel`; a heat map's `x`, `y` and `panel`."""
     return pivot_figure(figure, names_in(down), names_in(across), intervals)

@@ -17,7 +17,7 @@ _DODGED_WIDTH = 0.6
 
 @dataclass(frozen=True)
 class Scale:
-    """Its numbers are coordinates, which `of` gives for a raw value."""
+    """An axis's range and ticks. They are in coordinates, which `of` gives for a raw value."""
 
     title: str
     log: bool
@@ -33,14 +33,14 @@ class Scale:
         return (raw - self.origin) / self.size
 
     def share(self, coordinate: float) -> float:
-        """From 0 at the axis's start to 1 at its end."""
+        """A coordinate's position, from 0 at the axis's start to 1 at its end."""
         if self.log:
             return math.log(coordinate / self.low) / math.log(self.high / self.low)
         return (coordinate - self.low) / (self.high - self.low)
 
 
 def value_scale(chart: Chart, most_ticks: int = _MOST_TICKS) -> Scale:
-    """It holds every interval. A linear one holds zero too, so that lengths compare."""
+    """The scale for a chart's values and their intervals. A linear one holds zero too, so that lengths compare."""
     measure = chart.measure
     raw = [end for one in chart.values() for end in one.span] + ([] if measure.parity is None else [measure.parity])
     unit = unit_for(measure, max(map(abs, raw)))
@@ -78,7 +78,7 @@ def _log_ticks(low: float, high: float, most: int) -> list[float]:
 
 
 def x_scale(plot: Plot, panel: Panel) -> Scale:
-    """Ticks stand at the measured values, and names at 0, 1, 2 and so on."""
+    """A panel's x scale. Ticks stand at the measured values, and names at 0, 1, 2 and so on."""
     if names := plot.categories_of(panel):
         crowded = max(map(len, names)) * len(names) * _LETTER_WIDTH * 0.7 > 1
         ticks = {float(place): name for place, name in enumerate(names)}
@@ -98,7 +98,7 @@ def x_scale(plot: Plot, panel: Panel) -> Scale:
 
 
 def _without_overlaps(labels: dict[float, str], place: Callable[[float], float]) -> dict[float, str]:
-    """Without those that would touch the one before."""
+    """The labels without those that would touch the one before."""
     span = place(max(labels)) - place(min(labels))
     kept = [min(labels)]
     for at, text in labels.items():

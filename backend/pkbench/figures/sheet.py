@@ -38,7 +38,10 @@ def _colour(digits: str) -> Color:
 
 
 class Sheet:
-    """With `embedded`, a character that our font lacks is spelt by its number. A browser has other fonts to try."""
+    """A page to draw on.
+
+    With `embedded`, a character that our font lacks is spelt by its code point; a browser has other fonts to try.
+    """
 
     def __init__(self, width: float, *, embedded: bool) -> None:
         self.width = width
@@ -135,7 +138,7 @@ class Sheet:
         return file.getvalue()
 
     def svg(self, title: str) -> str:
-        """One element without ids, so that a page can hold several."""
+        """The page as one SVG element without ids, so that an HTML page can hold several."""
         written = ElementTree.fromstring(renderSVG.drawToString(self._drawing, useClip=True))
         size = {"width": f"{self.width:.0f}pt", "height": f"{self.height:.0f}pt"}
         frame = {

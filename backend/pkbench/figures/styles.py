@@ -8,7 +8,7 @@ from pkbench.figures.model import HeatMap, Plot, Series
 
 INK, FAINT, GRID, PAPER = "212529", "5C636A", "E2E5E8", "FFFFFF"
 FAINT_BAR = "C4C9CE"
-# The dashboard's, which are Okabe and Ito's with an olive for their yellow.
+# The dashboard's colours, which are Okabe and Ito's with an olive for their yellow.
 COLOURS = ("0072B2", "D55E00", "009E73", "CC79A7", "E69F00", "56B4E9", INK, "8A8A1F")
 BAR = "5AA9DD"
 _MARKERS = ("circle", "square", "triangle", "diamond", "pentagon", "cross", "plus")
@@ -49,7 +49,10 @@ def legend_of(plot: Plot) -> dict[str, Series]:
 
 
 def shading(heat_map: HeatMap) -> Callable[[float], str]:
-    """Light enough for dark digits. About parity, half as fast is as orange as twice as fast is blue."""
+    """A cell's colour by its value, light enough for dark digits.
+
+    About parity, half as fast is as orange as twice as fast is blue.
+    """
     values, parity = [cell.value for cell in heat_map.values()], heat_map.measure.parity
     positive = min(values) > 0
     if parity and parity > 0 and positive:

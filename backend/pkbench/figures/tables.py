@@ -36,7 +36,7 @@ class _Piece(NamedTuple):
 
 
 def markdown(table: Table) -> str:
-    """Its columns are padded, so that the source reads as a table too."""
+    """The table as Markdown, with padded columns so that the source reads as a table too."""
     lines = [[_as_markdown(cell) for cell in row] for row in (table.header, *table.rows)]
     widths = [min(max(3, *map(len, column)), 2 * _WIDEST_NAME) for column in zip(*lines, strict=True)]
     columns = list(zip(widths, table.numeric, strict=True))
@@ -49,13 +49,13 @@ def markdown(table: Table) -> str:
 
 
 def _as_markdown(text: str) -> str:
-    """Angle brackets become entities, which even a renderer that ignores the backslash leaves as text."""
+    """Escapes text for Markdown. Angle brackets become entities, since some renderers ignore the backslash."""
     entities = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
     return _MARKUP.sub(lambda found: entities.get(found[0], f"\\{found[0]}"), one_line(text))
 
 
 def booktabs(table: Table, label: str) -> Source:
-    """`label` is for \\ref, and must be plain. What does not fit a page goes on in further floats."""
+    """The table as LaTeX floats, as many as it takes to fit pages. `label` is not escaped."""
     widths = [_width(table, column) for column in range(len(table.header))]
     naming = list(range(table.numeric.index(True) if any(table.numeric) else 1))
     groups: list[list[int]] = [[]]
@@ -68,7 +68,7 @@ def booktabs(table: Table, label: str) -> Source:
 
 
 def _width(table: Table, column: int) -> int:
-    """Headings and long names wrap, and numbers never do."""
+    """A column's width in letters. Headings and long names wrap, and numbers never do."""
     cells, heading = max((len(row[column]) for row in table.rows), default=0), table.header[column]
     longest_word = max(map(len, heading.split()), default=0)
     wrapped = max(longest_word, min(len(heading), _WIDEST_HEADING), len(heading) // 4)

@@ -16,7 +16,7 @@ _WANTED_PASSES = 0.95
 
 
 class GateVerdict(enum.StrEnum):
-    """Worst first."""
+    """A gate's or a check's verdict, from the worst to the best."""
 
     REGRESSION = "regression"
     INCONCLUSIVE = "inconclusive"
@@ -32,12 +32,15 @@ class Check:
     paired: bool
 
     def until(self, rounds: int) -> "Check":
-        """A stored experiment is there whole from the start."""
+        """The check with only the head's first rounds.
+
+        The base stays whole, as a stored experiment is from the start.
+        """
         head = {round_: value for round_, value in self.head.items() if round_ <= rounds}
         return Check(head, self.base, self.paired)
 
     def p_values(self, margin: float) -> tuple[float, float]:
-        """For head / base lying above 1 + margin, and for its lying below. A tie counts for neither."""
+        """The p-values for head / base lying above 1 + margin, and below it. A tie counts for neither."""
         if self.paired:
             ratios = statistics.round_ratios(self.head, self.base)
         else:
@@ -64,7 +67,10 @@ class Look:
 
 
 def look(checks: Sequence[Check], margin: float, rounds: int) -> Look:
-    """Any one check can raise a regression, so they share its alpha. A pass needs all of them, so they need not."""
+    """The verdicts after this many rounds.
+
+    Any one check can raise a regression, so they share its alpha. A pass needs all of them, so there they need not.
+    """
     verdicts = []
     for check in checks:
         above, below = check.until(rounds).p_values(margin)

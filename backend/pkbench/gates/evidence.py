@@ -29,17 +29,20 @@ def quantity_of(experiment: Experiment) -> Quantity:
 
 
 def counted_by(series: Series) -> str | None:
-    """The metric that holds its counts of instructions."""
+    """The metric that holds a series' instruction counts, if any."""
     return next((metric for metric in INSTRUCTION_COUNTS if series.metric(metric)), None)
 
 
 def either_side(axes: Axes, names: list[str]) -> str:
-    """The same for a case on both sides, judged by the axes that both have."""
+    """A key that is the same for a case on both sides of a gate, from the axes that both have."""
     return fingerprint({name: axes.get(name) for name in names if name not in (REVISION, SIDE)})
 
 
 def gather(db: Session, experiment: Experiment, settings: GateSettings) -> list[Evidence]:
-    """Empty if the stored experiment to compare with has been deleted, or counted instructions in the other way."""
+    """A gate's checks with their series.
+
+    Empty if the stored experiment to compare with has been deleted, or counted instructions in the other way.
+    """
     paired = settings.base_experiment is None
     heads = bases = Measured.load(db, experiment)
     if not paired:
@@ -74,7 +77,7 @@ def gather(db: Session, experiment: Experiment, settings: GateSettings) -> list[
 
 
 def shared_axes(heads: list[Axes], bases: list[Axes]) -> list[str]:
-    """An option that a later version has added is no reason for two cases to differ."""
+    """The axes that both sides have. An option that a later version added is no reason for two cases to differ."""
     return sorted({name for axes in heads for name in axes} & {name for axes in bases for name in axes})
 
 

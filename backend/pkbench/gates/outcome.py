@@ -100,7 +100,7 @@ def _sentence(ending: Ending | None, experiment: Experiment, rows: list[CheckOut
 
 
 def _advice(ending: Ending | None, experiment: Experiment, evidence: list[Evidence], margin: float | None) -> str:
-    """For a serial program whose wall time was too unsteady."""
+    """Advice for a serial program whose wall time was too unsteady, and otherwise nothing."""
     unsteady = ending is GateVerdict.INCONCLUSIVE or (margin or 0) > _NARROW_MARGIN
     serial_programs = all(one.head.case.version and one.head.serial for one in evidence)
     return _STEADIER if unsteady and serial_programs and quantity_of(experiment) is Quantity.WALL_TIME else ""

@@ -18,7 +18,7 @@ _OF_THE_SPEC = {"commit", "branch", "ci_url"}
 
 
 class GateQuery(GateSettings):
-    """The last three override the spec's, so that a CI job can post its spec file unchanged."""
+    """A gate's settings, and labels that override the spec's, so that a CI job can post its spec file unchanged."""
 
     commit: Name | None = None
     branch: Name | None = None
@@ -51,7 +51,7 @@ def get_gate(experiment: Stored, db: Db) -> GateOut:
 
 @router.get("/gates/{experiment_id}/summary.md", response_class=MarkdownResponse)
 def get_gate_summary(experiment: Stored, db: Db, request: Request) -> MarkdownResponse:
-    """For a pull request, with the worst case first."""
+    """The gate's outcome as Markdown for a pull request, with the worst case first."""
     return MarkdownResponse(summaries.markdown(outcome_of(db, experiment), f"{request.base_url}gates/{experiment.id}"))
 
 

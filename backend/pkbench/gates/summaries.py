@@ -24,7 +24,7 @@ def _interval(check: CheckOut) -> str:
 
 
 def _amounts(check: CheckOut) -> list[str]:
-    """Of base and head."""
+    """The base's and the head's instruction count or time, as text."""
     if check.base_instructions and check.head_instructions:
         return [f"{check.base_instructions:,.0f}", f"{check.head_instructions:,.0f}"]
     return [format_ns(check.base_ns), format_ns(check.head_ns)]
@@ -68,7 +68,7 @@ def markdown(gate: GateOut, page_url: str) -> str:
 
 
 def junit(gate: GateOut) -> str:
-    """A regression is a failure, and an inconclusive check is skipped."""
+    """The outcome as JUnit XML, in which a regression is a failure and an inconclusive check is skipped."""
     suite = ElementTree.Element("testsuite", name=gate.experiment.name)
     for check in gate.checks if gate.verdict != "error" else []:
         name = f"{_kind(gate, check)} of {check.phase}: {check.label}"

@@ -1,4 +1,4 @@
-"""Words a score."""
+"""The lines that `pkbench verify` prints about a score."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -20,7 +20,7 @@ def report(score: Score, vectors: Sequence[Vector]) -> Iterator[str]:
 
 
 def _not_passed(score: Score, vectors: Sequence[Vector]) -> Iterator[str]:
-    """A publisher's file may have hundreds of vectors with one cause, and they get one line."""
+    """Lines on failed and skipped vectors. Those of a publisher's file that share a cause get one line."""
     skipped: dict[tuple[str, str], list[str]] = defaultdict(list)
     lost: dict[tuple[str, str], int] = Counter()
     for vector in vectors:

@@ -56,17 +56,17 @@ class Trial:
 class Outcome:
     vector: Vector
     declined: bool = False
-    """It answered nothing that would let the vector pass."""
+    """Whether the implementation answered nothing that would let the vector pass."""
     fault: str | None = None
     left_out: frozenset[str] = frozenset()
-    """The operations that it declined."""
+    """The operations that the implementation declined."""
     broke_down: bool = False
-    """The fault is the whole process's, so this vector may not be its cause."""
+    """Whether the whole process failed, so that this vector may not be the cause."""
 
 
 @dataclass
 class Score:
-    """A vector fails if any variant gets it wrong, and is skipped if none takes it."""
+    """The outcomes of all trials. A vector fails if any variant gets it wrong, and is skipped if none takes it."""
 
     tried: set[Vector] = field(default_factory=set)
     faults: dict[Vector, list[str]] = field(default_factory=lambda: defaultdict(list))
@@ -75,7 +75,7 @@ class Score:
     left_out: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     """The operations that each implementation declined in vectors that it otherwise got right."""
     breakdowns: set[str] = field(default_factory=set)
-    """The faults that are a whole process's."""
+    """The faults in which a whole process failed."""
 
     def record(self, trial: Trial, outcomes: Iterable[Outcome]) -> None:
         counts = self.checks[trial.implementation]
@@ -123,7 +123,7 @@ def _parts(suite: Suite) -> list[Suite]:
 def run_trials(
     binary: Path, trials: Sequence[Trial], plugins: Mapping[str, Path] = {}, timeout_s: float = PLUGIN_TIMEOUT_S
 ) -> Iterator[tuple[Trial, list[Outcome]]]:
-    """Serial trials share the cores. Threads that work in lockstep get the machine to themselves."""
+    """Runs the trials. Serial ones share the cores, and threads that work in lockstep get a core each."""
     cores, runner = len(os.sched_getaffinity(0)), _Runner(binary, plugins, timeout_s)
     for threads in sorted({int(trial.variant["threads"]) for trial in trials}):
         batch = [trial for trial in trials if trial.variant["threads"] == threads]

@@ -26,7 +26,7 @@ _JSON_START = re.compile(r"\s*(\{|\[\s*[]{[])")
 
 
 def read_paths(paths: Iterable[Path], catalogue: Catalogue, pass_over: Callable[[str], None]) -> list[Suite]:
-    """Files, and all the files in and below folders. Those of another kind in a folder go to `pass_over`, with why."""
+    """The suites of these files and folders. A folder's files of another kind go to `pass_over`, with the reason."""
     suites: list[Suite] = []
     for path in paths:
         suites += _read_folder(path, catalogue, pass_over) if path.is_dir() else read_suites(path, catalogue)
@@ -102,7 +102,7 @@ def _read_json(text: str, path: Path, catalogue: Catalogue) -> list[Suite]:
 
 
 def _into_suites(vectors: Iterable[Vector]) -> list[Suite]:
-    """A vector joins the suite of each algorithm that it has a question for. One that has none is still counted."""
+    """Groups vectors into a suite for each algorithm that they have a question for. One with none is still counted."""
     suites: dict[object, Suite] = {}
     for vector in vectors:
         axes = dict(vector.section.axes) if vector.section else {}

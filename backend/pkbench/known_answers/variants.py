@@ -22,7 +22,10 @@ def variants_of(algorithm: Algorithm, suite_axes: Mapping[str, Value]) -> list[V
 
 
 def default_variants(algorithm: Algorithm, suite_axes: Mapping[str, Value]) -> list[Variant]:
-    """Each implementation once. How keys and items are shared among threads has no bearing on a known answer."""
+    """Each implementation once, with its defaults.
+
+    How threads share keys and items has no bearing on a known answer.
+    """
     wanted = ({**suite_axes, "implementation": name} for name in _values(algorithm.axis("implementation")))
     return [variant for axes in wanted if (variant := _completed(algorithm, axes)) is not None]
 

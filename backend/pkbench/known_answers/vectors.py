@@ -23,7 +23,7 @@ class Question:
 
     @property
     def subject(self) -> str:
-        """What it asks for, in a word."""
+        """The operation that the question asks for, in a word."""
         return str(
             self.fields.get("operation") or next((w for w in ("encrypt", "decrypt") if w in self.fields), "multiply")
         )
@@ -49,14 +49,14 @@ class Operation(Question):
 
 
 class MustReject(Operation):
-    """A verifier may say no to a signature, or refuse its key."""
+    """A question whose right answer is no: a verifier may reject the signature, or refuse its key."""
 
     def is_answered_by(self, answer: object) -> bool:
         return answer is False or answer == REJECTED
 
 
 class MustAccept(Operation):
-    """A valid key, with which any output will do."""
+    """A question about a valid key, for which any output is right."""
 
     def is_answered_by(self, answer: object) -> bool:
         return isinstance(answer, str)
@@ -79,7 +79,7 @@ class Section:
 class Vector:
     name: str
     questions: list[Question]
-    """Empty if it cannot be asked."""
+    """Empty if the vector cannot be asked."""
     section: Section | None = None
     why_skipped: str = "no implementation has its curve, hash or key size"
 

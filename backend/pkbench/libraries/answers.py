@@ -99,7 +99,7 @@ class _Win(NamedTuple):
 
 
 def _libraries(ranked: Sequence[tuple[Standings, list[Contender]]]) -> Iterator[_FlaggedSentence]:
-    """Each algorithm that several libraries have is one comparison for the server, and one for the client."""
+    """Sentences on the fastest library. Each algorithm that several have is one comparison for each party."""
     raced = [(standings, one) for standings, timed in ranked for one in timed if len(one.libraries) > 1]
     if not raced:
         yield "No algorithm was measured in more than one library.", []
@@ -130,7 +130,7 @@ def _task(standings: Standings, contender: Contender) -> str:
 
 
 def _scaling(title: str, leader: Contender) -> _FlaggedSentence | None:
-    """On the most workers that have a core each, or else on the most."""
+    """A sentence on the leader's scaling, at the most workers that have a core each, or else at the most."""
     widest = max(
         leader.libraries[0].scaling,
         key=lambda one: (Flag.OVERSUBSCRIBED not in one.flags, one.processes * one.threads),

@@ -14,14 +14,14 @@ from pkbench.results.statistics import Estimate, median_of, ratio
 
 @dataclass(frozen=True, eq=False)
 class Cost:
-    """One operation of each series. They are summed round by round, so that the sum has an interval."""
+    """The time of one operation of each step. The times are summed round by round, so that the sum has an interval."""
 
     measured: Measured
     steps: tuple[Series, ...]
 
     @cached_property
     def by_round(self) -> dict[int, float]:
-        """Only the rounds that every step has."""
+        """The summed time in nanoseconds, in each round that every step has."""
         rounds = set.intersection(*(set(step.wall_ns) for step in self.steps))
         return {
             round_: sum(step.wall_ns[round_] / (step.case.message_length or 1) for step in self.steps)
@@ -30,7 +30,7 @@ class Cost:
 
     @cached_property
     def time(self) -> Estimate:
-        """Only for a cost with rounds."""
+        """The median summed time with its interval. The cost must have rounds."""
         return median_of(self.by_round.values())
 
     @property
@@ -64,7 +64,7 @@ def as_ratio(estimate: Estimate | None, baseline: str) -> Ratio | None:
 
 
 def fastest_first(costs: Sequence[Cost]) -> list[Cost]:
-    """The one that fares best against its strongest rival, and then the others by their speedups over that one."""
+    """The costs in order: the one that fares best against its strongest rival, then the others by speedup over it."""
 
     def speedup(cost: Cost, other: Cost) -> float:
         return found.value if (found := cost.speedup_over(other)) else 0

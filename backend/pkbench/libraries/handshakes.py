@@ -21,7 +21,7 @@ _PURPOSES = {
     "sign": "signs the transcript",
     "verify": "verifies the server's signature",
 }
-# Their key has just arrived from the peer, so parsing it is part of the work.
+# Phases whose key has just arrived from the peer, so that parsing it is part of the work.
 _WITH_THE_PEERS_KEY = {"encapsulate", "verify"}
 _PARSED_EACH_TIME = {"key_use": "per-operation"}
 # By whether the key is the peer's, and whether the case parsed it each time.
@@ -37,7 +37,7 @@ class _NotMeasuredError(Exception):
 
 
 class _Suite(NamedTuple):
-    """A part that the experiment lacks is given by its name."""
+    """The algorithms of one handshake. One that the experiment lacks is given by its name."""
 
     kind: HandshakeKind
     exchanges: list[Variant | str]
@@ -50,7 +50,7 @@ class _Suite(NamedTuple):
 
 
 def handshakes_of(measured: Sequence[Variant], shown: Sequence[Variant], level: int) -> list[Handshake]:
-    """From the variants that are shown at this level. Each is compared with the first that can be worked out."""
+    """The handshakes of the variants shown at this level, each compared with the first that can be worked out."""
     handshakes = []
     baseline: tuple[str, dict[Party, Cost]] | None = None
     for suite in _suites(measured, shown, level):

@@ -14,7 +14,7 @@ from pkbench.specs.rules import broken_rule
 
 
 def algorithms_for(db: Session, experiment: Experiment) -> dict[str, Algorithm]:
-    """Those of the experiment's machine, or of all machines if it was measured elsewhere."""
+    """The algorithms of the experiment's machine, or of all machines if it was measured elsewhere."""
     known = known_catalogues(db)
     own = [(machine, catalogue) for machine, catalogue in known if machine.id == experiment.machine_id]
     algorithms = merge_algorithms(catalogue for _, catalogue in own or known)
@@ -68,7 +68,7 @@ def _choices(algorithm: Algorithm | None) -> list[Choice]:
 
 
 def _same_code(one: Case, other: Case) -> bool:
-    """By what really ran. A kernel that stands in for a faster one adds the reason in parentheses."""
+    """Whether two cases ran the same kernel. One that stands in for a faster kernel adds the reason in parentheses."""
     if one.library or other.library or not (one.kernel and other.kernel):
         return False
     shorter, longer = sorted((one.kernel, other.kernel), key=len)

@@ -24,7 +24,7 @@ def rankings(measured: Measured, algorithms: Mapping[str, Algorithm], reference:
     baselines = {found.series for found in references.values()}
 
     def places(timed: dict[Series, list[str]]) -> tuple[str, list[Place]]:
-        """With the name of their baseline, which is the same for all."""
+        """The name of these series' common baseline, and their places in order of speed."""
         shared = {references[one].series if one in references else None for one in timed}
         if len(shared) == 1 and (against := shared.pop()):
             members = [(one, references[one]) for one in timed]

@@ -53,7 +53,7 @@ def standings_of(
 
 
 def _placings(in_order: list[Cost]) -> dict[Cost, Placing]:
-    """Against the first, by the rule of an experiment's answer."""
+    """Ranks and ties against the first cost, by the same rule as an experiment's answer."""
     rivals = {
         cost: Rival(cost.steps[0], speedup, cost.by_round, cost.measured.experiment.paired)
         for cost in in_order
@@ -63,7 +63,7 @@ def _placings(in_order: list[Cost]) -> dict[Cost, Placing]:
 
 
 def _contender(variant: Variant, party: Party) -> tuple[Contender, Cost | None]:
-    """With the cost in its best library, if any has a time."""
+    """A variant's contender, and its cost in its best library if any has a time."""
     phases = variant.duties(party)
     runs = {first(run): run for run in variant.serial_runs(variant.base_setting)}
     same_code = without_aliases(list(runs), variant.algorithm)
@@ -125,7 +125,7 @@ def _operation(series: Series, variant: Variant) -> Operation:
 
 
 def _parallel_runs(variant: Variant, serial: Run) -> Iterator[tuple[Run, str, str]]:
-    """Each with its workers in words, and the options in which it differs."""
+    """A serial run's parallel forms, each with its workers in words and the options in which it differs."""
     for run in variant.runs:
         series = first(run)
         if not series.serial and series.case.baseline_number == first(serial).case.number:
@@ -152,7 +152,7 @@ def _scaling(variant: Variant, serial: Run, phases: Sequence[str]) -> Iterator[S
 
 
 def _failed_in_parallel(variant: Variant, serial_runs: dict[Series, Run]) -> Iterator[Missing]:
-    """Only of implementations that work on one thread; the others are reported already."""
+    """The failed parallel runs of implementations that work on one thread. The others are reported already."""
     for serial in (run for series, run in serial_runs.items() if series.wall_ns):
         for run, *words in _parallel_runs(variant, serial):
             if (case := first(run).case).error:

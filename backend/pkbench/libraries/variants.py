@@ -64,7 +64,7 @@ class Variant:
         return min((self.setting_of(run) for run in self.runs if first(run).serial), key=len, default={})
 
     def serial_runs(self, setting: Setting) -> list[Run]:
-        """One for each implementation: that with the longest message, among those with timings if there are any."""
+        """Each implementation's serial run with the longest message, among those with timings if there are any."""
         serial = (run for run in self.runs if first(run).serial and self.setting_of(run) == setting)
         rivals = grouped(serial, lambda run: first(run).case.implementation)
         return [
@@ -84,7 +84,7 @@ def first(run: Run) -> Series:
 
 
 def variants_of(measured: Measured, algorithms: Mapping[str, Algorithm]) -> list[Variant]:
-    """In the order of their first cases."""
+    """An experiment's variants, in the order of their first cases."""
     runs: dict[int, Run] = defaultdict(dict)
     for series in measured.series:
         runs[series.case.number][series.phase] = series

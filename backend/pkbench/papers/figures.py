@@ -40,7 +40,7 @@ class Figure:
 
     @property
     def parameters(self) -> Parameters:
-        """Only its workers."""
+        """The figure's case, with only its threads and processes."""
         return Parameters.from_axes({"algorithm": ""} | {name: (self.case or {}).get(name) for name in WORKER_AXES})
 
     @property
@@ -80,7 +80,7 @@ def _axes(text: str) -> dict[str, str]:
 
 
 def _derived_speedups(printed: list[Figure]) -> list[Figure]:
-    """Times from other hardware cannot be judged, but the ratio of two of them can."""
+    """Speedups from pairs of printed times. Times from other hardware cannot be judged, but their ratio can."""
     derived = []
     for time in printed:
         if time.metric != "time" or time.baseline is None:

@@ -14,7 +14,10 @@ def fitted_preset(preset: Preset, machines: Sequence[Machine]) -> Preset:
 
 
 def _for_largest(spec: Spec, machines: Sequence[Machine]) -> Spec:
-    """It names that machine if another would have had other cases, since the first that is free would take it."""
+    """The spec fitted to the machine with the most cores.
+
+    It names that machine if another would have other cases, since the first that is free would take it.
+    """
     largest = max(machines, key=lambda machine: machine.usable_cores, default=None)
     own = fitted(spec, largest)
     if largest is None or all(fitted(spec, other) == own for other in machines):

@@ -49,7 +49,7 @@ def get_preset(name: str) -> Preset:
 
 
 def _read(path: Path) -> Preset:
-    """A file's `full` gives only what differs from its `spec`."""
+    """Reads a preset's file, whose `full` gives only what differs from its `spec`."""
     document = read_document(path.read_bytes())
     spec = {"name": document["title"], "preset": path.stem} | document["spec"]
     full = spec | {"name": f"{document['title']}, in full"} | document["full"] if "full" in document else None

@@ -12,7 +12,7 @@ _WIDEST = 1.25
 
 
 class Verdict(enum.StrEnum):
-    """The first that applies is given."""
+    """How a published ratio compares with ours. The first that applies is given."""
 
     MISPRINTED = "misprinted"
     ABOVE_HARDWARE = "above-hardware"
@@ -24,7 +24,7 @@ class Verdict(enum.StrEnum):
 
 
 def judge(figure: Figure, paper: Paper, ours: Estimate | None, usable_cores: int | None) -> Verdict | None:
-    """None for an absolute time, which is shown and not judged. `usable_cores` are those that its case can use."""
+    """A figure's verdict, or None for an absolute time. `usable_cores` are the cores that its case can use."""
     if figure.metric == "time":
         return None
     speedup = figure.value * figure.workers if figure.metric == "efficiency" else figure.value

@@ -19,7 +19,7 @@ _AWS_LC, _OPENSSL = "aws-lc", "openssl"
 
 
 def add(settings: Settings, source: str, name: str | None = None, prefix_root: Path | None = None) -> str:
-    """Returns the plug-in's name. A plug-in that had this name stays until the new one has answered."""
+    """Adds a plug-in and returns its name. One that had this name stays until the new one has answered."""
     if prefix_root and source == _AWS_LC:
         raise BadInputError("does not apply to aws-lc, whose crate brings the library", "--prefix")
     if source == _OPENSSL:

@@ -19,7 +19,7 @@ _CRATE = paths.PLUGIN_SOURCES / "aws-lc"
 
 
 def build_aws_lc(work: Path) -> Path:
-    """Returns the shared object, which is in `work`. AWS-LC itself is compiled once, and kept in the cache."""
+    """Builds the shared object in `work` and returns it. AWS-LC itself is compiled once, and kept in the cache."""
     cache = _cache_home() / "aws-lc"
     source, target = cache / "source", cache / "target"
     cache.mkdir(parents=True, exist_ok=True)
@@ -37,7 +37,7 @@ def build_aws_lc(work: Path) -> Path:
 
 
 def _cache_home() -> Path:
-    """Beside the toolchain of ./run, which has chosen a path that conda's compilers can live in."""
+    """The cache folder: beside the toolchain of ./run, which has chosen a path that conda's compilers can live in."""
     if toolchain := os.environ.get("PKBENCH_TOOLCHAIN"):
         return Path(toolchain).parent
     return Path(os.environ.get("PKBENCH_TOOLCHAIN_DIR") or platformdirs.user_cache_path("pkbench")).absolute()

@@ -16,7 +16,7 @@ _LIBRARIES = {"/gmpxx.h": "-lgmpxx", "/gmp.h": "-lgmp", "/openssl/opensslconf.h"
 
 
 def compile_file(source: Path, prefix: Prefix | None, work: Path) -> Path:
-    """Returns the shared object, which is in `work`."""
+    """Compiles a C or C++ file into a shared object in `work`, and returns that."""
     is_c = source.suffix == ".c"
     compiler = _compiler("CC", ("cc", "gcc"), prefix) if is_c else _compiler("CXX", ("c++", "g++"), prefix)
     flags = ["-O2", "-fPIC", "-fvisibility=hidden", f"-I{paths.PLUGIN_SOURCES}", *([] if is_c else ["-std=c++20"])]
@@ -51,7 +51,7 @@ def compile_openssl(prefix: Prefix, work: Path) -> Path:
 
 
 def _compiler(variable: str, names: tuple[str, ...], prefix: Prefix | None) -> list[str]:
-    """A prefix that holds a C library, as /usr does, is best served by its own compiler."""
+    """The compiler's command: from `variable`, else that of a prefix with a C library such as /usr, else from PATH."""
     if given := _words(variable):
         return given
     candidates = list(names)

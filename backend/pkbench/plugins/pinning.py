@@ -19,7 +19,10 @@ _RUNTIME = re.compile(r"(lib(c|m|mvec|dl|rt|util|pthread|gcc_s|stdc\+\+|gomp)|ld
 
 
 def pin_libraries(original: Path, copy: Path, prefix: Prefix | None, binary: Path) -> None:
-    """Changes `copy`. The original's place matters, since it may look for libraries beside itself."""
+    """Rewrites `copy` to load its libraries by absolute path.
+
+    They are looked up for `original`, which may find some beside itself.
+    """
     loaded = libraries_of(binary)
     pins = {}
     for name, found in libraries_of(original).items():

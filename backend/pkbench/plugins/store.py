@@ -32,7 +32,7 @@ def installed(folder: Path) -> dict[str, Path]:
 
 
 def bundled(binary: Path) -> dict[str, Path]:
-    """The same for those that were built with the binary."""
+    """The shared object of each plug-in that was built with the binary, by name."""
     return {file.stem: file for file in sorted(binary.parent.glob("plugins/*.so"))}
 
 
@@ -67,7 +67,7 @@ def is_shipped(path: Path) -> bool:
 
 
 def _mark_of(path: Path) -> Path:
-    """Holds the digest of a shipped plug-in, so that a file put in its place does not inherit the trust."""
+    """The file with a shipped plug-in's digest, so that a file put in its place does not inherit the trust."""
     return path.with_suffix(".shipped")
 
 

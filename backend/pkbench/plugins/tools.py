@@ -9,7 +9,7 @@ from pkbench.errors import BadInputError, UnavailableError
 
 
 def run_tool(command: Sequence[str | Path], failure: str, environment: Mapping[str, str] | None = None) -> None:
-    """What it prints goes to standard error as it comes, so that the user sees a compiler's errors and progress."""
+    """Runs a build tool. Its output goes to standard error as it comes, so that the user sees errors and progress."""
     try:
         ended = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=sys.stderr, env=environment)
     except OSError as error:

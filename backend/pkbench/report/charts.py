@@ -14,7 +14,7 @@ from pkbench.results.display import Cells
 from pkbench.results.schemas import Contest
 from pkbench.units import counted, format_ns
 
-# As many as stay apart in grey, and as fit down a page.
+# Limits for one figure: as many lines as stay apart in grey, and as many cases and grids as fit down a page.
 _LINES_IN_FIGURE = 6
 _CASES_IN_FIGURE = 24
 _GRIDS_IN_FIGURE = 8
@@ -82,7 +82,7 @@ def dots_figures(shown: Shown, rows: Sequence[Cells], quantity: Quantity) -> lis
 
 
 def view_figures(shown: Shown, asked: ChartLayout) -> list[Figure]:
-    """Nothing if no selected result has the measure."""
+    """The figures that a page's view asks for, or none if no selected result has the measure."""
     x, colour, facet, size = (
         shown.axis(name, field) if name and name != NONE else None
         for field, name in (("x", asked.x), ("colour", asked.colour), ("facet", asked.facet), ("size", asked.size))
@@ -152,7 +152,7 @@ def _heat_maps(shown: Shown, rows: Sequence[Cells], quantity: Quantity, down: st
 
 
 def spans_widely(values: Sequence[float]) -> bool:
-    """Whether a linear scale would flatten the smaller of these."""
+    """Whether a linear scale would flatten the smaller of these values."""
     return bool(values) and min(values) > 0 and max(values) > _LOG_ABOVE_RATIO * min(values)
 
 
@@ -164,5 +164,5 @@ def _figures(charts: Sequence[Chart], title: str, caption: str) -> list[Figure]:
 
 
 def _numbered(title: str, place: int, count: int) -> str:
-    """For a subject that takes several figures."""
+    """The title, with "(2 of 3)" if its subject takes several figures."""
     return f"{title} ({place} of {count})" if count > 1 else title

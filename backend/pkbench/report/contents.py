@@ -31,7 +31,10 @@ _SENTENCES = 12
 
 @dataclass
 class Section:
-    """The keys of its parts are plain, since they become files' names and labels."""
+    """A section of a report.
+
+    The keys of its parts become file names and LaTeX labels, so they must need no escaping.
+    """
 
     title: str
     paragraphs: list[str] = field(default_factory=list)

@@ -13,7 +13,7 @@ _UNITS = {MetricUnit.BYTES: "B", MetricUnit.OPERATIONS_PER_S: "op/s", MetricUnit
 @dataclass(frozen=True)
 class Quantity:
     measure: Measure
-    # Of the value, and of any bounds.
+    # The result columns of the value, and of any bounds.
     columns: list[str]
     has_baseline: bool = False
     # The column that says how many operations the value covers at once.
@@ -26,7 +26,7 @@ class Quantity:
         return Value(**{name: row[column] for name, column in zip(Value.model_fields, self.columns, strict=False)})
 
     def remark(self, row: Cells) -> str:
-        """What must stand wherever the row's value does."""
+        """The words that must stand wherever the row's value does: its batch size, if above 1."""
         size = row.get(self.batch) if self.batch else None
         return f"batch of {size}" if size and size > 1 else ""
 
@@ -47,7 +47,7 @@ _DIAGNOSTICS = {
 def quantities(
     option_names: Collection[str], length_units: Mapping[str, str | None], own: Sequence[ResultMetric]
 ) -> dict[str, Quantity]:
-    """`length_units` says for each algorithm what its message's length counts, if that is known."""
+    """All quantities by name. `length_units` says for each algorithm what its message's length counts, if known."""
     metrics = {metric.name: quantity_of(metric) for metric in metrics_beside(option_names, own) if metric.columns}
     return {"speedup": SPEEDUP, "time": TIME, "throughput": _throughput(length_units), **metrics, **_DIAGNOSTICS}
 
@@ -58,7 +58,10 @@ def quantity_of(metric: ResultMetric) -> Quantity:
 
 
 def _throughput(length_units: Mapping[str, str | None]) -> Quantity:
-    """Lengths in bytes and in operations do not go on one axis, so where both occur it has only the bytes."""
+    """The quantity for throughput.
+
+    Bytes and operations do not go on one axis, so where both occur it has only bytes.
+    """
     in_bytes = "bytes" in length_units.values()
     others = [name for name, unit in length_units.items() if in_bytes and unit != "bytes"]
     measure = Measure(title="Throughput" + " in bytes" * bool(others), unit="B/s" if in_bytes else "/s")

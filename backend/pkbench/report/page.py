@@ -39,7 +39,7 @@ class _Download(NamedTuple):
 
 
 def html(report: Report, experiment: Experiment, data: Mapping[str, str]) -> str:
-    """`data` holds the files to download from it, by their names."""
+    """The report as one page. `data` holds the files to download from it, by their names."""
     downloads = [_download(name, text.encode()) for name, text in data.items()]
     values = {"report": report, "experiment": experiment, "downloads": downloads, "version": __version__}
     return _templates.get_template("report.html.j2").render(values) + "\n"

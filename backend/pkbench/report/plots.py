@@ -39,7 +39,7 @@ class _Line(NamedTuple):
 
 
 def plots(shown: Shown, rows: Sequence[Cells], quantity: Quantity, layout: PlotLayout) -> list[Plot]:
-    """Each of these rows must have the quantity and the x axis."""
+    """The rows as plots, as many as their lines and panels need. Each row must have the quantity and the x axis."""
     lines = _lines(shown, rows, quantity, layout)
     by_panel = grouped(lines, lambda line: line.panel)
     batches = []
@@ -57,7 +57,7 @@ def _place_axes(layout: PlotLayout) -> list[str]:
 
 
 def _lines(shown: Shown, rows: Sequence[Cells], quantity: Quantity, layout: PlotLayout) -> list[_Line]:
-    """Rows share a line only if they differ in nothing that the x axis does not account for."""
+    """Groups rows into lines, within which they differ only in what the x axis accounts for."""
     x, colour, facet = layout.x, layout.colour, layout.facet
     panels = grouped(rows, lambda row: shown.words(row, [facet]) or "Others" if facet else "")
     by_workers = x == WORKERS and not {colour, facet} & {"processes", "threads"}
@@ -89,7 +89,7 @@ def _follows(axis: str, leader: str, rows: Sequence[Cells]) -> bool:
 
 
 def _scaling_lines(shown: Shown, alike: Iterable[list[Cells]], quantity: Quantity) -> list[tuple[str, list[Cells]]]:
-    """The results say which line against workers a row is on, and where it starts, unless options took the columns."""
+    """Lines against workers, by `scaling_line` and `scaling_origin_case`, unless options have taken those columns."""
     kind_of, origin_of = (name if name not in shown.axes else "" for name in ("scaling_line", "scaling_origin_case"))
 
     def grown_from(rows: list[Cells]) -> Iterator[tuple[str, list[Cells]]]:

@@ -55,7 +55,7 @@ def get_report(experiment: Stored, db: Db, selection: Selected, layout: LaidOut)
 
 @router.get("/experiments/{experiment_id}/report.html", response_class=HTMLResponse)
 def get_report_html(experiment: Stored, db: Db, selection: Selected, layout: LaidOut) -> HTMLResponse:
-    """The same report and data as one file, which opens with no server and fetches nothing."""
+    """The report and its data as one HTML file, which opens with no server and fetches nothing."""
     from pkbench.report.page import html
 
     shown = Shown(db, experiment, selection)
@@ -97,11 +97,11 @@ _Pivoted = Annotated[Pivot, Depends(get_table)]
 
 @router.get("/experiments/{experiment_id}/table.tex", response_class=TexResponse)
 def get_table_tex(experiment: Stored, table: _Pivoted) -> TexResponse:
-    """That table for the packages array and booktabs."""
+    """The pivoted table as LaTeX, for the packages array and booktabs."""
     return TexResponse(table.latex, headers=attachment(experiment.name, "table.tex"))
 
 
 @router.get("/experiments/{experiment_id}/table.md", response_class=MarkdownResponse)
 def get_table_md(experiment: Stored, table: _Pivoted) -> MarkdownResponse:
-    """That table as Markdown."""
+    """The pivoted table as Markdown."""
     return MarkdownResponse(table.markdown, headers=attachment(experiment.name, "table.md"))

@@ -26,7 +26,7 @@ PHASE = "phase"
 
 
 class Shown:
-    """`every_row` has the whole experiment, and `rows` the fields of those that are selected."""
+    """The results that a report shows. `every_row` has the whole experiment, and `rows` the selected ones as dicts."""
 
     def __init__(self, db: Session, experiment: Experiment, selection: Selection) -> None:
         self.experiment = experiment
@@ -55,14 +55,14 @@ class Shown:
         return rows
 
     def axis(self, name: str, field: str) -> str:
-        """The name, if results can be laid out by it."""
+        """Returns the name if results can be laid out by it, and otherwise refuses the parameter `field`."""
         known = [*self.axes, WORKERS, PHASE]
         if name not in known:
             raise BadInputError(unknown("axis", name, known), field)
         return name
 
     def quantity(self, usual: str) -> Quantity:
-        """The selected one, or else that of this name."""
+        """The selected quantity, or else the one named `usual`."""
         name = self.selection.measure or usual
         if name not in self._quantities:
             raise BadInputError(unknown("measure", name, self._quantities), "y")
@@ -70,12 +70,15 @@ class Shown:
 
     @cached_property
     def against_one_worker(self) -> bool:
-        """Whether an ideal speedup means anything."""
+        """Whether the baselines have one worker, so that an ideal speedup means anything."""
         named = read_reference(self.selection.reference, self.measured.case_axes)
         return is_about_workers(named) and (named.value == 1 if named else not lacks_serial_runs(self.every_row))
 
     def fits_of(self, line: Sequence[Cells]) -> list[AmdahlFit]:
-        """Those whose cases are all on this line. They are speedups over the own serial run, and wait for the end."""
+        """The Amdahl fits whose cases are all on this line.
+
+        There are none before the end, or for another reference than `own`.
+        """
         if self.selection.reference != OWN or not self.experiment.status.ended:
             return []
         cases = {row["case"] for row in line}
@@ -120,7 +123,7 @@ class Shown:
 
 
 def values_of(axis: str, rows: Sequence[Cells]) -> list[Value]:
-    """Numbers rising, and names in the order of the cases."""
+    """An axis's distinct values: numbers rising, and names in the order of the cases."""
     values = list(dict.fromkeys(row[axis] for row in rows if row[axis] is not None))
     return sorted(values) if all(map(is_number, values)) else values
 

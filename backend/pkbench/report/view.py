@@ -23,13 +23,13 @@ class Selection:
     phase: str | None = None
     only: dict[str, str] = field(default_factory=dict)
     measure: str | None = None
-    # Unless it was, the answer takes the baseline that suits the spec's question.
+    # Whether the request named a reference. If not, the answer takes the baseline that suits the spec's question.
     reference_given: bool = False
 
 
 @dataclass(frozen=True)
 class ChartLayout:
-    """How a chart lays them out. What is None is chosen to suit them."""
+    """How a chart lays out the selected results. A field that is None is chosen to suit them."""
 
     chart: Annotated[
         Literal["lines", "grid", "size"] | None,

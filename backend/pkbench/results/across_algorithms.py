@@ -83,14 +83,17 @@ class _Matcher:
         return "at a security level that is not declared"
 
     def _same_options(self, series: Series, other: Series) -> bool:
-        """An option that each algorithm holds at one value, such as its encoding, is part of how it was asked for."""
+        """Whether two series agree on the swept options.
+
+        One that each algorithm holds at a single value, such as its encoding, may differ.
+        """
         swept = self._swept[series.case.algorithm] | self._swept[other.case.algorithm]
         shared = (series.case.options.keys() & other.case.options.keys() & swept).difference(SIZE_AXES)
         return all(series.axes[name] == other.axes[name] for name in shared)
 
 
 def _level_of(series: Series, measured: Measured) -> int | None:
-    """The catalogue stands in for cases that have no samples, or were stored without a level."""
+    """A series' security level as recorded, or else from the catalogue."""
     if recorded := series.constant("security_bits"):
         return round(recorded)
     algorithm = measured.algorithms.get(series.case.algorithm)

@@ -16,7 +16,7 @@ def count_up_to_one(ordered_top: Sequence[float], ordered_bottom: Sequence[float
 
 
 class AllRatios:
-    """Like the sorted list of the ratios, to the last bit. A look-up is a bisection whose steps take n log n.
+    """Indexes like the sorted list of all ratios, to the last bit. A look-up is a bisection with steps of n log n.
 
     The ratios of a few evenly spaced times suggest the first two steps, which are usually the only ones. Equal times
     are kept once, with their count, so that a coarse clock costs nothing.
@@ -79,7 +79,7 @@ class AllRatios:
 
 
 def _evenly_spaced(ordered: _Times) -> _Times:
-    """So few that their ratios are only some times as many as the times."""
+    """About 3 √n evenly spaced times, so that the ratios of two such samples number a small multiple of n."""
     count = min(len(ordered), 3 * math.isqrt(len(ordered)))
     return ordered[np.arange(1, 2 * count, 2) * len(ordered) // (2 * count)]
 

@@ -33,7 +33,7 @@ def fit_all(group: list[Series], measured: Measured) -> list[AmdahlFit]:
 
 
 def describe(fit: AmdahlFit) -> str:
-    """For a legend."""
+    """A fit's entry in a legend."""
     bounds = [f"{bound:.1%}" for bound in (fit.serial_fraction_low, fit.serial_fraction_high) if bound is not None]
     return f"Amdahl fit, {fit.label}: {fit.serial_fraction:.1%} serial" + f" ({' to '.join(bounds)})" * bool(bounds)
 

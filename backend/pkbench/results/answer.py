@@ -21,14 +21,17 @@ from pkbench.specs.parameters import SIZE_AXES, naming_axes, varying
 from pkbench.units import counted, format_ns
 
 _FIRST_ASKED = (REVISION, SIDE, "implementation", "algorithm")
-# What most readers know, so that a ratio to it says most.
+# The implementation that most readers know, so that a ratio to it says most.
 USUAL_BASELINE = "openssl"
-# Every phase of a KEM has a counterpart in it, which does not hold the other way round.
+# The baseline for a KEM, since every phase of a KEM has a counterpart in ECDH, but not the other way round.
 _USUAL_ALGORITHM = "ecdh"
 
 
 def answer(measured: Measured, reference: str | None = None, only: Mapping[str, str] | None = None) -> ExperimentAnswer:
-    """Without a reference it chooses one. `only` has one value for some axes, as the page's "Show only" does."""
+    """The answer against `reference`, or against one that it chooses.
+
+    `only` keeps one value of some axes, as the page's "Show only" does.
+    """
     experiment = measured.experiment
     shown = sorted(
         (one for one in measured.series if _passes_filters(one, only or {})), key=lambda one: one.phase in ADDED_PHASES
@@ -66,7 +69,7 @@ def _names_an_option(named: AxisValue | None) -> bool:
 
 
 def _passes_filters(series: Series, only: Mapping[str, str]) -> bool:
-    """A filter leaves alone the cases that lack its axis."""
+    """Whether a series has each filter's value. A filter does not apply to a case that lacks its axis."""
     return all((value := series.axes.get(axis)) is None or as_text(value) == text for axis, text in only.items())
 
 
@@ -120,7 +123,7 @@ def _defaults(measured: Measured, axis: str) -> set[Value]:
 
 
 def _left_out(shown: list[Series], baselines: Baselines, naming: list[str], measured: Measured) -> Iterator[str]:
-    """Measured cases that can have no bar, by their reason."""
+    """Sentences on the measured cases that have no ratio, one for each reason."""
     names: dict[str, dict[str, None]] = {}
     for series in shown if baselines else []:
         baseline = baselines[series]
@@ -144,7 +147,7 @@ def _single_case_times(measured: Measured) -> Iterator[str]:
 
 
 def precision_sentence(experiment: Experiment) -> str | None:
-    """Whether an experiment that has ended got to the precision that its spec asked for."""
+    """A sentence on whether an ended experiment reached the precision that its spec asked for."""
     wanted, reached = (experiment.spec or {}).get("precision"), experiment.precision_reached
     if not wanted or not experiment.status.ended:
         return None

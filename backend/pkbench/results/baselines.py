@@ -13,7 +13,7 @@ PER_OPERATION = "time per operation"
 class Baseline(NamedTuple):
     series: Series
     compared: str = SAME_WORK
-    # If so, each side's time is divided by its count of operations.
+    # Whether each side's time is divided by its count of operations.
     per_operation: bool = False
 
     def work_of(self, series: Series) -> float | None:

@@ -17,7 +17,7 @@ _MOST_PAIRS = 20_000
 
 
 def compare(experiments: list[Measured]) -> Comparison:
-    """Each experiment is matched with the first by itself, so that a further one changes no ratio."""
+    """Matches each experiment with the first by itself, so that adding a further one changes no ratio."""
     first, *others = experiments
     matches = [_matches(first, other) for other in others]
     naming = _naming(_timed(first)) or ["algorithm"]
@@ -51,7 +51,10 @@ def _timed(measured: Measured) -> list[Series]:
 
 
 def _matches(first: Measured, other: Measured) -> dict[Series, list[Series]]:
-    """Cases match on all axes but those that one side lacks, or that each holds at a single value."""
+    """For each series of `first`, its matches in `other`.
+
+    They agree on all axes but those that one side lacks, or that each holds at a single value.
+    """
     names = {name for series in first.series for name in series.axes}
     counts = {name: [len(_values_of(measured, name)) for measured in (first, other)] for name in names}
     shared = [name for name, both in counts.items() if min(both) > 0 and max(both) > 1]
@@ -68,7 +71,7 @@ def _matches(first: Measured, other: Measured) -> dict[Series, list[Series]]:
 
 
 def _naming(members: list[Series]) -> list[str]:
-    """The axes that tell these apart, if only by a value that some lack."""
+    """The axes that tell these series apart, if only by a value that some lack."""
     names = varying(one.axes for one in members)
     if len({(label(one.axes, names), one.phase) for one in members}) == len(members):
         return names
@@ -76,7 +79,7 @@ def _naming(members: list[Series]) -> list[str]:
 
 
 def _rows(first: Series, matches: list[list[Series]], naming: list[str]) -> Iterator[ComparedRow]:
-    """One for the experiments in which a single case matches, and one for each case where several do."""
+    """The rows of one series: one for all experiments with a single match, and one for each match in the others."""
 
     def row(name: str, found: dict[int, Series]) -> ComparedRow:
         cells = [_cell(found[place], first) if place in found else None for place in range(len(matches))]

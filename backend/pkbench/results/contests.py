@@ -15,12 +15,12 @@ from pkbench.specs.schema import Interleave
 
 _BY_CPU_TIME = " This compares CPU time."
 
-# The baseline comes first.
+# A baseline, which comes first, and its rivals at one number of workers.
 type RivalGroup = list[tuple[Series, Baseline]]
 
 
 def rival_groups(shown: Collection[Series], baselines: Baselines) -> list[RivalGroup]:
-    """Those with a rival, at any number of workers."""
+    """A group for each baseline and number of workers at which that baseline has a rival."""
     found: dict[tuple[Series, int, int], RivalGroup] = defaultdict(list)
     for series in shown:
         baseline = baselines[series]
@@ -34,7 +34,7 @@ def rival_groups(shown: Collection[Series], baselines: Baselines) -> list[RivalG
 def at_fewest_and_most_workers(
     groups: list[RivalGroup], measured: Measured
 ) -> tuple[list[RivalGroup], list[RivalGroup]]:
-    """The most are the most that have a core each, or else the most of all."""
+    """The groups with the fewest workers, and those with the most that have a core each, or else the most of all."""
     fewest = min(map(_workers, groups), default=1)
     wider = [group for group in groups if _workers(group) > fewest]
     wider = [group for group in wider if measured.usable(group[1][0]) == _workers(group)] or wider
@@ -51,7 +51,7 @@ def _own_and_baseline_numbers(series: Series) -> tuple[int, int | None]:
 
 
 def contest_of(group: RivalGroup, measured: Measured, naming: Collection[str]) -> Contest | None:
-    """`naming` has the axes that vary in the whole experiment. None until a rival has a speedup."""
+    """A group ranked, or None until a rival has a speedup. `naming` has the axes that vary in the whole experiment."""
     in_order = fastest_first(group, measured)
     baseline = next((rival for rival in in_order if rival.series is group[0][0]), None)
     if baseline is None or len(in_order) < 2:
@@ -99,7 +99,7 @@ def contest_of(group: RivalGroup, measured: Measured, naming: Collection[str]) -
 
 
 def _distinguishing_axes(members: list[Series]) -> list[str]:
-    """A length that only differs because each algorithm or size got its own is left to `compared`."""
+    """The axes that name these series. A length that only follows the algorithm or size is left to `compared`."""
     names = naming_axes([one.axes for one in members])
     if not {"algorithm", *SIZE_AXES}.isdisjoint(varying(one.axes for one in members)):
         fewer = [name for name in names if name != "message_length"]

@@ -40,7 +40,7 @@ def counterparts(measured: Measured, axis: str, value: Value) -> Baselines:
 
 
 def has_value(axes: Axes, axis: str, value: Value) -> bool:
-    """By its spelling, since true equals 1 in Python."""
+    """Whether a case has this value on an axis. It compares spellings, since true equals 1 in Python."""
     return (own := axes.get(axis)) is not None and as_text(own) == as_text(value)
 
 
@@ -61,7 +61,7 @@ def _key_without(series: Series, names: Collection[str]) -> object:
 
 
 def _axes_that_may_differ(axis: str, algorithm: Algorithm | None) -> set[str]:
-    """All that `_may_differ` could allow, so that only few cases need to be put to it."""
+    """Every axis that `_may_differ` could allow, so that it needs to be asked about few cases."""
     names = {axis, _TIED_AXES.get(axis, axis), *(["message_length"] if axis in SIZE_AXES else [])}
     if algorithm and axis in ("implementation", *WORKER_AXES):
         return names | {one.name for one in algorithm.options if one.implies or one.parallel}
@@ -69,7 +69,7 @@ def _axes_that_may_differ(axis: str, algorithm: Algorithm | None) -> set[str]:
 
 
 def _nearest(series: Series, candidates: list[Series], axis: str, measured: Measured) -> list[Series]:
-    """Those that differ in nothing but what the axis takes along with it, and in as little of that as any."""
+    """The candidates that differ from the series only in what must change with `axis`, and in the least of that."""
     if not candidates or series.axes.get(axis) is None:
         return []
     algorithm = measured.algorithms.get(series.case.algorithm)
@@ -80,7 +80,7 @@ def _nearest(series: Series, candidates: list[Series], axis: str, measured: Meas
 
 
 def _may_differ(name: str, axis: str, series: Series, other: Series, algorithm: Algorithm | None) -> bool:
-    """Whether the two may differ in `name` because they differ in `axis`."""
+    """Whether two series may differ in `name` because they differ in `axis`."""
     if name == "message_length":
         # Larger keys often get fewer operations, to keep a run short.
         return axis in SIZE_AXES and series.counts_operations and other.counts_operations

@@ -13,7 +13,10 @@ type Cells = Mapping[str, Any]
 def metric_columns(
     rows: Sequence[Cells], option_names: Collection[str], own: Sequence[ResultMetric] = ()
 ) -> list[ResultMetric]:
-    """The measured ones that some row has. A rate per core is left out where it only repeats the whole rate."""
+    """The metrics that some row has, except constants.
+
+    A rate per core is left out if it only repeats the whole rate.
+    """
     metrics = [metric for metric in _present(rows, option_names, own) if metric.summary is not Summary.CONSTANT]
     one_core = all(row["ideal_speedup"] == 1 for row in rows)
     return [metric for metric in metrics if not (metric.per_core and one_core)]
@@ -28,7 +31,10 @@ def metric_text(row: Cells, metric: ResultMetric) -> str:
 
 
 def constants_table(rows: Sequence[Cells], option_names: Collection[str], naming: Collection[str]) -> list[list[str]]:
-    """A header and a line for each algorithm and size, or nothing. Other axes are named only if they matter."""
+    """The table of constant metrics: a header and a line for each algorithm and size, or nothing.
+
+    Other axes are named only if they matter.
+    """
     metrics = [metric for metric in _present(rows, option_names) if metric.summary is Summary.CONSTANT]
     described = [(row, cells) for row in rows if any(cells := tuple(metric_text(row, metric) for metric in metrics))]
 

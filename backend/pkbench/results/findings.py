@@ -46,7 +46,7 @@ def _finding(group: list[Series], measured: Measured, work: str) -> Finding:
 
 
 def _unbeaten(by_time: list[Series], measured: Measured) -> tuple[Series, dict[Series, Estimate | None]]:
-    """The first that no other is surely faster than, with its lead over each. So it is never the answer's loser."""
+    """The first series that no other surely beats, and its lead over each. So it is never the answer's loser."""
     tried = []
     for rival in fastest_first(((series, Baseline(by_time[0])) for series in by_time), measured):
         # This way round, ordering the rivals has usually worked them out already.
@@ -89,7 +89,7 @@ def _ties(tied: list[Series], leads: dict[Series, Estimate | None], group: list[
 
 
 def flattening(best: Series, group: list[Series], measured: Measured, name: Callable[[Series], str]) -> str:
-    """About the parallel forms of the best case's method."""
+    """Sentences on how the best case's method scales, and why its curve flattens."""
     line = [one for one in group if one.case.baseline_number == best.case.baseline_number and not one.is_baseline]
     if not line:
         return ""
@@ -115,7 +115,7 @@ def _scaling(widest: Series, line: list[Series], measured: Measured, name: Calla
 
 
 def _cause(series: Series, line: list[Series], measured: Measured) -> str:
-    """The likeliest, by the diagnostics of the same runs."""
+    """The likeliest cause of poor scaling, by the diagnostics of the same runs."""
     flags = flags_of(series, measured, None)
     if Flag.CONFINED in flags:
         return "its workers were confined to fewer cores than they asked for"

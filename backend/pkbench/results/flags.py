@@ -71,7 +71,7 @@ def flags_of(series: Series, measured: Measured, own_speedup: Estimate | None) -
 
 
 def flags_among(all_series: Iterable[Series], measured: Measured) -> list[Flag]:
-    """Those that any of them has."""
+    """The flags that any of these series has."""
     own = (flags_of(one, measured, measured.speedup(one, measured.baseline(one))) for one in all_series)
     return in_order(flag for flags in own for flag in flags)
 

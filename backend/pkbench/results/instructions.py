@@ -11,7 +11,7 @@ from pkbench.results.statistics import Estimate, ratio
 
 
 def counts_of(series: Series) -> tuple[str, dict[int, float]] | None:
-    """The metric that has its counts, and those by round."""
+    """The metric that holds a series' instruction counts, and the counts by round."""
     for metric in INSTRUCTION_COUNTS:
         if counts := {round_: count for round_, count in series.metric(metric).items() if count > 0}:
             return metric, counts
@@ -34,7 +34,7 @@ def instruction_ratios(group: Sequence[tuple[Series, Baseline]], measured: Measu
 def instructions_sentence(
     in_order: Sequence[Rival], baseline: Rival, names: Mapping[Rival, str], ratios: Mapping[Series, Estimate]
 ) -> str | None:
-    """About the baseline's fastest rival."""
+    """A sentence on the instructions of the baseline's fastest rival."""
     if not (rival := next((one for one in in_order if one.series in ratios), None)):
         return None
     value, *bounds = ratio_texts(ratios[rival.series])

@@ -10,14 +10,17 @@ from pkbench.results.series import Series
 
 
 class Place(NamedTuple):
-    """Cases share a line if they have the same place and differ only in their workers."""
+    """The line that a case is on, and the case at which it starts.
+
+    Cases share a line if they have the same place and differ only in their workers.
+    """
 
     line: str
     origin_case: int | None
 
 
 def places_on_lines(all_series: Collection[Series]) -> dict[Series, Place]:
-    """For each series with more than one worker."""
+    """The line of each series that has more than one worker."""
     unthreaded = {
         _axes_without_threads(series): series.case.number for series in all_series if series.parameters.threads == 1
     }

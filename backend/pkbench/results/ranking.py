@@ -21,13 +21,13 @@ from pkbench.results.statistics import Estimate, is_surely_longer, ratio
 class Rival:
     series: Series
     speedup: Estimate
-    # By round, for the baseline's amount of work.
+    # The time in each round, scaled to the baseline's amount of work.
     wall_ns: Mapping[int, float]
     paired: bool
     _wins: dict["Rival", bool] = field(default_factory=dict, init=False, repr=False)
 
     def beats(self, other: "Rival") -> bool:
-        """Whether it is ahead of the other, and their direct ratio surely agrees."""
+        """Whether this rival has the larger speedup, and the interval of their direct ratio agrees."""
         if other not in self._wins:
             self._wins[other] = self.speedup.value > other.speedup.value and self._surely_quicker(other)
         return self._wins[other]
@@ -44,7 +44,7 @@ class Rival:
 
 
 def fastest_first(members: Iterable[tuple[Series, Baseline]], measured: Measured) -> list[Rival]:
-    """Those that have a speedup over their baseline, which is the same series for all."""
+    """The members that have a speedup, the fastest first. All must have the same series as their baseline."""
     rivals = []
     for series, baseline in members:
         if (speedup := baseline.speedup_of(series, measured)) and (work := baseline.work_of(series)):
@@ -54,7 +54,7 @@ def fastest_first(members: Iterable[tuple[Series, Baseline]], measured: Measured
 
 
 def ranks(in_order: list[Rival]) -> list[int]:
-    """As in sport: 1, 1, 3. A rival shares the rank before it unless one that has that rank beats it."""
+    """Competition ranks, such as 1, 1, 3. A rival shares the rank before it unless one of that rank beats it."""
     found: list[int] = []
     first = 0
     for place, rival in enumerate(in_order):
@@ -65,13 +65,16 @@ def ranks(in_order: list[Rival]) -> list[int]:
 
 
 class Placing(NamedTuple):
-    # Without intervals there is none.
+    # None if there are no intervals to rank by.
     rank: int | None
     tied: bool
 
 
 def placings(in_order: list[Rival], baseline: Rival | None) -> list[Placing]:
-    """A rival is tied if it shares its rank, or cannot be told from the fastest or from the baseline."""
+    """Each rival's rank and tie.
+
+    It is tied if it shares its rank, or cannot be told from the fastest or the baseline.
+    """
     if len(in_order) != 1 and all(rival.speedup.low is None for rival in in_order if rival is not baseline):
         return [Placing(None, False)] * len(in_order)
     places = ranks(in_order)

@@ -33,7 +33,7 @@ class AxisValue(NamedTuple):
 
 
 def values_by_axis(cases: Iterable[Axes]) -> dict[str, list[Value]]:
-    """In the order of the cases."""
+    """Each axis's distinct values, in the order of the cases."""
     values: dict[str, dict[str, Value]] = {}
     for axes in cases:
         for name, value in axes.items():
@@ -43,7 +43,7 @@ def values_by_axis(cases: Iterable[Axes]) -> dict[str, list[Value]]:
 
 
 def read_reference(reference: str, cases: Collection[Axes]) -> AxisValue | None:
-    """The axis and value that it names, or None for a serial run. One that none of these cases has is refused."""
+    """The axis and value that a reference names, or None for a serial run. One that no case has is refused."""
     values = values_by_axis(cases)
     serial_runs = [OWN, FASTEST, *map(str, values.get("implementation", []))]
     if reference in serial_runs:
@@ -64,7 +64,7 @@ def read_reference(reference: str, cases: Collection[Axes]) -> AxisValue | None:
 
 
 def describe_reference(reference: str) -> str:
-    """To follow "against"."""
+    """A reference in words that can follow "against"."""
     if reference == OWN:
         return "each case's own serial run"
     if reference == FASTEST:
@@ -78,7 +78,7 @@ def describe_reference(reference: str) -> str:
 
 
 def reference_choices(cases: Collection[Axes]) -> list[ReferenceChoice]:
-    """Those worth offering: the serial runs, each algorithm, and each value of an axis that varies within one."""
+    """The references worth offering: serial runs, each algorithm, and each value of an axis that varies within one."""
     values = values_by_axis(cases)
     serial_runs = {OWN: "own serial run", FASTEST: "fastest serial run"}
     for name in map(str, values.get("implementation", [])):

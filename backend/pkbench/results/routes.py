@@ -77,7 +77,7 @@ def get_references(experiment: Stored) -> list[ReferenceChoice]:
 
 @router.post("/specs/references", openapi_extra=TAKES_SPEC)
 def preview_references(spec: SpecBody, db: Db, reference: Reference = OWN) -> list[ReferenceChoice]:
-    """The same for a spec that has not run. A `reference` that its results would refuse is refused now."""
+    """The values of `reference` that suit a spec that has not run. One that its results would refuse is refused now."""
     plans = [[case.parameters.axes() for case in placement.plan.cases.values()] for placement in place(db, spec)]
     for planned in plans:
         read_reference(reference, planned)

@@ -50,14 +50,14 @@ def result_rows(measured: Measured, reference: str = OWN) -> list[ResultRow]:
 
 
 def why_not_compared(baseline: Baseline | NoBaseline) -> str:
-    """Of a series that has times and no speedup."""
+    """The reason why a series that has times has no speedup."""
     if isinstance(baseline, NoBaseline):
         return baseline.reason
     return "its baseline failed" if baseline.series.case.error else "its baseline has no time in the same rounds"
 
 
 def _baseline_names(measured: Measured, baselines: Baselines, axis: str | None) -> dict[Series, str]:
-    """`axis` is the one that the reference names, if any."""
+    """A name for each baseline in use. `axis` is the one that the reference names, if any."""
     used = {baseline.series for baseline in baselines.values() if isinstance(baseline, Baseline)}
     if axis:
         naming = {"implementation", axis, *naming_axes(measured.case_axes)}
@@ -114,7 +114,7 @@ def _times(series: Series, measured: Measured, own_speedup: Estimate | None) -> 
 def _metrics(
     series: Series, measured: Measured, metrics: Iterable[tuple[ResultMetric, list[str]]]
 ) -> dict[str, float | None]:
-    """Each metric comes with the names of its columns."""
+    """A series' columns for these metrics, each of which comes with the names of its columns."""
     fields: dict[str, float | None] = {}
     for metric, columns in metrics:
         if columns and (by_round := series.metric(metric.rate_of or metric.name)):

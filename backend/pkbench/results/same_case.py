@@ -10,7 +10,7 @@ from pkbench.machines.service import known_catalogues
 
 
 def same_case(db: Session, case: Case) -> ColumnElement[bool]:
-    """A program's cases go by their values, since stored keys depend on what its manifest's defaults once were.
+    """The SQL condition for the same case. A program's cases go by value, as keys depend on its defaults of the time.
 
     A parameter that was added later counts as having had its default.
     """

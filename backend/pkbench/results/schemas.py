@@ -14,14 +14,17 @@ from pkbench.specs.schema import Interleave
 
 
 class LaterColumn(NamedTuple):
-    """One that came after the first release. An option may have its name, and then takes its place."""
+    """A column that came after the first release. An option may have its name, and then takes its place."""
 
     json_type: str
     description: str | None = None
 
 
 def _describe_later_columns(schema: dict[str, Any], columns: dict[str, LaterColumn]) -> None:
-    """They are extra fields of their model, so that an option can be of another type. This tells OpenAPI of them."""
+    """Adds the later columns to OpenAPI.
+
+    They are extra fields, so that an option of that name can have another type.
+    """
     for name, column in columns.items():
         described = {"description": column.description} if column.description else {}
         schema["properties"][name] = {"anyOf": [{"type": column.json_type}, {"type": "null"}], **described}

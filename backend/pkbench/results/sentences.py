@@ -26,7 +26,7 @@ _VERBS = {
 
 
 def quoted(name: str) -> str:
-    """A name of several words needs its ends marked inside a sentence."""
+    """A name in quotation marks if it has several words, so that its ends show inside a sentence."""
     return f"“{name}”" if " " in name else name
 
 
@@ -36,7 +36,7 @@ def listed(names: Sequence[str]) -> str:
 
 
 def work_in(case: Case, phases: Collection[str]) -> str | None:
-    """How its work differs, without the clauses that begin with the verb of another phase, such as "signs"."""
+    """How a case's work differs, without the clauses that begin with the verb of another phase, such as "signs"."""
     if OVERALL.name in phases:
         return case.work
     others = tuple(f"{_VERBS[phase]} " for phase in case.phases if phase in _VERBS and phase not in phases)
@@ -54,7 +54,7 @@ def ratio_texts(estimate: Estimate) -> list[str]:
 
 
 def _verb_for(phase: str) -> tuple[str, str]:
-    """With the words that name the phase where the verb cannot."""
+    """A phase's verb, and the words that name the phase where there is no such verb."""
     return (_VERBS[phase], "") if phase in _VERBS else ("is", f" in the phase {quoted(phase)}")
 
 
@@ -70,7 +70,7 @@ def comparison(name: str, phase: str, other: str, speedup: Estimate) -> str:
 
 
 def verdict(in_order: list[Rival], baseline: Rival, names: Mapping[Rival, str]) -> str:
-    """The fastest against the baseline, or the baseline against the next, and whom else the fastest does not beat."""
+    """Sentences on the fastest against the baseline, or the baseline against the next, and on the fastest's ties."""
     leader = in_order[0]
     other, speedup = (in_order[1], in_order[1].speedup) if leader is baseline else (baseline, leader.speedup)
     name, other_name = quoted(names[leader]), quoted(names[other])
@@ -92,7 +92,7 @@ def verdict(in_order: list[Rival], baseline: Rival, names: Mapping[Rival, str]) 
 
 
 def _without_a_win(baseline: str, phase: str, other: str, speedup: Estimate) -> str:
-    """For a baseline that leads by too little. The numbers are those of the other's bar."""
+    """The sentence for a baseline that leads by too little. Its numbers are those of the other's bar."""
     if speedup.low is None:
         return comparison(other, phase, baseline, speedup)
     verb, where = _verb_for(phase)

@@ -29,7 +29,7 @@ _KIND = ("algorithm", *SIZE_AXES)
 
 
 def role_of(phase: str) -> str:
-    """Phases of different algorithms can be compared if they have the same role."""
+    """A phase's role. Phases of different algorithms can be compared if they have the same one."""
     return _ROLES.get(phase, phase)
 
 
@@ -43,13 +43,13 @@ class Series:
     verified: bool = False
     wall_ns: dict[int, float] = field(default_factory=dict)
     metrics: dict[int, dict[str, float]] = field(default_factory=dict)
-    # Only for one that was never timed itself: the phases whose sum it is.
+    # For a series that was never timed itself, the phases whose sum it is.
     parts: tuple["Series", ...] = ()
-    # Its time over that of others, as far as worked out.
+    # A cache of this series' time over that of others.
     ratios: dict["Series", Estimate | None] = field(default_factory=dict, init=False, repr=False)
 
     def metric(self, name: str) -> dict[int, float]:
-        """Its value in each round that has one."""
+        """A metric's value in each round that has one."""
         if name not in self._metric_names:
             return {}
         return {round_: values[name] for round_, values in self.metrics.items() if name in values}
@@ -59,7 +59,7 @@ class Series:
         return set().union(*self.metrics.values())
 
     def constant(self, name: str) -> float | None:
-        """A metric that is the same in every round."""
+        """The value of a metric that is the same in every round."""
         return next((values[name] for values in self.metrics.values() if name in values), None)
 
     @cached_property
@@ -68,12 +68,12 @@ class Series:
 
     @cached_property
     def ordered_ns(self) -> list[float]:
-        """Several statistics sort the times, which is quick once they are in order."""
+        """The sorted times. Several statistics sort them, which is quick once they are in order."""
         return sorted(self.wall_ns.values())
 
     @cached_property
     def time(self) -> Estimate:
-        """Only for a series with samples."""
+        """The median time with its interval. The series must have samples."""
         return median_of(self.ordered_ns)
 
     @property
@@ -82,7 +82,7 @@ class Series:
 
     @property
     def is_cipher(self) -> bool:
-        """If so, its work is its message, however many items that makes."""
+        """Whether the case encrypts or decrypts. Its work is then its message, however many items that makes."""
         return not _CIPHER_PHASES.isdisjoint(self.case.phases)
 
     @property
@@ -92,7 +92,7 @@ class Series:
 
     @property
     def is_baseline(self) -> bool:
-        """It is serial, or has the fewest workers of an imported sweep that lacks a serial run."""
+        """Whether the case is its own baseline: serial, or the fewest workers of an import without a serial run."""
         return self.case.number == self.case.baseline_number
 
     @property
@@ -118,7 +118,7 @@ def joint_series(all_series: Sequence[Series]) -> Iterator[Series]:
 
 
 def load_series(db: Session, cases: Sequence[Case], phase: str | None = None) -> list[Series]:
-    """In the order of the cases and their phases, measured yet or not. A phase brings those of the same role."""
+    """The series of these cases in order, measured yet or not. With `phase`, only the phases of the same role."""
     wanted = {name for case in cases for name in case.phases if phase is None or role_of(name) == role_of(phase)}
     wanted.update(JOINT_ROLES.get(phase or "", ()))
     series: dict[tuple[int, str], Series] = {}
@@ -166,13 +166,13 @@ class Measured:
 
     @cached_property
     def case_axes(self) -> list[dict[str, Value | None]]:
-        """Of all the experiment's cases, also those that lack the loaded phase."""
+        """The axes of all the experiment's cases, also of those that lack the loaded phase."""
         loaded = {one.case.number: one.axes for one in self.series}
         return [loaded.get(case.number) or Parameters.model_validate(case).axes() for case in self.experiment.cases]
 
     @cached_property
     def algorithms(self) -> dict[str, Algorithm]:
-        """Those that any machine's catalogue has."""
+        """The algorithms that any machine's catalogue has, by name."""
         db = object_session(self.experiment)
         return {one.name: one for one in merge_algorithms(own for _, own in known_catalogues(db))} if db else {}
 
@@ -185,7 +185,7 @@ class Measured:
         return label(axes, names, self.length_units if "message_length" in names else None)
 
     def worth_naming(self, series: Series, names: Collection[str]) -> list[str]:
-        """Without the axes on which its algorithm and size leave no doubt, such as the length that they got."""
+        """The names without axes that a series' algorithm and size imply, such as the length that they got."""
         return [name for name in names if name in _KIND or name in self._varying_by_kind[_kind_of(series.axes)]]
 
     @cached_property
@@ -197,14 +197,14 @@ class Measured:
         return self.experiment.machine.usable_cores if self.experiment.machine else None
 
     def usable(self, series: Series) -> int:
-        """The cores that its workers can use, and so its ideal speedup over a serial run."""
+        """The cores that a series' workers can use, and so its ideal speedup over a serial run."""
         if series not in self._usable:
             machine, own = self.experiment.machine, series.parameters
             self._usable[series] = cores_for(own, machine.usable_cores, machine.mpi_hosts) if machine else own.workers
         return self._usable[series]
 
     def ideal(self, series: Series) -> float:
-        """Its ideal speedup over its own baseline."""
+        """A series' ideal speedup over its own baseline."""
         baseline = self.baseline(series)
         return self.usable(series) / (self.usable(baseline) if baseline else 1)
 
@@ -212,13 +212,13 @@ class Measured:
         return self._by_number.get((series.case.baseline_number or 0, series.phase))
 
     def time_ratio(self, top: Series, bottom: Series) -> Estimate | None:
-        """Rows, flags, sentences and fits all ask for the same ones, so each is worked out once."""
+        """The ratio of two series' times. It is cached, since rows, flags, sentences and fits ask for the same ones."""
         if bottom not in top.ratios:
             top.ratios[bottom] = ratio(top.wall_ns, bottom.wall_ns, paired=self.experiment.paired)
         return top.ratios[bottom]
 
     def speedup(self, series: Series, reference: Series | None) -> Estimate | None:
-        """In weak scaling it is the scaled speedup: that of the time for the same amount of work."""
+        """A series' speedup over another. In weak scaling it is scaled to the same amount of work."""
         if reference is None or not (found := self.time_ratio(reference, series)):
             return None
         return found.times(series.case.work_scale / reference.case.work_scale)

@@ -41,7 +41,7 @@ def _marks_of(series: Series) -> list[str]:
 
 
 def spill_sentence(line: Sequence[Series]) -> str:
-    """About one method's parallel cases with one placement."""
+    """A sentence on where the workers first spill, for one method's parallel cases with one placement."""
     parts = [f"{_WORDS[flag].spilling} has {first.parameters.workers}" for flag, first, _ in _onsets(line)]
     if not parts:
         return ""

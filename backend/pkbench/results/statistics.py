@@ -110,14 +110,14 @@ def unpaired_ratio(top: Collection[float], bottom: Collection[float]) -> Estimat
 
 
 def is_surely_longer(ordered_top: Sequence[float], ordered_bottom: Sequence[float]) -> bool:
-    """Whether the interval of their `unpaired_ratio` lies above 1. This takes one count, and no selection."""
+    """Whether the interval of `unpaired_ratio` lies above 1 for these sorted times. It takes one count."""
     from pkbench.results.all_ratios import count_up_to_one
 
     return count_up_to_one(ordered_top, ordered_bottom) < rank_sum_rank(len(ordered_top), len(ordered_bottom))
 
 
 def ratio(top: Mapping[int, float], bottom: Mapping[int, float], *, paired: bool) -> Estimate | None:
-    """Of two sets of times by round; None if they have nothing to compare."""
+    """The ratio of two sets of times by round, or None if they have nothing to compare."""
     if paired or top is bottom:
         ratios = round_ratios(top, bottom)
         return median_of(ratios) if ratios else None
@@ -125,7 +125,10 @@ def ratio(top: Mapping[int, float], bottom: Mapping[int, float], *, paired: bool
 
 
 def relative_spread(values: Collection[float]) -> float:
-    """Like the coefficient of variation, but one outlier does not move it."""
+    """The scaled median absolute deviation over the median.
+
+    Unlike the coefficient of variation, it resists an outlier.
+    """
     middle = median(values)
     return _MAD_TO_SIGMA * median([abs(value - middle) for value in values]) / middle
 

@@ -31,7 +31,7 @@ def results_csv(experiment: Experiment, rows: Iterable[ResultRow]) -> Iterator[s
 
 
 def samples_csv(db: Session, experiment: Experiment) -> Iterator[str]:
-    """In the order of the runs, read through a server-side cursor so that memory stays flat."""
+    """Every sample in the order of the runs, read through a server-side cursor so that memory stays flat."""
     cases = {
         case.id: {"case": case.number, "build": case.version or experiment.build_id, "error": case.error}
         | {"plugin_digest": case.plugin_digest}
@@ -59,7 +59,7 @@ def samples_csv(db: Session, experiment: Experiment) -> Iterator[str]:
         return _text([cells])
 
     def text_of(rows: Sequence[Sequence[Any]]) -> str:
-        """Most cells are empty or the same for a whole case, so only the others are written for each row."""
+        """These rows as CSV. Most cells are empty or the same for a whole case, so only the others are formatted."""
         values: dict[str, Sequence[Any]] = dict(zip(samples.keys(), zip(*rows, strict=True), strict=True))
         metrics = from_json(f"[{','.join(values.pop('metrics'))}]")
         values = {name: [one.get(name) for one in metrics] for name in set(columns) & set().union(*metrics)} | values
@@ -71,7 +71,7 @@ def samples_csv(db: Session, experiment: Experiment) -> Iterator[str]:
 
 
 def as_text_cell(text: str) -> str:
-    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
+    """The text, after an apostrophe if a spreadsheet would otherwise run it as a formula."""
     risky = text.lstrip("' \t\r\n").startswith(_FORMULA_STARTS) or text.startswith(("\t", "\r"))
     return f"'{text}" if risky else text
 
@@ -81,7 +81,7 @@ def _columns(experiment: Experiment, own: list[str]) -> list[str]:
 
 
 def _text(rows: Iterable[Iterable[str]]) -> str:
-    """The cells come quoted, since most of them recur and csv.writer would scan each again."""
+    """Joins quoted cells into CSV lines. Most cells recur, and csv.writer would scan each again."""
     return "\r\n".join(map(",".join, rows)) + "\r\n"
 
 

@@ -50,7 +50,7 @@ def _at_level(own: NamedAxes, level: int | None, algorithm: Algorithm, catalogue
 
 
 def _own_values(named: NamedAxes, algorithm: Algorithm) -> NamedAxes:
-    """Without what was clearly meant for the sweep's other algorithms."""
+    """An algorithm's axes and values, without those clearly meant for the sweep's other algorithms."""
     own = {name: values for name, values in named.items() if takes(algorithm, name)}
     if "curve" in own and not algorithm.axis("key_bits"):
         own.pop("key_bits", None)
@@ -96,7 +96,7 @@ def _for_each_implementation(
 
 
 def _without_aliases(choices: list[Choice]) -> list[Choice]:
-    """Without those that run the same code as another of them."""
+    """The choices without those that run the same code as another of them."""
     running = {choice.value for choice in choices if not choice.unavailable}
     return [choice for choice in choices if choice.same_as not in running]
 

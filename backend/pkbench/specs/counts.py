@@ -13,7 +13,7 @@ _PER_CORE = re.compile(rf"(?:{_NUMBER}\*)?\s*cores\s*", re.IGNORECASE)
 
 
 class Cores(NamedTuple):
-    """Those that one process can use, and those that ranks can. With no machine, as in the presets' first form."""
+    """The cores that one process can use, and those that MPI ranks can. The defaults apply when no machine is known."""
 
     of_process: int = 2
     of_ranks: int = 2

@@ -41,7 +41,7 @@ def cores_of(usable_cores: int, mpi_hosts: Hosts) -> Cores:
 
 
 def cores_for(parameters: Parameters, usable_cores: int, mpi_hosts: Hosts) -> int:
-    """The cores that its workers can use. One process stays on the worker's own host."""
+    """The cores that a case's workers can use. One process stays on the worker's own host."""
     if parameters.processes == 1 or not mpi_hosts:
         return min(parameters.workers, usable_cores)
     slots: tuple[int, ...] = tuple(host["slots"] for host in mpi_hosts)
@@ -50,7 +50,7 @@ def cores_for(parameters: Parameters, usable_cores: int, mpi_hosts: Hosts) -> in
 
 
 def estimate_run_s(case: PlannedCase, catalogue: Catalogue, usable_cores: int, mpi_hosts: Hosts) -> float:
-    """For a case that has never been measured. Never shown as a result."""
+    """The expected seconds of one run of a case that has never been measured. It is never shown as a result."""
     parameters, axes = case.parameters, case.parameters.axes()
     algorithm = catalogue.algorithm(parameters.algorithm)
     if algorithm is None or algorithm.registered:

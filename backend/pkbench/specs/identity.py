@@ -20,7 +20,10 @@ class Identity:
 
 
 def identify(axes: dict[str, Value], algorithm: Algorithm | None) -> Identity:
-    """Of an algorithm that no catalogue knows, every axis but the implementation and the workers changes the work."""
+    """A case's keys and baseline.
+
+    For an unknown algorithm, every axis but the implementation and the workers changes the work.
+    """
     declared = algorithm.axes if algorithm else []
     defaults = {axis.name: axis.default for axis in (algorithm.options if algorithm else [])}
     if algorithm and algorithm.registered:

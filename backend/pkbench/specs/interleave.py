@@ -8,7 +8,7 @@ from pkbench.specs.sweep import Plan
 
 
 def choose_interleave(spec: Spec, plan: Plan, catalogue: Catalogue) -> Interleave:
-    """The spec's own if it applies, or else the finest that needs no asking."""
+    """The spec's method of interleaving if it applies, or else the finest one that is safe by default."""
     names = dict.fromkeys(case.parameters.algorithm for case in plan.cases.values())
     algorithms = [algorithm for name in names if (algorithm := catalogue.algorithm(name))]
     only_programs = all(algorithm.registered for algorithm in algorithms)

@@ -15,5 +15,5 @@ def usual_size(algorithm: Algorithm, bits: int) -> dict[str, Value] | None:
 
 
 def size_axes(algorithm: Algorithm) -> set[str]:
-    """The names under which a spec can give its size."""
+    """The axes by which a spec can give an algorithm's size."""
     return {"curve", "key_bits", *(name for level in algorithm.security_levels for name in level.when)}

@@ -40,7 +40,7 @@ class Parameters(Schema):
 
 
 def fingerprint(axes: Axes) -> str:
-    """Names a set of values, whatever their order."""
+    """A hash of a case's values, whatever their order."""
     given = {name: value for name, value in axes.items() if value is not None}
     return hashlib.sha256(json.dumps(given, sort_keys=True).encode()).hexdigest()[:32]
 

@@ -20,7 +20,7 @@ class Reading(Schema):
 
 
 def read_draft(document: Any, algorithms: Sequence[Algorithm]) -> Reading:
-    """Only a document that is no mapping of fields is refused."""
+    """Reads what it can of a draft, and lists its problems. Only a document that is no mapping of fields is refused."""
     written = named_fields(document, "spec")
     valid: dict[str, Any] = {}
     errors: list[BadInputError] = []

@@ -131,7 +131,7 @@ def _levels(value: Any) -> Any:
 
 
 def _fraction(value: Any, info: ValidationInfo) -> float:
-    """Also as a percentage."""
+    """A fraction between 0 and 1, given as such or as a percentage."""
     text = str(value).strip()
     try:
         fraction = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
@@ -245,7 +245,7 @@ class Sweep(BaseModel):
         return {name: value for name, value in serialize(self).items() if value is not None}
 
     def fitted_to(self, cores: Cores) -> Self:
-        """With numbers in place of the counts that depend on the machine."""
+        """A copy with numbers in place of the counts that depend on the machine."""
         fitted: dict[str, Any] = {}
         for name, most in _RELATIVE.items():
             given, usable = getattr(self, name), cores.of_ranks if name == "processes" else cores.of_process

@@ -49,7 +49,7 @@ class Plan:
 
 
 def expand(spec: Spec, catalogue: Catalogue) -> Plan:
-    """Fit the spec to its machine first, if it has counts such as `auto`."""
+    """The plan of a spec's cases. Fit the spec to its machine first, if it has counts such as `auto`."""
     spec = spec.fitted_to(Cores())
     all_axes = (with_option_ranges(named, catalogue.algorithms) for named in spec.all_axes())
     sweeps = list(zip(all_axes, spec.all_levels(), strict=True))
@@ -91,7 +91,10 @@ def _refuse_too_many(size: int) -> None:
 def _with_namesakes(
     named: NamedAxes, levels: list[int], algorithm: Algorithm, spec: Spec
 ) -> tuple[NamedAxes, list[int]]:
-    """A program's parameter with a later field's name takes that field's values, unless an option gives some."""
+    """The axes and levels, after a program's parameter with a later field's name has taken that field's values.
+
+    An option that gives it values wins.
+    """
     fields: NamedAxes = {
         SECURITY_BITS: list(levels),
         LATENCY_PASS: [] if spec.latency_pass is None else [spec.latency_pass],

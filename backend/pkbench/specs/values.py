@@ -61,7 +61,10 @@ def never_valid(named: NamedAxes, algorithms: Sequence[Algorithm]) -> Iterator[B
 
 
 def _misplaced(name: str, values: list[Value]) -> BadInputError:
-    """A flag's value that is wrong for its field arrives as an option, in case a program has one of that name."""
+    """The error for a later field among the options.
+
+    A flag's value that is wrong for its field arrives as an option, in case a program has one of that name.
+    """
     try:
         Spec.parse({name: values if len(values) > 1 else values[0]})
     except BadInputError as wrong:

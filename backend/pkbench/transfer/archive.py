@@ -42,7 +42,10 @@ class Imported(Schema):
 
 
 def choose(db: Session, ids: Sequence[UUID]) -> list[Named]:
-    """These, or else all that have ended. An import skips what it has, so a part must never pass for the whole."""
+    """The experiments to export, by default all that have ended.
+
+    One that has not ended is refused, since a later import of the whole would skip it as already present.
+    """
     if not ids:
         ended = select(Experiment.id, Experiment.name).where(Experiment.status.in_([s for s in Status if s.ended]))
         return [Named.model_validate(row) for row in db.execute(ended.order_by(Experiment.created_at))]
@@ -84,12 +87,15 @@ def _write_experiment(db: Session, experiment: Experiment) -> Iterator[str]:
 
 
 def read_export(text: str) -> list[ExperimentRecord]:
-    """For a file that fits in memory."""
+    """The experiments of an export file that fits in memory."""
     return whole(export_parts(b"", [text.encode()]))
 
 
 def store(db: Session, parts: Iterable[Part]) -> Imported:
-    """All of them or none. An experiment is whole, or follows its cases, which meanwhile wait under a stand-in."""
+    """Stores all of an import or nothing.
+
+    An experiment arrives whole, or after its cases, which meanwhile belong to a placeholder experiment.
+    """
     outcome = Imported()
     stand_in = Experiment(name="", algorithms=[], option_names=[], case_count=0, rounds=0, status=Status.FAILED)
     db.add(stand_in)

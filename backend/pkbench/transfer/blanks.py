@@ -9,12 +9,12 @@ from pkbench.transfer.roles import WORKER_ROLES, Roles
 
 
 def as_if_merged(roles: Roles, columns: list[Column]) -> list[Column]:
-    """For suggesting roles. Nothing is stored so unless the user says it."""
+    """The columns with merged-looking blanks filled in, only for suggesting roles. Storing them so needs `blanks`."""
     return [one.filled() if roles.options.blanks != "none" and _looks_merged(one) else one for one in columns]
 
 
 def settle(roles: Roles, columns: list[Column]) -> None:
-    """Only what tells cases apart is ever filled in."""
+    """Fills in the blanks of settings and worker counts if the user said `above`, and asks about unexplained ones."""
     filling = {column.title for column in roles.having(Role.SETTING, *WORKER_ROLES) if roles.options.blanks == "above"}
     roles.columns = [column.filled() if column.title in filling else column for column in columns]
     for column in roles.having(Role.SETTING, *WORKER_ROLES) if roles.options.blanks is None else []:
@@ -24,7 +24,7 @@ def settle(roles: Roles, columns: list[Column]) -> None:
 
 
 def _blank_for_a_reason(roles: Roles, column: Column) -> bool:
-    """Whether it is empty for some values of another setting, or for the serial runs, and for no other rows."""
+    """Whether the column is empty exactly for some values of another setting, or exactly for the serial runs."""
     empty = [
         (case, column.above.get(line))
         for case, line, text in zip(roles.cases(), column.lines, column.cells, strict=True)
@@ -42,6 +42,6 @@ def _blank_for_a_reason(roles: Roles, column: Column) -> bool:
 
 
 def _looks_merged(column: Column) -> bool:
-    """A merged cell's value stands in its first row alone."""
+    """Whether the column has blanks below values and never repeats a value, as merged cells do."""
     repeats = any(text and text == below for text, below in itertools.pairwise(column.cells))
     return any(line in column.above for line in column.lines) and not repeats and column.name != "error"

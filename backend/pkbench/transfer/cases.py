@@ -31,13 +31,13 @@ _COUNTS = {"key_bits": 2**31 - 1, "message_length": 2**31 - 1, "processes": 2**2
 _WORDS = (*titles.SOURCES, "algorithm", "implementation", "curve", "phase")
 UNNAMED_ALGORITHM = "imported"
 
-# Its experiment, machine and build. Timings of different sources are never pooled.
+# The experiment, machine and build of some timings. Timings of different sources are never pooled.
 type Source = tuple[str, ...]
 type Axes = dict[str, Value]
 
 
 class Run(NamedTuple):
-    # It only keeps the order.
+    # Orders a case's runs, which are then numbered from 1.
     round: int
     wall_ns: float
     metrics: dict[str, float]
@@ -64,7 +64,7 @@ class Times(NamedTuple):
 
 @dataclass
 class MappedTable:
-    """Settings, the workers among them, and measurements go by their names in the results."""
+    """A table whose columns have roles. `settings`, workers included, and `measurements` are keyed by result name."""
 
     times: list[Times]
     settings: dict[str, Column]
@@ -75,16 +75,16 @@ class MappedTable:
     decimal: DecimalMark | None
     points: bool
     blanks: Blanks | None
-    # That of a case for which no column names one.
+    # The algorithm of a case for which no column names one.
     algorithm: str
     # A program wrote the settings, so each spelling is a value of its own: `ls -r` is not `ls -R`.
     verbatim: bool
-    # They have no time, but their cases are kept, as failed ones.
+    # Rows without a time whose cases are kept as failed ones.
     failed_rows: list[int]
 
     @property
     def _mark(self) -> DecimalMark | None:
-        """For settings. A program that prints 2.000 threads between commas means two."""
+        """The decimal mark for settings. A program that prints 2.000 threads between commas means two."""
         return self.decimal or ("point" if self.points else None)
 
     def cases(self, algorithms: Mapping[str, Algorithm]) -> dict[Source, list[TimedCase]]:
@@ -152,7 +152,7 @@ class MappedTable:
         return count
 
     def _values(self, name: str, column: Column) -> dict[str, Value]:
-        """A fraction stays as it is spelled, since version 1.10 is not version 1.1."""
+        """The value of each text in a setting's column. A fraction stays text, since version 1.10 is not 1.1."""
         counts = {text: read_count(text, self._mark) for text in column.values}
         fractions = any(count is None and has_value(text) and _is_fraction(text) for text, count in counts.items())
         meanings: dict[str, Value] = {"": ""}
@@ -184,7 +184,7 @@ def _distinct(column: Column) -> Iterator[str]:
 
 
 def _verbatim(text: str) -> Value:
-    """It does not depend on the column's other values, so a case is the same in every file."""
+    """A setting's value from its text alone, so that a case is the same in every file."""
     return int(text) if re.fullmatch("0|[1-9][0-9]{0,14}", text) else text
 
 

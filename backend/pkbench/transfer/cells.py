@@ -38,7 +38,7 @@ class Column:
     lines: list[int]
     # For each empty cell, the last value above it.
     above: dict[int, str]
-    # It holds the headings among the rows, or lacks a title where others have one.
+    # Whether the column is outside the table proper: it holds the headings among the rows, or lacks a title.
     aside: bool
     # What `lines` counts. The rows that are made from a harness's output are not the lines of its file.
     counts: str = "line"
@@ -53,27 +53,27 @@ class Column:
 
     @cached_property
     def numeric(self) -> bool:
-        """Whether it holds numbers, all in one unit or in none, and otherwise only marks of a missing value."""
+        """Whether the column holds only numbers, all in one unit or in none, and marks of a missing value."""
         given = [text for text in self.values if not is_nothing(text)]
         return all(map(is_number, given)) and len({split_unit(text)[1] for text in given}) == 1
 
     @cached_property
     def whole(self) -> bool:
-        """In doubt, as with 1.234, it is not."""
+        """Whether all values are whole numbers. A doubtful one, such as 1.234, is not."""
         return all(
             (read_number(text, "point") or 0).is_integer() and read_count(text) is not None for text in self.values
         )
 
     @cached_property
     def counts_up(self) -> bool:
-        """1, 2, 3 or run1, run2 with few gaps, unlike the 100, 1000 or the O2, O3 of a setting."""
+        """Whether the values run 1, 2, 3 or run1, run2 with few gaps, unlike a setting's 100, 1000 or O2, O3."""
         counts = {read_count(_BEFORE_REPEAT.sub("", text)) for text in self.values}
         numbers = [count for count in counts if count is not None]
         return len(numbers) == len(self.values) and max(numbers) - min(numbers) < 1.5 * len(numbers)
 
     @cached_property
     def magnitudes(self) -> dict[str, float]:
-        """Near enough to compare its cells with each other."""
+        """Each text's rough absolute value, good enough to compare the column's cells with each other."""
         bare = {text: split_unit(text)[0] for text in {*self.cells}}
         return {text: abs(read_number(one, "point") or read_number(one, "comma") or 0) for text, one in bare.items()}
 
@@ -81,7 +81,7 @@ class Column:
         return replace(self, cells=[self.cells[row] for row in rows], lines=lines)
 
     def filled(self) -> Self:
-        """As if its empty cells were merged with those above them."""
+        """The column with each empty cell set to the last value above it, as if they were merged."""
         cells = [text or self.above.get(line, "") for text, line in zip(self.cells, self.lines, strict=True)]
         return replace(self, cells=cells)
 
@@ -105,7 +105,7 @@ def split_unit(text: str) -> tuple[str, str]:
 
 
 def is_number(text: str) -> bool:
-    """With either decimal mark, and with any unit."""
+    """Whether the text is a number, with either decimal mark and any unit, or a time such as 2:03.45."""
     bare = split_unit(text)[0]
     return any(read_number(bare, mark) is not None for mark in _MARKS) or is_clock(text)
 
@@ -125,7 +125,7 @@ def read_number(text: str, decimal: DecimalMark) -> float | None:
 
 
 def read_count(text: str, decimal: DecimalMark | None = None) -> int | None:
-    """Unless the decimal mark is known, 1.024 and 1,024 can only be a thousand and twenty-four."""
+    """A whole number from 0, or None. Unless the decimal mark is known, 1.024 and 1,024 are both 1024."""
     numbers = [read_number(text, mark) for mark in ([decimal] if decimal else _MARKS)]
     return max((int(one) for one in numbers if one is not None and one >= 0 and one.is_integer()), default=None)
 
@@ -167,7 +167,10 @@ def read_numbers(
 def read_times(
     column: Column, units: Sequence[str | None], decimal: DecimalMark | None, *, points: bool
 ) -> tuple[dict[int, float], DecimalMark | None]:
-    """Like `read_numbers`, in nanoseconds. `units` has that of each row, for a cell that names none."""
+    """A column's times in nanoseconds by row, and the decimal mark if they show it.
+
+    `units` has each row's unit, for a cell that names none.
+    """
     texts, scales, minutes = {}, {}, {}
     for row, text in enumerate(column.cells):
         if not has_value(text):

@@ -20,7 +20,7 @@ _CASE_BYTES = limits.IMPORT_BYTES
 
 
 def export_parts(head: bytes, chunks: Iterable[bytes]) -> Iterator[Part]:
-    """`head` is the start of the first chunk."""
+    """The cases and experiments of an export. `head` is the start of the first chunk, and gives the encoding."""
     try:
         yield from _Reader(codecs.iterdecode(chunks, json.detect_encoding(head))).parts()
     except (ijson.JSONError, UnicodeError) as error:

@@ -34,7 +34,7 @@ _HARNESSES: dict[ImportFormat, _Reader] = {
 _HEAD_BYTES = 1024
 _EXPORT_KEY = re.compile(r'"(pkbench-export|experiments)"')
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
-# An export has its own.
+# Options that label imported timings. An export brings its own labels, and refuses these.
 _LABELS = ("commit", "commit_subject", "committed_at", "branch", "ci_url", "program", "machine")
 
 
@@ -54,7 +54,7 @@ def read_file(
 
 
 def _first(chunks: Iterator[bytes], size: int) -> bytes:
-    """Whole chunks, until there are more than this many bytes."""
+    """Reads whole chunks until there are more than `size` bytes, or no more chunks."""
     data = bytearray()
     while len(data) <= size and (chunk := next(chunks, b"")):
         data += chunk
@@ -62,7 +62,7 @@ def _first(chunks: Iterator[bytes], size: int) -> bytes:
 
 
 def _export(head: bytes, chunks: Iterable[bytes], options: ImportOptions, *, claimed: bool) -> Iterator[Part]:
-    """Unless it has `claimed` to be one, it may be any other tool's JSON."""
+    """The parts of an export. Unless the file has `claimed` to be one, an error also lists the other formats."""
     if claimed and (label := next((name for name in _LABELS if getattr(options, name)), None)):
         raise BadInputError("an export's experiments are stored as they are, so this cannot be given", label)
     try:
@@ -94,7 +94,7 @@ def _harness_of(text: str, options: ImportOptions) -> ImportFormat | None:
 
 
 def _plain(text: str) -> str:
-    """As a terminal shows it."""
+    """The text without colour codes, byte-order marks and carriage returns."""
     return re.sub(r"\r+\n?", "\n", _COLOURS.sub("", text.replace("\ufeff", "")))
 
 

@@ -47,7 +47,10 @@ def find_header(rows: list[Row], *, aligned: bool) -> tuple[HeaderScore, int, li
 
 
 def columns_of(rows: Iterator[Row], *, aligned: bool = False, open_ended: bool = False) -> list[Column]:
-    """In a file that is not `open_ended`, a cell beyond the header means that the row was split wrongly."""
+    """The columns of the table among these rows.
+
+    Unless `open_ended`, a cell beyond the header is an error, since its row was split wrongly.
+    """
     top = list(itertools.islice(rows, LINES_ABOVE_HEADER))
     if not top:
         raise BadInputError("the file has no header and no rows")
@@ -94,7 +97,7 @@ def columns_of(rows: Iterator[Row], *, aligned: bool = False, open_ended: bool =
 
 
 def _with_unique_titles(listed: list[tuple[str, list[str]]], header: list[str], lines: list[int]) -> list[Column]:
-    """Those that are not empty, each under a title that no other has."""
+    """The columns that are not empty, each under a title that no other has."""
     columns: dict[str, Column] = {}
     for number, (title, cells) in enumerate(listed, start=1):
         if title or any(cells):

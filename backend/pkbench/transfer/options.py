@@ -97,5 +97,5 @@ class UnclearError(BadInputError):
 
 
 def ways(parameter: str, *values: str) -> list[Way]:
-    """One for each value."""
+    """An answer for each of these values of one parameter."""
     return [Way(parameter=parameter, values=[value]) for value in values]

@@ -50,7 +50,7 @@ class TimedExperiment:
 
     @cached_property
     def baselines(self) -> list[int | None]:
-        """For each case: its serial run, or else the one that the table calls serial, or else the fewest workers."""
+        """Each case's baseline: its serial run, else the case that the table calls serial, else the fewest workers."""
         numbers = {fingerprint(case.axes): number for number, case in enumerate(self.cases, start=1)}
         lines: dict[str, list[int]] = defaultdict(list)
         for number, identity in enumerate(self.identities, start=1):
@@ -70,7 +70,7 @@ class TimedExperiment:
         return [baselines[number] for number in sorted(baselines)]
 
     def parts(self) -> Iterator[Part]:
-        """Samples as records take much memory, so only one case has them at a time."""
+        """The records to store. Samples as records take much memory, so only one case has them at a time."""
         bare = []
         for number, case in enumerate(self.cases, start=1):
             bare.append(self._case(number, case))
@@ -140,6 +140,6 @@ def _samples(case: TimedCase) -> Iterator[SampleRecord]:
 
 
 def _sort_key(axes: Axes) -> list[tuple[str, float, str]]:
-    """Rows may come shuffled. In this order the workers vary fastest, as in a measured experiment."""
+    """Orders cases so that the workers vary fastest, as in a measured experiment. Rows may come shuffled."""
     texts = ((name, str(axes[name])) for name in sorted(axes, key=lambda name: name in WORKER_ROLES))
     return [(name, math.inf if (n := read_number(text, "point")) is None else n, text) for name, text in texts]

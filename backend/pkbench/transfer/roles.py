@@ -35,7 +35,7 @@ def recurrence(values: Sequence[Hashable], workers: Sequence[Hashable]) -> float
 
 
 class Roles:
-    """The roles so far, by the columns' titles, and what must still be asked. It starts with those that are `told`."""
+    """The roles so far, by column title, and the open questions. `told` has the columns that the user gave a role."""
 
     def __init__(self, sheet: Sheet, options: ImportOptions) -> None:
         self.options = options
@@ -63,7 +63,7 @@ class Roles:
         raise BadInputError(unknown("column", text, [column.title for column in self.columns]), parameter)
 
     def give_pkbench_roles(self) -> None:
-        """In results.csv and samples.csv, the settings stand before `phase`, and the rest are our results."""
+        """Gives roles to the columns of results.csv or samples.csv: settings before `phase`, and results after it."""
         names = [column.name for column in self.columns]
         results = RESERVED_COLUMNS.difference(CaseColumns.model_fields, titles.SETTINGS, ["round"])
         if not {"wall_ns", "median_ns"} & {*names} or len(results.intersection(names)) < 2:
@@ -83,7 +83,10 @@ class Roles:
                 self.give(Role.IGNORED, column)
 
     def give_harness_roles(self, known: Mapping[str, Role | None]) -> None:
-        """Those of a harness's columns. One whose place the user gave to another column still tells cases apart."""
+        """Gives a harness's columns their known roles.
+
+        One whose role the user gave to another column stays, as a setting or a measurement.
+        """
         displaced = {Role.TIME: Role.MEASUREMENT, Role.THREADS: Role.SETTING, Role.PROCESSES: Role.SETTING}
         for column in self.having(None):
             if role := known[column.title]:
@@ -96,7 +99,7 @@ class Roles:
         self.of |= {column.title: role for column in columns}
 
     def ask(self, column: Column, problem: str, *roles: Role, also: Sequence[Way] = ()) -> None:
-        """Meanwhile the column has the first of the roles."""
+        """Records a question about a column, which has the first of the offered roles until it is answered."""
         offered = [*also, *(way for role in roles for way in ways(_PARAMETERS[role], column.title))]
         self.questions.append(Question(problem=f"{shown(column.title)} {problem}", column=column.title, ways=offered))
         self.of.setdefault(column.title, roles[0] if roles else Role.SETTING)

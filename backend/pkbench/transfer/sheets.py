@@ -36,7 +36,7 @@ class Harness:
     """What the reader of a harness's output knows, where for a table only titles and values can suggest it."""
 
     name: str
-    # By title. None for a parameter of the user's, which is a setting unless it counts the workers.
+    # Each column's role, by title. None for a user's parameter, which is a setting unless it counts the workers.
     roles: dict[str, ColumnRole | None]
     notes: list[str]
     questions: list[Question]
@@ -47,7 +47,7 @@ class Sheet:
     columns: list[Column]
     # Whether a point between digits is surely a decimal point.
     points: bool
-    # A workbook's sheet, and all that it has.
+    # For a workbook, the name of this sheet and those of all its sheets.
     name: str | None = None
     names: list[str] = field(default_factory=list)
     harness: Harness | None = None
@@ -117,7 +117,7 @@ def _as_text(value: object) -> str:
 
 
 def _cleaned(rows: Iterable[Row]) -> Iterator[Row]:
-    """Without empty rows and ruled lines, and without empty cells at a row's end."""
+    """The rows with cleaned cells, without empty rows, ruled lines and trailing empty cells."""
     for line, raw in rows:
         cells = [cell and _clean(cell) for cell in raw]
         while cells and not cells[-1]:

@@ -23,7 +23,7 @@ _MOST_WAYS = 6
 _MAY_BE_A_SETTING = "may be a setting, and then its rows must be kept apart"
 # The repeats of a measurement seldom differ by this factor, and the values of a setting usually do.
 _WIDE = 1.5
-# Nor has a setting often a fraction of four digits.
+# Four or more significant digits, which a setting's fraction seldom has.
 _PRECISE = re.compile(r"[1-9]([.,]?[0-9]){2,20}[.,]?[1-9]")
 
 
@@ -66,7 +66,7 @@ def _which_time(best: list[Column], free: list[Column]) -> Question:
 
 
 def suggest_others(roles: Roles) -> None:
-    """Once the rows without a time are gone."""
+    """Suggests roles for all columns but the times. Rows without a time must be gone by now."""
     by_title = {}
     for column in roles.having(None):
         if role := _by_title(roles, column):
@@ -97,7 +97,7 @@ def suggest_others(roles: Roles) -> None:
 
 
 def suggest_parameters(roles: Roles) -> None:
-    """For a harness's output, in which only the user's own parameters have no role yet. None is a measurement."""
+    """Suggests roles for the user's own parameters in a harness's output. None of them is a measurement."""
     _find_workers(roles)
     workers = roles.workers()
     for column in roles.having(None):
@@ -144,7 +144,7 @@ def _find_workers(roles: Roles) -> None:
 
 
 def _may_count_workers(roles: Roles, column: Column, workers: list[int]) -> bool:
-    """By its title or, where nothing else does, because it starts small and the time falls as it grows."""
+    """Whether a column may count workers: by its title, or because it starts small and the time falls as it grows."""
     if not column.whole or len(column.values) < 2 or _is_remark(column):
         return False
     if any(pattern.fullmatch(column.name) for pattern in (titles.THREADS, titles.PROCESSES, titles.WORKERS)):
@@ -160,7 +160,7 @@ def _may_count_workers(roles: Roles, column: Column, workers: list[int]) -> bool
 
 
 def _comparable_rows(roles: Roles, column: Column, counts: list[int]) -> list[int]:
-    """Those of the sizes that were run with both the smallest and the largest count. A sweep may have gaps."""
+    """The rows whose sizes were run with both the smallest and the largest count, since a sweep may have gaps."""
     sizes = [one for one in roles.having(None, Role.SETTING) if one is not column and titles.SIZE.match(one.name)]
     work = [tuple(one.cells[row] for one in sizes) for row in range(len(counts))]
     first, last = ({own for own, n in zip(work, counts, strict=True) if n == end} for end in (min(counts), max(counts)))
@@ -168,7 +168,10 @@ def _comparable_rows(roles: Roles, column: Column, counts: list[int]) -> list[in
 
 
 def _settle_count(roles: Roles, column: Column, *, follows: bool) -> None:
-    """One that only `follows` the known workers, as nodes do ranks, tells no cases apart."""
+    """Asks whether a column counts workers.
+
+    One that `follows` the known workers, as nodes do ranks, is a measurement instead.
+    """
     roles.give(Role.MEASUREMENT if follows else Role.SETTING, column)
     if not follows and (free := [role for role in WORKER_ROLES if not roles.having(role) and role != roles.across]):
         repeat = [Role.ROUND] * (column.counts_up and len(column.values) > 2 and not roles.having(Role.ROUND))
@@ -176,7 +179,7 @@ def _settle_count(roles: Roles, column: Column, *, follows: bool) -> None:
 
 
 def _is_setting(column: Column, workers: list[int]) -> bool:
-    """Those that are one whatever the other columns hold."""
+    """Whether a column is a setting whatever the other columns hold."""
     if _is_remark(column):
         return False
     if not column.numeric or (titles.SIZE.match(column.name) and titles.time_rank(column.name) is None):
@@ -187,7 +190,10 @@ def _is_setting(column: Column, workers: list[int]) -> bool:
 
 
 def _by_values(roles: Roles, column: Column, workers: list[int], pooled: list[list[float]]) -> Role | None:
-    """None if it may be a setting. `pooled` has the values that would share a case if it were none."""
+    """The role that a column's values suggest, or None if the user must be asked.
+
+    `pooled` has the values that would share a case if it were no setting.
+    """
     recurs, measured = recurrence(column.cells, workers), titles.is_measured(column.name)
     if _is_remark(column):
         unclear = bool(pooled) and (column.aside or recurs == 1) and not (column.whole and column.counts_up)
@@ -206,7 +212,7 @@ def _by_values(roles: Roles, column: Column, workers: list[int], pooled: list[li
 
 
 def _acts_as_a_setting(roles: Roles, column: Column, workers: list[int]) -> bool:
-    """Whether its values recur, and a case's times differ widely between them but not within one."""
+    """Whether a column's values recur, and a case's times differ widely between those values but not within one."""
     if len(column.values) < 2 or recurrence(column.cells, workers) < 1:
         return False
     cases = roles.cases()
@@ -218,14 +224,17 @@ def _times_differ(roles: Roles, cases: list[Hashable]) -> bool:
 
 
 def _may_be_a_size(roles: Roles, column: Column, workers: list[int]) -> bool:
-    """Whether it grows with the workers, and could be the work without a speedup far beyond the ideal."""
+    """Whether a column grows with the workers, and could be the work without a speedup far beyond the ideal."""
     growth = _growth([column], workers)
     counted = math.isclose(growth, 1) or (growth > 0.25 and column.whole and not titles.is_measured(column.name))
     return counted and roles.options.scaling != "strong" and growth - _growth(roles.having(Role.TIME), workers) < 1.25
 
 
 def _ask_about_scaling(roles: Roles, workers: list[int]) -> None:
-    """Cases that differ in their work have no speedup, unless the work grows with the workers on purpose."""
+    """Asks whether the scaling is weak if the work seems to grow with the workers.
+
+    Otherwise such cases get no speedup.
+    """
     if roles.options.scaling or any(one.name == SCALING and one.values <= {"weak", "strong"} for one in roles.columns):
         return
     settings = roles.having(Role.SETTING)
@@ -243,7 +252,10 @@ def _ask_about_scaling(roles: Roles, workers: list[int]) -> None:
 
 
 def _changes_with(setting: Column, settings: list[Column], workers: list[int]) -> bool:
-    """Whether it would keep cases from their baselines. The serial program's 0 for a parallel setting does not."""
+    """Whether a setting changes with the workers, and so keeps cases from their baselines.
+
+    The serial program's 0 for a parallel setting does not count.
+    """
     if len(setting.values - {"0"}) < 2 or setting.name in titles.SOURCES:
         return False
     recurs = recurrence(setting.cells, workers)
@@ -254,7 +266,7 @@ def _changes_with(setting: Column, settings: list[Column], workers: list[int]) -
 
 
 def _follows_workers(column: Column, others: list[Column], workers: list[int]) -> bool:
-    """Whether the workers decide its value, and change it, among rows that agree in the other columns."""
+    """Whether the workers decide a column's value, and change it, among rows that agree in the other columns."""
     rows = zip(column.cells, workers, *(one.cells for one in others), strict=True)
     given = {(value, count, tuple(series)) for value, count, *series in rows if value not in ("", "0")}
     decided = len({(count, series) for _, count, series in given}) == len(given)
@@ -268,7 +280,7 @@ def _find_shares(roles: Roles, workers: list[int]) -> None:
 
 
 def _is_share(column: Column, total: Column, workers: list[int]) -> bool:
-    """Whether it is one worker's part of the total, which then tells the same cases apart."""
+    """Whether a column is one worker's part of `total`, which then tells the same cases apart."""
     rows = zip(column.cells, total.cells, workers, strict=True)
     parts = (abs(column.magnitudes[own] - total.magnitudes[whole] / count) < 1 for own, whole, count in rows)
     return column.whole and total.whole and min(column.magnitudes.values()) > 1 and all(parts)
@@ -279,7 +291,7 @@ def _is_wide(pooled: list[list[float]]) -> bool:
 
 
 def _differs_by_rounding(column: Column) -> bool:
-    """As a sum does when its order changes."""
+    """Whether a column's values differ only in their last digits, as a sum does when its order changes."""
     sizes = {column.magnitudes[text] for text in column.values}
     return not column.whole and min(sizes) < max(sizes) < 1.00001 * min(sizes)
 
@@ -289,7 +301,7 @@ def _is_remark(column: Column) -> bool:
 
 
 def _pooled(column: Column, cases: list[Hashable]) -> list[list[float]]:
-    """Its values in each case in which they differ."""
+    """For each case in which a column has several values, those values."""
     within: dict[Hashable, set[str]] = defaultdict(set)
     for case, text in zip(cases, column.cells, strict=True):
         within[case] |= {text} - {""}
@@ -297,7 +309,7 @@ def _pooled(column: Column, cases: list[Hashable]) -> list[list[float]]:
 
 
 def _growth(columns: list[Column], counts: list[int], rows: Sequence[int] = ()) -> float:
-    """The power of the count by which their values grow, from the smallest count to the largest; in `rows`, if any."""
+    """The exponent with which the columns grow from the smallest count to the largest; in `rows`, if given."""
     ends = min(counts), max(counts)
     values = [(one.magnitudes[one.cells[row]], counts[row]) for one in columns for row in rows or range(len(counts))]
     first, last = (fmean([value for value, count in values if count == end] or [0]) for end in ends)

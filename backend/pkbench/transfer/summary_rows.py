@@ -12,7 +12,7 @@ _SPREAD = re.compile(r"min(imum)?|max(imum)?|st(andar)?d\.? ?(dev(iation)?)?|std
 
 
 def summary_rows(roles: Roles) -> set[int]:
-    """A word such as Average gives one away: among numbers, or in the last row where no other row has it."""
+    """The rows that a word such as Average marks as summaries: among numbers, or in the last row alone."""
     columns = [column for column in roles.columns if column not in roles.having(Role.TIME)]
     rows = set()
     for column in columns:

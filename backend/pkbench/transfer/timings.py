@@ -24,7 +24,10 @@ from pkbench.transfer.summary_rows import summary_rows
 
 
 class TableReading:
-    """While it has `questions`, it has no `experiments`, and its mapping is only a suggestion."""
+    """A table read into experiments.
+
+    While it has `questions` it has no `experiments`, and its mapping is a suggestion.
+    """
 
     def __init__(self, sheet: Sheet, options: ImportOptions, algorithms: Iterable[Algorithm]) -> None:
         self.sheet, self.options = sheet, options
@@ -105,7 +108,7 @@ class TableReading:
         return {name: meaning for name, meaning in titles.SETTINGS.items() if meaning not in settled}
 
     def _failed_rows(self, columns: list[Column]) -> list[int]:
-        """A harness reports a benchmark that failed, without a time."""
+        """The rows in which a harness reports a failed benchmark, without a time."""
         roles = {column: self.roles.of.get(column.title) for column in columns if self.sheet.harness}
         failed = {row for one in roles if roles[one] is Role.ERROR for row, text in enumerate(one.cells) if text}
         times = [column for column in roles if roles[column] is Role.TIME]
@@ -141,7 +144,7 @@ class TableReading:
             self._names[column.title] = self._metric_name(column.name, column.title)
 
     def _option_name(self, wanted: str) -> str:
-        """An option may take the place of one of our later columns."""
+        """Reserves a free name for an option. It may be that of a result column that came after the first release."""
         name = titles.free_name(wanted, self._taken - (OUR_COLUMNS - RESERVED_COLUMNS - {*self._names.values()}))
         self._taken.add(name)
         return name
@@ -187,7 +190,7 @@ class TableReading:
         )
 
     def _unit(self, column: Column) -> Unit | None:
-        """Runs without a unit have that of the mean beside them."""
+        """The unit of a column of times. Runs across without a unit have that of the mean beside them."""
         means = [
             one for one in self.roles.columns if titles.SUMMARY.match(one.name) and self.roles.across == Role.ROUND
         ]
@@ -211,7 +214,10 @@ class TableReading:
             yield {name: replace(column, cells=[label] * len(column.cells))}
 
     def _without_zeros(self, column: Column, times: dict[int, float], keys: Mapping[str, Column]) -> dict[int, float]:
-        """A case with nothing but zeros was not run. Leaving out only some of a case's times would raise its median."""
+        """The times without cases that have only zeros, and so were not run.
+
+        A zero among a case's other times is refused, since leaving it out would raise the median.
+        """
         if not (zeros := [row for row, time in times.items() if not time]):
             return times
         cases = [tuple(key.cells[row] for key in keys.values()) for row in range(len(column.cells))]

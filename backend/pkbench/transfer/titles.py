@@ -26,7 +26,7 @@ def _count_of(words: str) -> re.Pattern[str]:
     return re.compile(rf"(({before})_?){{0,4}}({words})(_?({after}))?")
 
 
-# Best first. Those of the first kind rank before any of the second, even without a unit.
+# Names for the time, best first. Wall times rank before all others, even without a unit.
 _WALL_TIMES = ("wall", "wall_time", "walltime", "elapsed", "elapsed_time")
 _TIMES = (*_WALL_TIMES, "time", "runtime", "duration", "median", "mean", "")
 _MORE_TIMES = re.compile(
@@ -36,11 +36,11 @@ _MORE_TIMES = re.compile(
 # The rank of the likes of `openmp_s` and `comm_time`, of which none is better than another.
 QUALIFIED = 2 * len(_TIMES) + 4
 _A_TIME = _any_word(r"[a-z]*time elapsed duration latency wall tiempo tempo temps zeit czas время 时间")
-# Such a time is never taken for the time of the run unasked.
+# The time of a part of the run, which is never taken for the whole run's without asking.
 _PARTIAL_TIME = _any_word(r"cpu user sys comm\w* io init setup std\w* dev err\w* min max timeout limit per")
-# Nor is a quantity that was worked out from a time.
+# A quantity worked out from a time, which is not taken for the time without asking either.
 _OF_A_TIME = re.compile(r"(?i)^1 ?/|(?<![a-z])(log|ln|inverse|saved|relative|normali[sz]ed)(?![a-z])")
-# As in `time (10^-3 s)` or `time x100 (ms)`.
+# A factor on the unit, as in `time (10^-3 s)` or `time x100 (ms)`.
 _FACTOR = re.compile(r"(?i)10(\^|\*\*|[⁻³⁶⁹])|\b1e[+-]?\d|(?<!\w)[x×*] ?10|[(\[](10+|0[.,]0*1) ?[^\W\d]+[)\]]")
 SUMMARY = _any_word("median mean avg average")
 THREADS = _count_of("threads?")
@@ -64,7 +64,7 @@ _MEASURED = _any_word(
     r" faults energy power cpu util\w* pct percent fraction overhead err\w* residual variance cv ci\d*"
     r" (min|max)$ accuracy loss"
 )
-# These often take only a few values, which then recur as a setting's do.
+# Measurements that often take only a few values, which then recur as a setting's do.
 NEVER_SET = _any_word(r"user sys (cpu|comm\w*|mpi|system)_times? \w*rss std(_?dev)?$ stdev sd checksum result$")
 COMPUTED = _any_word(r"speed_?up efficiency karp_flatt")
 REMARK = re.compile(r"id|index|row|unnamed_0|comments?|notes?|remarks?")
@@ -105,18 +105,18 @@ def _plain_letter(letter: str) -> str:
 
 
 def split_time_unit(name: str) -> tuple[str, Unit | None]:
-    """At the end of a title, `min` is more often a minimum, and `h` a height."""
+    """A plain name without its trailing unit, and that unit. There `min` is more often a minimum, and `h` a height."""
     stem, _, last = re.sub(r"_column_\d+$", "", name).rpartition("_")
     return (stem.removesuffix("_in"), UNITS[last]) if last in UNITS and last not in ("min", "h") else (name, None)
 
 
 def time_unit(title: str) -> Unit | None:
-    """None if the title scales its unit by a factor."""
+    """The unit of time in a title. None if it has none, or scales it by a factor."""
     return None if _FACTOR.search(title) else split_time_unit(plain_name(title))[1]
 
 
 def unit_named(text: str) -> Unit | None:
-    """That of a cell such as `(µs)` or `Seconds`."""
+    """The unit of time that a cell such as `(µs)` or `Seconds` names."""
     return UNITS.get(text) or UNITS.get(plain_name(text))
 
 
@@ -132,7 +132,7 @@ def time_rank(name: str) -> int | None:
 
 
 def is_whole_time(title: str) -> bool:
-    """Unlike that of a part of the run, and unlike `ops/s` or `items_sec`, which only end like a time."""
+    """Whether a title names a whole run's time, and not a part's or a rate such as `ops/s` or `items_sec`."""
     name = plain_name(title)
     may_be_rate = time_rank(name) == QUALIFIED and not _A_TIME.match(name) and split_time_unit(name)[1] == "s"
     in_brackets = re.search(r"[(\[]\w+[)\]]", title)
@@ -140,7 +140,7 @@ def is_whole_time(title: str) -> bool:
 
 
 def is_usual(name: str) -> bool:
-    """Whether it is one of the plain titles of a scaling table, and so unlikely to be a value in one."""
+    """Whether a name is one of the usual titles of a scaling table, and so unlikely to be a value in one."""
     rank = time_rank(name)
     return (rank is not None and rank < QUALIFIED) or any(one.fullmatch(name) for one in (THREADS, PROCESSES, COMPUTED))
 
@@ -157,7 +157,7 @@ def numbered(name: str) -> tuple[str, str]:
 
 
 def differences(names: Sequence[str]) -> list[str]:
-    """`serial_s` and `openmp_s` as serial and openmp."""
+    """The words in which names differ: `serial_s` and `openmp_s` give serial and openmp."""
     words = [split_time_unit(name)[0].split("_") for name in names]
     shared = set.intersection(*map(set, words))
     short = ["_".join(word for word in own if word not in shared) for own in words]
@@ -165,7 +165,7 @@ def differences(names: Sequence[str]) -> list[str]:
 
 
 def free_name(name: str, taken: Collection[str]) -> str:
-    """A name for an option or a metric. The underscore that keeps it apart from our own columns is not spoken."""
+    """A name for an option or a metric that is not taken. Labels leave out the underscores that this appends."""
     name = name if name[:1].isidentifier() else f"column_{name}"
     while name in taken:
         name += "_"

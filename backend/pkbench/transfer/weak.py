@@ -15,7 +15,7 @@ _STRONG = re.compile(r"strong([\W_]?scal\w*)?", re.IGNORECASE)
 
 
 def declare_weak(cases: list[TimedCase]) -> None:
-    """All but those that a setting calls strong."""
+    """Marks the cases as weak scaling, except those that a setting calls strong."""
     for case in cases:
         if not any(_STRONG.fullmatch(str(value)) for value in case.axes.values()):
             case.axes[SCALING] = "weak"

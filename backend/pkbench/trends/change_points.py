@@ -12,7 +12,7 @@ from pkbench.results.statistics import Estimate
 
 type _Numbers = NDArray[np.float64]
 
-# As fractions of a value. Counts have no noise, and a smaller change is seldom anybody's concern.
+# The least noise and change, as fractions of a value. Counts have no noise, and a smaller change seldom matters.
 _LEAST_NOISE = 0.001
 _LEAST_CHANGE = 0.01
 # Beyond this many standard deviations, a difference between neighbours is no noise.
@@ -25,7 +25,7 @@ _TAIL = 0.025
 
 
 class ChangePoint(NamedTuple):
-    """Places are those of the values."""
+    """A step in a series. `first`, `surely_before` and `surely_after` are indexes into its values."""
 
     # The likeliest first value after it, and the last before it and first after it without much doubt.
     first: int
@@ -38,7 +38,7 @@ class ChangePoint(NamedTuple):
 
 
 def change_points(values: Sequence[float], widths: Sequence[float]) -> list[ChangePoint]:
-    """In order. `widths` has that of each value's interval, or 0."""
+    """The steps in a series, in order. `widths` has the width of each value's interval, or 0."""
     raw = np.array(values, dtype=float)
     if len(raw) < 3 or not raw.any():
         return []
@@ -71,13 +71,13 @@ def _noise(y: _Numbers) -> float:
 
 
 def _is_lone(y: _Numbers, noise: float) -> NDArray[np.bool_]:
-    """Far above both neighbours, or below both: a disturbed run, or a fault that the next commit mended."""
+    """Which values lie far above or below both neighbours: a disturbed run, or a fault that the next commit mended."""
     left, right = y[1:-1] - y[:-2], y[1:-1] - y[2:]
     return np.pad((left * right > 0) & (np.minimum(np.abs(left), np.abs(right)) > _FAR * noise), 1)
 
 
 def _widened(z: float, count: int) -> float:
-    """As Student's t is wider than z, since the noise is estimated from so many values."""
+    """A normal quantile widened towards Student's t, since the noise is estimated from only `count` values."""
     return z * (1 + (z * z + 1) / (2.4 * count))
 
 
@@ -119,13 +119,16 @@ class _Series:
         return cuts
 
     def likely_cuts(self, start: int, end: int) -> list[int]:
-        """The earliest, middle and latest place of the one step between these, by their likelihoods."""
+        """The earliest, middle and latest likely place of the one step between `start` and `end`."""
         evidence = self._scores(start, end, end - start) ** 2 / 2
         shares = np.cumsum(np.exp(evidence - evidence.max()))
         return [start + 1 + int(one) for one in np.searchsorted(shares / shares[-1], [_TAIL, 0.5, 1 - _TAIL])]
 
     def _best_cut(self, start: int, end: int) -> int | None:
-        """Windows of every width, since a long one would miss a slowdown that was soon mended."""
+        """The strongest significant cut, if any.
+
+        It tries every window, since a long one would miss a short slowdown.
+        """
         if end - start < 2:
             return None
         scores = np.max([self._scores(start, end, 2**power) for power in range((end - start).bit_length() + 1)], axis=0)
@@ -141,7 +144,7 @@ class _Series:
         return scores
 
     def _strength(self, triple: tuple[int, int, int]) -> float:
-        """Below 1 if the cut between its neighbours is too unsure or too small."""
+        """A cut's strength between its neighbours, which is below 1 if the step is too unsure or too small."""
         start, cut, end = triple
         size = abs(self.mean(cut, end) - self.mean(start, cut))
         score = size / math.sqrt(1 / self.weight(start, cut) + 1 / self.weight(cut, end))

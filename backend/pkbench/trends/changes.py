@@ -25,7 +25,7 @@ _UNPAIRED = "These were not measured in pairs, so the machine may have changed i
 
 @dataclass
 class ChangeFinder:
-    """Serves one view of a trend. `keys` has that of each of its places."""
+    """Finds the changes in one view of a trend. `keys` has the key of each of `places`."""
 
     measure: TrendMeasure
     places: Sequence[TrendPlace]
@@ -75,7 +75,10 @@ class ChangeFinder:
             yield change
 
     def _review(self, case: FollowedCase, machine: str, before: int, after: int) -> Review | None:
-        """New results may move a change point a little, so one anywhere in its range counts."""
+        """A change point's review.
+
+        New results may move the point a little, so a review anywhere in its range counts.
+        """
         own = (one for one in self.reviews if one.trend_case_id in case.ids and one.machine == machine)
         return next((one for one in own if one.at in self.keys[before + 1 : after + 1]), None)
 
@@ -122,7 +125,7 @@ def _cautions(line: TrendLine, *ends: int) -> Iterator[str]:
 
 
 def size_of(change: Change) -> float:
-    """One from or to zero counts as the largest."""
+    """A change's size for sorting. One from or to zero counts as the largest."""
     return abs(math.log(change.ratio)) if change.ratio else math.inf
 
 

@@ -24,7 +24,7 @@ class Line(NamedTuple):
     machine: str
     method: str
     anchor: str | None
-    # By the key of their place.
+    # The dots by the key of their place on the x axis.
     dots: dict[str, Dot]
 
 
@@ -40,7 +40,7 @@ def lines_in_time(points: Sequence[Point]) -> Iterator[Line]:
 
 
 def lines_by_commit(points: Sequence[Point]) -> Iterator[Line]:
-    """Paired points stand at their ratio times their base's value, which removes the machine's drift.
+    """Lines along commits. A paired point stands at its ratio times its base's value, which removes drift.
 
     A commit's latest point counts, but any tracked one before a gate's, and that before one that is not paired.
     """
@@ -62,7 +62,7 @@ def lines_by_commit(points: Sequence[Point]) -> Iterator[Line]:
 
 
 def _on_anchors(tracked: list[Point]) -> dict[str, tuple[str | None, Dot]]:
-    """By commit: the anchor that its line starts from, and its dot."""
+    """For each tracked commit, the anchor that its line starts from, and its dot."""
     times: dict[str | None, list[float]] = defaultdict(list)
     for point in tracked:
         times[point.base].append(point.values[-1])

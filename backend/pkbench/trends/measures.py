@@ -18,12 +18,12 @@ class TrendMeasure(Schema):
 
 TIME = TrendMeasure(name="time", title="Time", unit=MetricUnit.NANOSECONDS, more_is_better=False)
 SPEEDUP = TrendMeasure(name="speedup", title="Speedup", unit=MetricUnit.RATIO, more_is_better=True)
-# Of those that only explain a result, this one is also a cost.
+# The one diagnostic metric that is also a cost, and so has a trend.
 _CPU_TIME = "cpu_ns"
 
 
 def by_round(series: Series, measured: Measured) -> Iterator[tuple[TrendMeasure, dict[int, float]]]:
-    """Each measure that this series has."""
+    """Each measure that a series has, with its value in each round."""
     if not series.wall_ns:
         return
     yield TIME, series.wall_ns

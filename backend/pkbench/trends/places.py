@@ -16,7 +16,7 @@ def key_in_time(point: Point) -> str:
 
 
 class Places:
-    """Each method gives the places of some of the points, in order, by their commit or their `key_in_time`."""
+    """Orders a trend's points along the x axis. Places are keyed by commit, or by `key_in_time`."""
 
     def __init__(self, db: Session, program: str, points: Sequence[Point]) -> None:
         self._points = points
@@ -34,7 +34,7 @@ class Places:
 
     @property
     def branches(self) -> list[str]:
-        """The repository's default, then those with the latest results."""
+        """The branches' names: the repository's default, then those with the latest results."""
         default = (name for name, branch in self._branches.items() if branch.is_default)
         named = (point.branch for point in reversed(self._points) if point.branch and point.commit)
         return list(dict.fromkeys([*default, *named, *self._branches]))
@@ -47,7 +47,7 @@ class Places:
         }
 
     def along(self, branch: str) -> dict[str, TrendPlace]:
-        """A commit that was measured for the branch and has left it stands where it forked; an unknown one, last."""
+        """The places on a branch. A commit that has left it stands where it forked, and an unknown one last."""
         if branch == ALL_BRANCHES:
             return self._by_date(list(self._first_points), 0)
         xs = self._first_parents(branch)
@@ -70,14 +70,17 @@ class Places:
         return {commit: x for x, commit in enumerate(reversed(chain))}
 
     def _x_from_fork(self, commit: str, xs: dict[str, int]) -> int | None:
-        """None if no worker has seen it. If even the root was rewritten, it counts from there."""
+        """The x of a commit off the branch, counted from its fork or a rewritten root.
+
+        None if no worker has seen it.
+        """
         steps = 0
         while commit not in xs and commit in self._commits and self._commits[commit].parent is not None:
             commit, steps = self._commits[commit].parent, steps + 1
         return xs.get(commit, -1) + steps if steps and xs else None
 
     def _by_date(self, commits: list[str], first_x: int) -> dict[str, TrendPlace]:
-        """Commits of the same second keep the order of the default branch, or else that of their results."""
+        """Places by commit date. Ties keep the order of the default branch, or else that of their results."""
         on_default = self._first_parents(next(iter(self._branches), "")) if commits else {}
         places = {commit: self._place(0, self._first_points[commit]) for commit in commits}
         order = {one: (places[one].date, on_default.get(one, 0), self._first_points[one].measured_at) for one in places}

@@ -15,7 +15,7 @@ from pkbench.trends.models import TrendCase, TrendPoint
 
 
 class Point(NamedTuple):
-    """See `TrendPoint`. `values` are those of one measure, and None if the case failed."""
+    """A row of `TrendPoint`, whose `values` are those of one measure, or None if the case failed."""
 
     trend_case_id: int
     experiment_id: str
@@ -37,7 +37,7 @@ class Point(NamedTuple):
 class FollowedCase:
     axes: dict[str, Any]
     phase: str
-    # Several, if it has gained an option since its first results.
+    # The ids of its `TrendCase` rows: several, if it has gained an option since its first results.
     ids: list[int] = field(default_factory=list)
     label: str = ""
     # Oldest first.
@@ -51,7 +51,10 @@ class FollowedCase:
 def load_cases(
     db: Session, name: str, algorithm: Algorithm | None
 ) -> tuple[list[FollowedCase], dict[str, TrendMeasure]]:
-    """Those that have points, and their measures. An option that was added later counts as having had its default."""
+    """An algorithm's cases that have points, and their measures.
+
+    An option added later counts as having had its default.
+    """
     has_points = select(TrendPoint.case_id).where(TrendPoint.trend_case_id == TrendCase.id).exists()
     stored = db.scalars(select(TrendCase).where(TrendCase.algorithm == name, has_points).order_by(TrendCase.id)).all()
     defaults = {axis.name: axis.default for axis in (algorithm.options if algorithm else []) if axis.name != REVISION}

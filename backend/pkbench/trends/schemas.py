@@ -60,7 +60,10 @@ class Version(Schema):
 
 
 class TrendLine(Schema):
-    """Its lists have one entry for each point, in order. An interval that a point lacks is null."""
+    """One line of a chart.
+
+    Each list has an entry for each point, in order, and an interval that a point lacks is null.
+    """
 
     machine: str
     machine_name: str

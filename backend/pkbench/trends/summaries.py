@@ -52,7 +52,7 @@ def catch_up(sessions: Sessions, *conditions: ColumnElement[bool]) -> int:
 
 
 def judge_stored_gates(sessions: Sessions) -> None:
-    """Those of an earlier release, so that the list of experiments has their verdicts."""
+    """Stores the verdicts of gates from an earlier release, so that the list of experiments has them."""
     with contextlib.suppress(DBAPIError):
         while catch_up(sessions, Experiment.gate.is_not(None)):
             pass
@@ -91,7 +91,7 @@ def _key_of(case: Case) -> str:
 
 
 def _labelled_commit(db: Session, experiment: Experiment, program: str) -> str | None:
-    """The commit that a CI job or an import gave it, in full if that is an abbreviation of a known one."""
+    """The commit that a CI job or an import gave an experiment, in full if it abbreviates a known one."""
     given = experiment.commit
     if given is None:
         return None
@@ -110,7 +110,7 @@ def _labelled_commit(db: Session, experiment: Experiment, program: str) -> str |
 def _points(
     measured: Measured, cases: Sequence[Case], paired: dict[Case, Case], labelled: dict[str, str | None]
 ) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
-    """The row of each one's trend case, and its own."""
+    """For each case and phase, its row of `TrendCase` and its row of `TrendPoint`."""
     experiment = measured.experiment
     series_of = {(one.case, one.phase): one for one in measured.series}
     for case, phase in ((one, phase) for one in cases for phase in one.phases):
@@ -143,7 +143,7 @@ def _points(
 
 
 def _summary(series: Series, base: Series | None, measured: Measured) -> tuple[dict[str, Any], dict[str, Any]]:
-    """By name, its measures and their values."""
+    """A series' measures and their values, both by the measure's name."""
     of_base = {measure.name: rounds for measure, rounds in by_round(base, measured)} if base else {}
     measures, values = {}, {}
     for measure, rounds in by_round(series, measured):

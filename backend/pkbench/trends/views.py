@@ -33,7 +33,7 @@ from pkbench.trends.schemas import (
 
 
 def list_trends(db: Session) -> list[TrendSummary]:
-    """Programs first, and the latest first."""
+    """The algorithms that have results: programs before built-in ones, and the latest first."""
     known = {one.name: one for one in merge_algorithms(catalogue for _, catalogue in known_catalogues(db))}
     followed = Experiment.machine_id.is_not(None) | Experiment.commit.is_not(None)
     each = (
@@ -93,7 +93,10 @@ def trend_of(db: Session, name: str, query: TrendQuery, pending: int) -> Trend:
 
 
 def _branch(axis: Places, wanted: str | None) -> tuple[str, dict[str, TrendPlace]]:
-    """By default the first that has a line to draw, since another branch's anchor may be all that one has."""
+    """The branch to show, and its places.
+
+    By default it is the first with a line to draw, since a branch may have only another's anchor.
+    """
     views = []
     for branch in [wanted] if wanted else [*axis.branches, ALL_BRANCHES]:
         views.append((branch, axis.along(branch)))

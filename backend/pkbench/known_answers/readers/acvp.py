@@ -31,7 +31,7 @@ _INSTEAD = "give the internalProjection.json of the same set, which has both"
 
 
 def vector_sets(document: object) -> list[dict[str, Any]]:
-    """The protocol wraps a set in a list, after its version. Empty if the document is something else."""
+    """The vector sets of a document, or none if it is something else. The protocol wraps a set in a list."""
     parts = document if isinstance(document, list) else [document]
     return [part for part in parts if isinstance(part, dict) and "testGroups" in part]
 

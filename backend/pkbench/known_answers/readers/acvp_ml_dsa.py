@@ -59,7 +59,7 @@ def verification(record: Record, parameter_set: int) -> list[Question]:
 
 
 def _key(record: Record, parameter_set: int) -> dict[str, bytes]:
-    """The parts that the file gives, and those that follow from them."""
+    """The parts of the key that the file gives, and those that follow from them."""
     sizes = SIZES[parameter_set]
     key = {"public": record.data("pk", sizes.public)} if "pk" in record else {}
     if "sk" not in record and "seed" in record:
@@ -89,7 +89,7 @@ def _verifications(record: Record, public: bytes, signature: bytes, valid: bool)
 
 
 def _is_external(record: Record) -> bool:
-    """Sets from before there was a choice are all internal."""
+    """Whether a test uses the external interface. Sets from before there was a choice are all internal."""
     return "signatureInterface" in record and record.one_of("signatureInterface", "internal", "external") == "external"
 
 
@@ -111,7 +111,7 @@ def _mu(record: Record, hash_of_key: bytes) -> bytes:
 
 
 def _formatted_message(record: Record) -> bytes:
-    """M' of algorithms 2 and 4."""
+    """The formatted message M' of FIPS 204's algorithms 2 and 4."""
     message = record.data("message")
     if not _is_external(record):
         return message

@@ -48,7 +48,7 @@ def key_use(record: Record, parameter_set: int) -> list[Question]:
 
 
 def _key_check(record: Record, sizes: Sizes, function: str) -> Question:
-    """A library checks a key when it loads it or when it uses it, so the question is whether it can be used."""
+    """Asks whether a key can be used, since a library may check it on loading or only on use."""
     valid = record.flag("testPassed")
     name, size = ("ek", sizes.public) if function == "encapsulationKeyCheck" else ("dk", sizes.secret)
     part = record.data(name, size if valid else None)

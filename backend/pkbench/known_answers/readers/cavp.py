@@ -55,7 +55,7 @@ def read_sections(text: str, path: Path) -> Iterator[CavpSection]:
 
 
 def is_valid(record: Record) -> bool:
-    """A `Result` is P or F, and then perhaps the reason."""
+    """Whether a record's `Result` is P and not F. A reason may follow the letter."""
     if not (verdict := re.match(r"([PF])\b", record.text("Result"))):
         raise record.error("Result", "must start with P or F")
     return verdict[1] == "P"

@@ -88,7 +88,7 @@ class _Reader:
         ]
 
     def _validation(self) -> list[Question]:
-        """A key exchange is where a library must validate a point. With the secret 1, it gives the point's x."""
+        """Asks for a key exchange with the point, where a library must validate it. The secret 1 gives its x."""
         valid = is_valid(self.record)
         point = self._point("Qx", "Qy", valid)
         key = {"secret": bytes.fromhex(padded(1, self._order_bits)), "public": self._generator()}
@@ -109,7 +109,7 @@ class _Reader:
         ]
 
     def _product(self, scalar: bytes, base: bytes, expected: bytes, *, incidental: bool = False) -> Question:
-        """The same question for `ec-multiply`, which has more curves and more implementations."""
+        """A scalar multiplication as a question for `ec-multiply`, which has more curves and implementations."""
         digits = len(base) - 1
         fields = {"scalar": scalar.hex(), "x": base[1:].hex()[:digits], "y": base[1:].hex()[digits:]}
         return Question(fields, expected.hex(), x_digits=digits, algorithm="ec-multiply", incidental=incidental)

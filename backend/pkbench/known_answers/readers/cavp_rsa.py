@@ -15,7 +15,7 @@ _VECTOR_FIELDS = {"SHAAlg", "Msg", "S", "Result"}
 
 
 def is_cavp_for_rsa_pss(text: str) -> bool:
-    """Only the comments say which padding a file is about."""
+    """Whether the text is a CAVP file for RSA-PSS. Only its comments say which padding it is about."""
     return all(starts_a_line(pattern, text) for pattern in (r"#.*PSS", r"SHAAlg\s*="))
 
 
@@ -32,7 +32,7 @@ def read_cavp_for_rsa_pss(text: str, path: Path) -> Iterator[Vector]:
 
 
 def _salt_bytes(record: Record, comments: str, bits: int) -> int | None:
-    """Without the salt itself, the comments give one length for the file, or one for each key size and hash."""
+    """The salt's length. If a record lacks the salt, the comments give it for the file or by key size and hash."""
     if "SaltVal" in record:
         return len(record.data("SaltVal"))
     stated = re.search(rf"(?:# *|Mod Size {bits} with (?:[^;]*; )*?SHA-256\()Salt len: *(\d{{1,4}})", comments)

@@ -33,6 +33,6 @@ class Scheme:
         return MustReject(fields, "a rejection", algorithm=self.algorithm)
 
     def takes(self, operation: str, key: dict[str, bytes], inputs: list[bytes], valid: bool) -> Question:
-        """Whether it runs the operation at all."""
+        """Asks only whether an implementation runs the operation or refuses it."""
         kind, expected = (MustAccept, "an answer") if valid else (MustReject, "a refusal")
         return kind(self._fields(operation, key, inputs), expected, algorithm=self.algorithm)

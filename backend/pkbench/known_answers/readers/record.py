@@ -23,7 +23,7 @@ class Record:
     place: str
     values: dict[str, Any] = field(default_factory=dict)
     places: dict[str, str] = field(default_factory=dict)
-    """Of single fields, where those have lines of their own."""
+    """The place of each field that has a line of its own."""
 
     def __contains__(self, name: str) -> bool:
         return self.values.get(name) is not None
@@ -50,7 +50,7 @@ class Record:
         return value
 
     def number(self, name: str) -> int:
-        """However many zeros it starts with."""
+        """A field as a hex number, with any number of leading zeros."""
         if not (digits := self.text(name)) or not _HEX.fullmatch(digits):
             raise self.error(name, "must be a number in hex digits")
         return int(digits, 16)
@@ -64,7 +64,7 @@ class Record:
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
-    """Stripped, and counted as an editor counts them."""
+    """The stripped lines, numbered as an editor numbers them."""
     return enumerate((line.strip() for line in text.replace("\r\n", "\n").replace("\r", "\n").split("\n")), 1)
 
 

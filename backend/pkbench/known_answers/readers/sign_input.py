@@ -28,7 +28,10 @@ def read_sign_input(text: str, path: Path) -> Iterator[Vector]:
 
 
 def _questions(record: Record) -> list[Question]:
-    """A line has the public key and the message twice. Each copy is in some question, so none can be wrong unseen."""
+    """A line's questions.
+
+    It has the public key and the message twice, and each copy is used, so that none can be wrong unseen.
+    """
     pair, public = record.data("seed+public", 2 * _KEY_BYTES), record.data("public", _KEY_BYTES)
     message = record.data("message")
     signed = record.data("signature+message", _SIGNATURE_BYTES + len(message))

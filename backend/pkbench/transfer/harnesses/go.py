@@ -25,7 +25,7 @@ _END = re.compile(r"(PASS|FAIL|ok)(\s.*)?")
 _SUFFIX = re.compile(r"(.+)-([2-9]|[1-9]\d{1,4})")
 _TEXT = re.compile(rf"^{_NAME}[ \t]+\d+[ \t]+[\d.]+ ns/op|^goos: \w+\s+goarch: ", re.MULTILINE)
 _EVENT = re.compile(r'^\{"(Time|ImportPath)":"[^"]*","Action":|^\{"Action":', re.MULTILINE)
-# From here on, a number that ends every name is as likely the size of a key.
+# A number that ends every name is taken for GOMAXPROCS only below this. A larger one may be a key's size.
 _LIKELY_CPUS = 128
 
 # A package, and a name with any suffix.
@@ -79,7 +79,7 @@ def _slashes(name: str) -> Iterator[int]:
 
 
 def _printed(text: str) -> str:
-    """With -json, a line may come in several events, and those of several packages may alternate."""
+    """The text that the tests printed. With -json, a line may span several events, and packages may alternate."""
     if not _EVENT.search(text):
         return text
     outputs = defaultdict(list)
@@ -127,7 +127,7 @@ def _suffix(name: str) -> tuple[str, int]:
 
 
 class _Suffixes:
-    """Go appends -N to a name unless GOMAXPROCS is 1, so `Sign/P-256` alone does not say what its 256 is."""
+    """Splits GOMAXPROCS off benchmark names. Go appends -N unless it is 1, so `Sign/P-256` alone is ambiguous."""
 
     def __init__(self, keys: Collection[_Key], said: str | None) -> None:
         self._keys, self._said = set(keys), said
@@ -137,7 +137,7 @@ class _Suffixes:
         self.unclear: str | None = None
 
     def _evident_counts(self) -> set[int]:
-        """Every benchmark of a run has the same ones."""
+        """The values of GOMAXPROCS that the names prove, given that every benchmark runs with the same ones."""
         numbers = {_suffix(name)[1] for _, name in self._keys}
         # A function's name has no hyphen.
         if certain := {_suffix(name)[1] for _, name in self._keys if "/" not in name}:
@@ -163,7 +163,10 @@ class _Suffixes:
         return name, 1
 
     def of_failure(self, key: _Key) -> tuple[str, list[int]]:
-        """One that fails in its first, untimed call has no suffix, and is run with no count at all."""
+        """A failed benchmark's name and GOMAXPROCS values.
+
+        One that fails in its first, untimed call has no suffix, and fails for all values.
+        """
         stem, number = _suffix(key[1])
         if number > 1 and number in self._counts:
             return stem, [number]

@@ -71,11 +71,11 @@ class _File(BaseModel):
 
 
 class _Name(NamedTuple):
-    # Without what only says how long or how often it ran, and with that.
+    # The name without and with the parts that only say how long or how often it ran.
     short: str
     long: str
     workers: int
-    # Those that the library started. A benchmark may instead start its own, and count them in an argument.
+    # The threads that the library started. A benchmark may instead start its own, and count them in an argument.
     library_threads: int
     process_time: bool
 
@@ -143,7 +143,10 @@ def _statistic(row: _Row) -> str | None:
 
 
 def _mark_aggregates(rows: list[_Row]) -> None:
-    """Where only names tell. A benchmark's own may end in _mean too, and an aggregate's in any word."""
+    """Marks aggregate rows by their names, for CSV.
+
+    A benchmark's name may end in _mean too, and an aggregate's in any word.
+    """
     names = {row.name for row in rows}
     first, stem = None, ""
     for row in (row for row in rows if row.run_type is None):
@@ -157,7 +160,10 @@ def _mark_aggregates(rows: list[_Row]) -> None:
 
 
 def _names(runs: dict[str, list[_Row]]) -> dict[str, _Name]:
-    """An argument may be called threads or iterations too. The iterations that were counted often tell."""
+    """Parses each benchmark's full name.
+
+    An argument may be called threads or iterations too, and the counted iterations often tell which is meant.
+    """
     families: dict[str, list[tuple[int, _Row]]] = defaultdict(list)
     parts = {full: found for full in runs if (found := _NAME.fullmatch(full))}
     for full, found in parts.items():

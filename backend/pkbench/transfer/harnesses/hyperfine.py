@@ -18,10 +18,10 @@ _TITLES = SEPARATOR.join(("command", "mean", "stddev", "median", "user", "system
 _CSV = re.compile(rf'^"?{_TITLES}(?="?[,;\t ]*$|{SEPARATOR}parameter_)', re.MULTILINE)
 _MARKDOWN = re.compile(r"^\| Command \| Mean \[(s|ms|µs)\] \| Min ", re.MULTILINE)
 _MARKDOWN_ROW = re.compile(r"\| `(.*)` \| (\d+\.\d+)[ ±|][ \d.±|]*")
-# By a spreadsheet.
+# The name of a summary row that a spreadsheet added.
 _ADDED_ROW = re.compile(r"(grand )?totals?:?|average:?", re.IGNORECASE)
 _SECONDS = {"s": 1.0, "ms": 1e-3, "µs": 1e-6}
-# Many times what any real scan needs.
+# Bounds the search for a command's template, at many times what any real scan needs.
 _TEMPLATE_STEPS = 20_000
 
 Seconds = Annotated[float, Field(ge=0, allow_inf_nan=False)]
@@ -112,13 +112,16 @@ def _error(result: _Result) -> str:
 
 
 def _thinned(times: list[float]) -> list[float]:
-    """hyperfine runs a quick command more often than a case may have rounds."""
+    """At most `limits.ROUNDS` evenly spaced times, since hyperfine runs a quick command more often than that."""
     kept = min(len(times), limits.ROUNDS)
     return [times[place * len(times) // kept] for place in range(kept)]
 
 
 def _own_memory(results: list[_Result]) -> Iterator[int | None]:
-    """hyperfine asks getrusage for the peak of all its children, those of earlier commands included."""
+    """Each command's peak memory, if known.
+
+    hyperfine reports the peak of all its children so far, so only a command that raised it has its own.
+    """
     earlier = 0
     for result in results:
         peak = max(result.memory_usage_byte or [0])
@@ -145,7 +148,7 @@ def _names(results: list[_Result]) -> Iterator[str]:
 
 
 def _template(scan: Sequence[_Result]) -> str | None:
-    """One that gives every command from its parameters. Replacing the values would also hit the 2 of `-O2 -j2`."""
+    """A template that gives every command from its parameters. Replacing values would also hit the 2 of `-O2 -j2`."""
     stack = [("", (0,) * len(scan))]
     for _ in range(_TEMPLATE_STEPS if scan[0].parameters else 0):
         if not stack:
@@ -166,7 +169,7 @@ def _template(scan: Sequence[_Result]) -> str | None:
 
 
 def _is_likely_placeholder(name: str, ahead: list[tuple[_Result, int]]) -> bool:
-    """A value that varies is proof enough. A constant one must not be a part of a longer number or word."""
+    """Whether the parameter belongs here. It does if its value varies, or is not part of a longer number or word."""
     first, at = ahead[0]
     value = first.parameters[name]
     if any(one.parameters[name] != value for one, _ in ahead):

@@ -28,7 +28,7 @@ _BYTE_RATE = re.compile(r"\d+\.\d\dk?")
 
 # A row whose last rate has all its decimals and, in a table of bytes, the k or the space that follows them.
 _WHOLE_ROW = re.compile(r"\+F:.*\.\d\d|\+F\d.*\.\d{6}|[^+].*\.\d|.*(k|\s|inf|nan)")
-# By the title of a rate. `keygen` would be pkbench's serial phase of that name.
+# The phase for each title of a rate. `keygen` would be pkbench's serial phase of that name.
 _PHASES = {
     "sign/s": "sign",
     "verify/s": "verify",
@@ -46,7 +46,7 @@ _KINDS: dict[tuple[str, ...], str] = {_KEM: " (KEM)", _SIGNATURE: " (signature)"
 
 
 class _Table(NamedTuple):
-    """One of -mr. Its rows have a number, then the fields that `name` takes, then the rates."""
+    """A table of -mr output. Its rows have a number, then the fields that `name` takes, then the rates."""
 
     name: str
     phases: tuple[str, ...]
@@ -80,7 +80,7 @@ class _Rate(NamedTuple):
     name: str
     phase: str
     per_s: float
-    # Of a cipher's or a digest's block.
+    # The block size of a cipher or a digest, in bytes.
     size: int | None = None
 
 
@@ -91,7 +91,7 @@ class _Run:
     rates: list[_Rate] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
     version: str = ""
-    # Empty where the output does not say.
+    # `CPU` or `elapsed`, and empty where the output does not say which clock was used.
     clock: str = ""
     forked: int = 0
     children: set[str] = field(default_factory=set)

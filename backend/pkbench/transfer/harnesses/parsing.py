@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 
 from pkbench.errors import BadInputError
 
-# Between a header's titles, also once a spreadsheet has saved the file.
+# What stands between a header's titles, also once a spreadsheet has saved the file.
 SEPARATOR = r'"?[,;\t] ?"?'
 _DECIMAL_COMMA = re.compile(r"-?\d+,\d+([eE][+-]?\d+)?")
 
@@ -53,5 +53,5 @@ def csv_rows(text: str, header: re.Pattern[str]) -> Iterator[tuple[str, dict[str
 
 
 def _with_points(row: dict[str, str]) -> dict[str, str]:
-    """No harness groups digits, so a comma is the decimal mark of the spreadsheet that saved the file."""
+    """The row with decimal points. No harness groups digits, so a comma is a spreadsheet's decimal mark."""
     return {title: cell.replace(",", ".") if _DECIMAL_COMMA.fullmatch(cell) else cell for title, cell in row.items()}

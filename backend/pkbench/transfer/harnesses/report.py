@@ -15,7 +15,7 @@ from pkbench.transfer.sheets import Harness, Sheet
 
 # The title of the column that names a benchmark, whatever the harness.
 BENCHMARK = "benchmark"
-# A sample may be no shorter.
+# The shortest time that a sample may have.
 SHORTEST_NS = 1e-3
 _TITLE_CHARACTERS = 100
 
@@ -26,7 +26,7 @@ class Timing:
 
     settings: dict[str, str]
     wall_ns: float | None
-    # By the column's title, which for threads and processes is the tool's own word.
+    # Worker counts by the column's title, which is the harness's own word for them.
     threads: dict[str, int] = field(default_factory=dict)
     processes: dict[str, int] = field(default_factory=dict)
     # The user's own variables. Any of them may count the workers.
@@ -69,7 +69,7 @@ class Report:
         return Sheet(columns, points=True, harness=Harness(harness, roles, self.notes, self.questions))
 
     def _fail_what_is_too_short(self) -> None:
-        """With all of its repeats, since leaving out the shortest would raise the median."""
+        """Fails each case that has a run too short to time. Leaving out only that run would raise the median."""
         short = {_case(one) for one in self.timings if one.wall_ns is not None and one.wall_ns < SHORTEST_NS}
         for timing in (one for one in self.timings if short and _case(one) in short):
             timing.wall_ns, timing.error = None, timing.error or "It is too short for the harness to time."
@@ -99,7 +99,7 @@ def _case(timing: Timing) -> Hashable:
 
 
 def _printable_within(text: str, length: int) -> str:
-    """Printable and no longer than this. Long texts that differ stay different."""
+    """The text made printable and cut to this length. Long texts that differ stay different."""
     if not text.isprintable():
         text = "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
     if len(text) <= length:
@@ -116,6 +116,6 @@ def number_duplicates[Key: Hashable](names: Iterable[tuple[str, Key]]) -> Iterat
 
 
 def first_few(names: Iterable[str]) -> str:
-    """The first few, for a note."""
+    """The first five distinct names and a count of the rest, for a note."""
     distinct = [_printable_within(name, _TITLE_CHARACTERS) for name in dict.fromkeys(names)]
     return ", ".join(distinct[:5]) + f" and {len(distinct) - 5} more" * (len(distinct) > 5)
