@@ -7,7 +7,7 @@ import { capitalised } from "@/shared/units";
 const WHILE_WELL_MS = 10_000;
 const WHILE_UNWELL_MS = 2000;
 
-/** Says so when the server, its broker or every worker is missing, and reloads the page's data when they are back. */
+/** An alert while the server, its broker or every worker is missing. It reloads the page's data when they are back. */
 export function ConnectionNotice() {
   const client = useQueryClient();
   const { data: trouble } = useQuery({

@@ -44,7 +44,7 @@ export function PageRoutes() {
   );
 }
 
-/** Not React's `lazy`, which holds its fallback on the screen for 300 ms however soon the script arrives. */
+/** Loads a page's script. React's `lazy` would hold its fallback on the screen for 300 ms however soon it arrives. */
 const scriptQuery = (name: keyof typeof PAGES) =>
   queryOptions({
     queryKey: ["page", name],
@@ -59,7 +59,7 @@ function Page({ name }: { name: keyof typeof PAGES }) {
   return <Loaded query={useQuery(scriptQuery(name))}>{(Content) => <Content />}</Loaded>;
 }
 
-/** An experiment's page is the heaviest, so a visit that starts there asks for everything before the first render. */
+/** Fetches the script and data of an experiment's page, the heaviest, before the first render of a visit to it. */
 export async function prefetchFirstPage(client: QueryClient, { pathname, search }: Location) {
   const id = matchPath(EXPERIMENT_PATH, pathname)?.params.id;
   if (!id) return;

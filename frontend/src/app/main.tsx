@@ -12,7 +12,7 @@ import { prefetchFirstPage } from "./PageRoutes";
 import { Shell } from "./Shell";
 import { readableColours, theme } from "./theme";
 
-/** The token may have been revoked, or another tab may have signed out or in. */
+/** Rechecks the session after a 401 or 403: the token may be revoked, or another tab may have signed out or in. */
 function onError(error: Error) {
   if (error instanceof Refusal && [401, 403].includes(error.status))
     void client.invalidateQueries(sessionQuery, { cancelRefetch: false });

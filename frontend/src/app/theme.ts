@@ -12,7 +12,7 @@ export const theme = createTheme({
   },
 });
 
-/** Mantine's own shades of these fall short of WCAG's contrast. */
+/** Text colours that meet WCAG's contrast, which Mantine's own shades do not. */
 export const readableColours: CSSVariablesResolver = () => ({
   variables: {},
   light: {

@@ -20,8 +20,8 @@ export default function MeasurePage() {
         <PageTitle title="Edit and run again">This makes a new experiment. Earlier results stay as they are.</PageTitle>
       ) : (
         <PageTitle title="Measure parallel public-key cryptography">
-          Press Run for a first speedup chart, or choose your own sizes, threads and processes.
-          Every combination is timed, checked and compared with its serial run.
+          Press Run for a first speedup chart, or choose your own sizes, threads and processes. Every combination is
+          timed, checked and compared with its serial run.
         </PageTitle>
       )}
       {!editing && <TlsOffer />}

@@ -20,7 +20,7 @@ export function RequireSignIn({ children }: { children: ReactNode }) {
   useEffect(() => {
     if (!linked) return;
     signIn(linked);
-    // Out of the history, and off the screen of a lecture hall.
+    // Keeps the token out of the browser's history, and off the screen of a lecture hall.
     void navigate({ pathname, search }, { replace: true });
   }, [linked, signIn, navigate, pathname, search]);
 
@@ -43,7 +43,7 @@ export function RequireSignIn({ children }: { children: ReactNode }) {
   );
 }
 
-/** For a visitor who may still read. Closing it drops the cookie. */
+/** Tells a visitor who may still read that their token was revoked. Closing it drops the cookie. */
 function Revoked() {
   const signOut = useSignOut();
   return (

@@ -56,7 +56,7 @@ export function Ratios({ comparison }: { comparison: Comparison }) {
               </>
             ),
           },
-          // Before the times, so that a phone shows them.
+          // The verdicts come before the times, so that a phone shows them.
           ...places.slice(1).map(verdictColumn),
           ...places.map(timeColumn),
         ]}
@@ -79,7 +79,7 @@ const verdictColumn = (index: number): Column<ComparedRow> => ({
   cell: ({ cells: { [index]: cell } }) => cell && <Verdict {...cell} />,
 });
 
-/** The ratio is one of times. A win is turned round, since 263× as fast is easier to read than 0.0038× as long. */
+/** A ratio of times in words. A win is inverted, since 263× as fast is easier to read than 0.0038× as long. */
 function Verdict({ ratio, ratio_low: low, ratio_high: high }: Cell) {
   if (ratio === null) return null;
   // A tie has no winner, so it has only its interval, and that always the same way round.

@@ -10,7 +10,7 @@ export const useComparison = (ids: string[]) =>
   useQuery({
     queryKey: ["comparison", ids],
     queryFn: async ({ client, queryKey }) => {
-      // The charts beside it are asked for again with it.
+      // Refetching the comparison also refetches the charts beside it.
       if (client.getQueryData(queryKey)) void client.invalidateQueries({ queryKey: measuredKey(ids[0] ?? "") });
       const [comparison, ...experiments] = await Promise.all([
         body(api.GET("/api/v1/comparison", { params: { query: { experiment: ids } } })),

@@ -14,9 +14,9 @@ interface Props {
   contests: Contest[];
   view: View;
   ended: boolean;
-  /** How many are drawn at first. */
+  /** How many contests are drawn at first. */
   most: number;
-  /** Whether one has the page's whole width. */
+  /** Whether a contest has the page's whole width. */
   wide: boolean;
   open: (row: Row) => void;
 }

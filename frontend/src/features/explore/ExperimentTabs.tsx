@@ -17,7 +17,7 @@ interface Props {
   open: (row: Row) => void;
   /** What other features add to each tab. */
   under: { answer?: ReactNode; record: ReactNode };
-  /** What they add to the table's downloads. */
+  /** What other features add to the table's downloads. */
   tableActions: ReactNode;
 }
 

@@ -9,7 +9,7 @@ interface Props {
   change: (changes: UrlChanges) => void;
 }
 
-/** Left out where they would only offer what the x axis shows. */
+/** The "Show only" controls. They are hidden where they would only offer what the x axis shows. */
 export function Filters({ view, change }: Props & { view: View }) {
   const onAxis = ({ dimension, chosen }: Filter) =>
     chosen === ALL && view.x === WORKERS && [THREADS, PROCESSES].includes(dimension);

@@ -112,7 +112,9 @@ function Baseline({ row: { baseline, compared, not_compared } }: { row: Row }) {
   return <span className="aside">{[baseline, terms].filter(Boolean).join(" · ")}</span>;
 }
 
-/** Plain words, which leave the eye to the numbers. The flags that every row has are named once, above the table. */
+/**
+ * A row's status and flags, in plain words that leave the eye to the numbers. Flags of all rows are above the table.
+ */
 function Notes({ row, flags }: { row: Row; flags: Flag[] }) {
   const slower = row.speedup_high !== null && row.speedup_high < 1;
   return (

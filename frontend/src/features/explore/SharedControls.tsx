@@ -14,7 +14,7 @@ interface Props {
   change: (changes: UrlChanges) => void;
 }
 
-/** The phase and the baseline. They need no results, so they still work when the server has refused the address's. */
+/** The controls for phase and baseline. They need no results, so they work even if the server refused the address's. */
 export function SharedControls({ experiments, params, reference, change }: Props) {
   const phases = phasesOf(experiments);
   const offered = useReferences(experiments);

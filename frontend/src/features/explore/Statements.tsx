@@ -3,7 +3,7 @@ import type { Statement } from "@/shared/api/types";
 interface Props {
   statements: Statement[];
   ended: boolean;
-  /** How many are shown before the rest is folded away. */
+  /** How many statements are shown before the rest is folded away. */
   most?: number;
 }
 

@@ -19,7 +19,7 @@ interface Props {
   actions: ReactNode;
 }
 
-/** Every case of the phase, whatever the filters. */
+/** The Table tab: every case of the phase, whatever the filters. */
 export function TablePanel({ experiment, params, open, actions }: Props) {
   const link = (label: string, file: string) => (
     <Button component="a" size="xs" variant="default" download href={`${API}/experiments/${experiment.id}/${file}`}>

@@ -13,7 +13,7 @@ export const ALL = "*";
 
 const CHART_PARAMETERS = ["phase", "reference", "chart", "y", "x", "colour", "facet", "size", "logx", "logy"];
 
-/** A link without a tab may be older than the tabs, and then any choice in it was made on the chart. */
+/** The tab that an address opens. A link from before the tabs names none, and its choices were made on the chart. */
 export function tabOf(params: URLSearchParams): string {
   const asked = params.get("tab");
   if (asked && Object.hasOwn(TABS, asked)) return asked;
@@ -41,7 +41,7 @@ export function answerParams(params: URLSearchParams, phases: Phase[], reference
 /** Whether a page can open on this phase: a serial one tells little, and one that some algorithm lacks would hide it. */
 export const suitsAll = (phase: Phase) => phase.common && !phase.serial;
 
-/** One phase where that will do, since a large experiment's rows take a while to work out. */
+/** The reference and phase to fetch: one phase if that will do, since a large experiment's rows are slow to compute. */
 export function wantedRows(params: URLSearchParams, phases: Phase[]): { reference: string; phase?: string } {
   const laidOut = ["x", "colour", "facet"].some((name) => params.get(name) === "phase");
   const asked = params.get("phase") ?? (laidOut ? ALL : null);

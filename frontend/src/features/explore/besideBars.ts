@@ -3,7 +3,9 @@ import { isAlgorithm, isSize, labelOf } from "@/shared/results/dimensions";
 import { ALL } from "./address";
 import type { View } from "./view";
 
-/** Beside the bars there is room for one panel. Where that cannot hold everything, it is about what the bars are. */
+/**
+ * The view for the one panel beside a contest's bars, narrowed to their phase and algorithms if not everything fits.
+ */
 export function besideBars(view: View, contest: Contest | undefined): View {
   if (!contest || !(view.facet || view.filters.some(({ chosen }) => chosen !== ALL))) return view;
   const kind = view.dimensions.filter((one) => isAlgorithm(one) || isSize(one));

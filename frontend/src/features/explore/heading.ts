@@ -50,7 +50,7 @@ function batchesOf({ rows, measure }: View): string | null {
   return named.length > 0 ? `The time is that of a whole batch for ${named.join(", ")}.` : null;
 }
 
-/** Measured cases that have no value on one of the chart's axes must not just vanish. */
+/** A sentence on the measured cases that have no value on one of the chart's axes, so that they do not just vanish. */
 function notDrawn(view: View): string | null {
   const lacking = undrawn(view);
   if (lacking.length === 0) return null;

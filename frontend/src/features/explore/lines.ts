@@ -25,7 +25,7 @@ export interface Layout {
 export interface Line {
   name: string;
   rows: NonEmpty<Row>;
-  /** Its name without the coloured dimension. */
+  /** The line's name without the coloured dimension. */
   variant: string;
 }
 
@@ -34,11 +34,11 @@ interface Facet {
   lines: Line[];
 }
 
-/** `all` also holds the rows that are filtered out, since a line may start at one. */
+/** Groups rows into panels and lines. `all` also has the rows that are filtered out, since a line may start at one. */
 export function facetsOf(rows: Row[], layout: Layout, all: Row[] = rows): Facet[] {
   const { x, colour, facet } = layout;
   const groups = groupsOf(rows, (row) => facet?.of(row));
-  const splitting = splitters(
+  const splitting = splittingDimensions(
     layout,
     groups.map(([, members]) => members),
   );
@@ -88,7 +88,7 @@ export function follows(dimension: Dimension, leader: Dimension, rows: Row[]): b
 }
 
 /** The dimensions that differ within a panel and that the x axis does not account for. */
-function splitters(layout: Layout, panels: Row[][]): Dimension[] {
+function splittingDimensions(layout: Layout, panels: Row[][]): Dimension[] {
   const { dimensions, x, colour, facet } = layout;
   const implied = impliedByX(layout, panels);
   const differing = new Set(panels.flatMap((rows) => naming(dimensions, rows)));
@@ -99,7 +99,7 @@ function splitters(layout: Layout, panels: Row[][]): Dimension[] {
 
 const caseKey = (row: Row, number: number | null) => `${row.experiment_id} ${row.phase} ${number}`;
 
-/** The server says which line against workers a row is on, and where that line starts. */
+/** The lines against workers, by the server's `scaling_line` and `scaling_origin_case`. */
 function scalingLines(alike: NonEmpty<Row>[], byNumber: Map<string, Row>) {
   const grown = alike.map((rows) =>
     groupsOf(
@@ -115,6 +115,6 @@ function scalingLines(alike: NonEmpty<Row>[], byNumber: Map<string, Row>) {
   return alike.flatMap((rows, place) => [...(grown[place] ?? []), ...rows.flatMap(alone)]);
 }
 
-/** Only an imported sweep without a serial run has other than 1 among them. */
+/** The baselines' distinct numbers of workers. Only an imported sweep without a serial run has any but 1. */
 export const workersOfBaselines = (rows: Row[]) =>
   unique(rows.filter((row) => row.baseline_case === row.case).map((row) => row.workers)).toSorted((a, b) => a - b);

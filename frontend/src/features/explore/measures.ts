@@ -34,7 +34,7 @@ export const THROUGHPUT = "throughput";
 export const OPERATIONS = "operations_per_s";
 export const LATENCY = "latency_p50_ns";
 
-/** Lengths in bytes and in operations do not go on one axis, so where both occur it has only the bytes. */
+/** The measure of throughput. Bytes and operations do not go on one axis, so where both occur it has only bytes. */
 function throughputOf(rows: Row[], catalogue: Catalogue | undefined): Measure {
   const units = unique(rows.map((row) => lengthUnit(row, catalogue)));
   const bytesOnly = units.length > 1 && units.includes("bytes");

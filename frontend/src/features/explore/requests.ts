@@ -19,7 +19,7 @@ export const answerQuery = (id: string, query: Question) =>
 
 const NO_FINDINGS: Finding[] = [];
 
-/** Those with an Amdahl fit. The others change nothing on a chart, so their arrival need not redraw it. */
+/** The findings, if any has an Amdahl fit. Otherwise a constant empty list, so that their arrival redraws no chart. */
 export function useFits(id: string, phase: string | undefined, enabled: boolean): Finding[] {
   const params = { path: pathOf(id), query: { phase } };
   const { data } = useQuery({

@@ -101,7 +101,9 @@ function looks(lines: Line[], { colour }: View): (line: Line) => Look {
   });
 }
 
-/** One for each number of cores, since compared experiments may come from different machines. */
+/**
+ * The lines of ideal speedup: one for each number of cores, since compared experiments may be of different machines.
+ */
 function ideals(rows: Row[], all: Row[]): Series[] {
   const [fewest = 1, ...others] = workersOfBaselines(all);
   // Speedups over different numbers of workers share no ideal.
@@ -127,7 +129,7 @@ function ideals(rows: Row[], all: Row[]): Series[] {
   });
 }
 
-/** The server says which cases are the first to spill onto a second socket, SMT siblings or efficiency cores. */
+/** Marks at the first cases to spill onto a second socket, SMT siblings or efficiency cores, as the server says. */
 function spillsIn(rows: Row[]) {
   const firsts = rows.filter((row) => row.first_spill);
   return groupsOf(firsts, (row) => row.workers).map(([x, own]) => ({

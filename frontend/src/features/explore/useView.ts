@@ -7,7 +7,7 @@ import { groupsOf, type NonEmpty } from "@/shared/collections";
 import { wantedRows } from "./address";
 import { resolveView } from "./view";
 
-/** A phase is common to several experiments if it is common in each. */
+/** The phases of these experiments. One is `common` only if it is common in each of them. */
 export const phasesOf = (experiments: NonEmpty<Experiment>) =>
   experiments.length === 1
     ? experiments[0].phase_records

@@ -48,9 +48,9 @@ export interface View extends Layout {
   measures: Measure[];
   metrics: Metric[];
   reference: string;
-  /** Those that vary, and so can be laid out. */
+  /** The dimensions that vary, and so can be laid out. */
   choosable: Dimension[];
-  /** For the heat map of size by workers. */
+  /** The dimensions that can go down the heat map of size by workers. */
   sizes: Dimension[];
   size: Dimension;
   phase: Filter;
@@ -69,7 +69,9 @@ export interface View extends Layout {
 
 export const filterName = (dimension: Dimension) => ONLY + dimension.name;
 
-/** `all` holds the rows that `wantedRows` asks for, and `phases` are those of the whole experiment. */
+/**
+ * The view for an address. `all` has the rows that `wantedRows` asks for, and `phases` those of the whole experiment.
+ */
 export function resolveView(
   all: Row[],
   phases: Phase[],
@@ -233,7 +235,7 @@ function filterable(dimensions: Dimension[], rows: Row[]): Dimension[] {
   return varying(dimensions, rows).filter((one) => one !== PHASE && one !== WORKERS && !(one === KEY_BITS && onCurves));
 }
 
-/** A filter leaves alone the rows to which its dimension does not apply. */
+/** The rows that pass a filter, which include those to which its dimension does not apply. */
 function passing(rows: Row[], { dimension, chosen }: Filter): Row[] {
   return chosen === ALL ? rows : rows.filter((row) => String(dimension.of(row) ?? chosen) === chosen);
 }
@@ -242,7 +244,7 @@ function countLines(rows: Row[], layout: Layout): number {
   return unique(facetsOf(rows, layout).flatMap((facet) => facet.lines.map((line) => line.name))).length;
 }
 
-/** Among equals, the largest number or the first name. */
+/** The dimension's most frequent value. Among equals, it is the largest number or the first name. */
 function commonest(dimension: Dimension, rows: Row[]): string {
   const values = valuesOf(dimension, rows);
   const groups = Map.groupBy(rows, dimension.of);

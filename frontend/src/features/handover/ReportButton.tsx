@@ -2,7 +2,7 @@ import { Button } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { Dialog } from "@/shared/ui/Dialog";
 
-/** Its children are mounted only while its dialog is open, so that they fetch nothing before. */
+/** Opens the report dialog. The children are mounted only while it is open, so that they fetch nothing before. */
 export function ReportButton({ children }: { children: ReactNode }) {
   const [open, setOpen] = useState(false);
   return (

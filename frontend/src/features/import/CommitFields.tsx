@@ -10,7 +10,7 @@ const FIELDS = [
   { name: "machine", label: "Machine" },
 ] as const;
 
-/** What puts imported timings on the Trends page. */
+/** The fields for the commit and machine, which put imported timings on the Trends page. */
 export function CommitFields({ labels, setLabels }: { labels: Choices; setLabels: (labels: Choices) => void }) {
   return (
     <details>

@@ -4,7 +4,7 @@ import { lazy, Suspense } from "react";
 import { Dialog } from "@/shared/ui/Dialog";
 import { Loading } from "@/shared/ui/Loaded";
 
-// It draws a chart, whose code the list of experiments has no other use for.
+// Loaded on demand, since the form draws a chart, whose code the list of experiments has no other use for.
 const ImportForm = lazy(() => import("./ImportForm"));
 
 export function ImportButton() {

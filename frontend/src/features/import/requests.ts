@@ -3,7 +3,7 @@ import { api, body } from "@/shared/api/client";
 import { LISTS_KEY } from "@/shared/api/experiments";
 import type { Choices } from "./choices";
 
-/** A file may be chosen again after it was edited, so each choice of one has a key of its own. */
+/** A chosen file. It may be chosen again after an edit, so each choice has a key of its own. */
 export interface Chosen {
   file: File;
   key: number;

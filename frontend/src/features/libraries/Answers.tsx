@@ -23,7 +23,7 @@ export function Answers({ answers }: { answers: Answer[] }) {
   );
 }
 
-/** Its subject, which ends at the first colon, stands out. */
+/** A sentence whose subject, up to the first colon, is bold. */
 function Sentence({ text }: { text: string }) {
   const end = text.indexOf(":") + 1;
   return (

@@ -37,7 +37,7 @@ export function Family({ parties, experiment }: Props) {
     <Section title={title}>
       <div className="columns parties">
         {parties.map((party) => (
-          <Race key={party.party} standings={party} basis={basis} />
+          <StandingsBars key={party.party} standings={party} basis={basis} />
         ))}
       </div>
       <div>
@@ -55,7 +55,7 @@ export function Family({ parties, experiment }: Props) {
   );
 }
 
-function Race({ standings: { title, contenders }, basis }: { standings: Standings; basis: string }) {
+function StandingsBars({ standings: { title, contenders }, basis }: { standings: Standings; basis: string }) {
   const timed = contenders.flatMap((contender) => contender.libraries.slice(0, 1).map((best) => ({ contender, best })));
   const bars = timed.flatMap(({ contender, best }, place) => {
     const [name, rate] = [`${contender.name} in ${best.implementation}`, formatRate(best.per_s.value)];

@@ -3,7 +3,7 @@ import { Link } from "react-router";
 import type { Experiment } from "@/shared/api/types";
 import { useHasGuide } from "./useHasGuide";
 
-/** The way from an experiment with signatures or key exchange to what the Libraries page makes of it. */
+/** A link from an experiment with signatures or key exchange to its guide on the Libraries page. */
 export function GuideLink({ experiment }: { experiment: Experiment }) {
   if (!useHasGuide(experiment)) return null;
   return (

@@ -6,7 +6,7 @@ import { Section } from "@/shared/ui/Section";
 
 export const TLS = "tls";
 
-/** The way from the first page to the Libraries page's answers. */
+/** The first page's offer to run the TLS preset, which leads to the Libraries page. */
 export function TlsOffer() {
   const navigate = useNavigate();
   const preset = usePreset(TLS);

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { api, body } from "@/shared/api/client";
 import { measuredKey, pathOf } from "@/shared/api/experiments";
 
-// Both keep the last answer on the page while the next loads, unless that was about another experiment.
+// Both queries keep the last answer on the page while the next loads, unless that was about another experiment.
 
 export const useRankings = (id: string, reference: string) =>
   useQuery({

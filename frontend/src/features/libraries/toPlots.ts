@@ -23,7 +23,7 @@ function panelsOf(parties: Standings[], toSeries: ToSeries): Panel[] {
 
 const pointsOf = (panels: Panel[]) => panels.flatMap(({ series }) => series.flatMap(({ points }) => points));
 
-/** `output` names what goes with the public key: a signature, or the reply in a key exchange. */
+/** Speed against size. `output` names what goes with the public key: a signature, or the reply in a key exchange. */
 export function toSizePlot(parties: Standings[], output: string): Plot {
   const panels = panelsOf(parties, ({ name, public_key_bytes: key, output_bytes: sent }, best, look) => {
     if (key === null || sent === null) return [];
@@ -38,7 +38,9 @@ export function toSizePlot(parties: Standings[], output: string): Plot {
   };
 }
 
-/** Both scales are logarithmic, since RSA or ML-DSA costs a server dozens of times as much as a curve. */
+/**
+ * Handshakes' time against size, on log scales, since RSA or ML-DSA costs a server dozens of times what a curve does.
+ */
 export function toHandshakePlot(handshakes: Handshake[]): Plot {
   const panels = (["server", "client"] as const).map((party) => ({
     title: capitalised(party),
@@ -56,7 +58,7 @@ export function toHandshakePlot(handshakes: Handshake[]): Plot {
   };
 }
 
-/** Threads, processes, their mixtures and each further option have a line of their own. */
+/** Speedup against workers. Threads, processes, their mixtures and each further option have a line of their own. */
 export function toScalingPlot(parties: Standings[]): Plot {
   const panels = panelsOf(parties, ({ name }, { implementation, per_s, scaling }, look) => {
     const noted = (rate: number) => `${formatRate(rate)} in ${implementation}`;

@@ -18,21 +18,21 @@ export function originOf(timings: { flags: Flag[] }[], { machine }: ExperimentSu
     .join(" ");
 }
 
-/** A ratio's figure is only given where it shows a difference. Its interval always is. */
+/** A ratio in words, always with its interval, and with its value only if that shows a difference. */
 function compared({ value, low, high, decided, baseline }: Ratio, how: string): string {
   const interval = formatInterval(low, high, formatRatio);
   if (!interval) return `too few rounds to tell from ${baseline}`;
   return `${decided ? `${formatRatio(value)} ${how}` : "cannot be told from"} ${baseline} (${interval})`;
 }
 
-/** Against a baseline that is named once for all. */
+/** A ratio of costs in words, without its baseline, which the page names once for all. */
 export function costInWords({ value, low, high, decided }: Ratio): string {
   const interval = formatInterval(low, high, formatRatio);
   if (!interval) return "too few rounds to compare";
   return `${decided ? `${formatRatio(value)} as long` : "no clear difference"} (${interval})`;
 }
 
-/** A loss is given as a time, since 200× as long is easier to read than 0.005× as fast. */
+/** A speedup in words. A loss is given as a time, since 200× as long is easier to read than 0.005× as fast. */
 export function speedInWords(speed: Ratio): string {
   const { value, low, high, decided } = speed;
   if (value >= 1 || !decided) return compared(speed, "as fast as");

@@ -5,7 +5,7 @@ import { RunPreset } from "@/shared/ui/RunPreset";
 
 interface Props {
   presets: Preset[];
-  /** Titles and summaries alone. */
+  /** Whether to show only titles and summaries. */
   brief?: boolean;
 }
 
@@ -41,7 +41,7 @@ export function PaperCards({ presets, brief }: Props) {
   );
 }
 
-/** Both lead to the paper's page, which keeps any earlier results until the new run has its own. */
+/** Buttons to run a paper's short and full form. Both lead to its page, which keeps old results until there are new. */
 export function RunButtons({ preset }: { preset: Preset }) {
   const navigate = useNavigate();
   const show = () => void navigate(`/papers/${preset.name}`);

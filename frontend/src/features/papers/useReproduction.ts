@@ -2,7 +2,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { api, body } from "@/shared/api/client";
 import { measuredKey } from "@/shared/api/experiments";
 
-/** Without an experiment, the published numbers alone. */
+/** A paper's numbers beside an experiment's, or alone if there is no experiment. */
 export const useReproduction = (name: string, experiment: string | undefined) =>
   useQuery({
     queryKey: [...measuredKey(experiment ?? ""), "reproduction", name],

@@ -18,7 +18,7 @@ interface Props {
   change: (changes: UrlChanges) => void;
 }
 
-// No branch can have these names.
+// Choices beside the branches, under names that no branch can have.
 const [ALL_BRANCHES, OVER_TIME] = ["*", ":time"];
 const AROUND_A_CHANGE = 30;
 

@@ -7,7 +7,7 @@ import { hasEnded, type TrendChange } from "@/shared/api/types";
 // Under the lists' key, so that deleting or importing an experiment renews them.
 const TRENDS_KEY = [...LISTS_KEY, "trends"];
 const JOBS_KEY = ["commit-jobs"];
-// Seldom, since the browser may share the cores being measured.
+// Polling is slow, since the browser may share the cores being measured.
 const POLL_MS = 3000;
 
 export const useTrends = () => useQuery({ queryKey: TRENDS_KEY, queryFn: () => body(api.GET("/api/v1/trends")) });
@@ -29,7 +29,7 @@ export function useTrend(algorithm: string, params: URLSearchParams) {
   });
 }
 
-/** Also renews the trends whenever one of the jobs has taken a step. */
+/** The tracks and bisections. It also refetches the trends whenever one of them has taken a step. */
 export function useCommitJobs(program?: string) {
   const client = useQueryClient();
   const jobs = useQuery({

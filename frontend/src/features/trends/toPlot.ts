@@ -16,9 +16,9 @@ const MOST_FAILURES = 20;
 export const sizeOf = ({ ratio }: { ratio: number | null }) =>
   ratio === null ? "" : `${ratio > 1 ? "+" : "−"}${Math.abs(100 * (ratio - 1)).toFixed(1)}%`;
 
-export const machinesIn = ({ charts }: Trend) => unique(charts.flatMap(({ lines }) => lines.map((one) => one.machine)));
+const machinesIn = ({ charts }: Trend) => unique(charts.flatMap(({ lines }) => lines.map((one) => one.machine)));
 
-/** Only as much as tells it from the chart's other lines. */
+/** A line's name, with only as much as tells it from the chart's other lines. */
 export function nameOf(line: TrendLine, all: TrendLine[]): string {
   const own = all.filter(({ machine }) => machine === line.machine);
   const differs = (of: (one: TrendLine) => unknown) => unique(own.map(of)).length > 1;

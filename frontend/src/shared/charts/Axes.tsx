@@ -10,9 +10,9 @@ interface Props {
   x: Scale;
   y: Scale;
   width: number;
-  /** Of the area between the axes. */
+  /** The height of the area between the axes. */
   height: number;
-  /** They draw the `x` and `y` of their data. */
+  /** Recharts series, which draw the `x` and `y` of their data. */
   children: ReactNode;
 }
 

@@ -50,7 +50,7 @@ export function Figure({ title, caption, data, children }: Props) {
   );
 }
 
-/** Recharts draws over several frames, and does not say when it has finished. */
+/** Waits until the figure stops changing. Recharts draws over several frames, and does not say when it has finished. */
 async function settled(figure: HTMLElement) {
   for (let [still, before] = [0, ""]; still < STILL_FRAMES;) {
     await new Promise(requestAnimationFrame);

@@ -76,7 +76,7 @@ export function HeatMapFigure({ map, ...heading }: Heading & { map: HeatMap }) {
   );
 }
 
-/** About parity, half as fast is as orange as twice as fast is blue. */
+/** A cell's colour by its value. About parity, half as fast is as orange as twice as fast is blue. */
 function shading(values: number[], { parity, log }: YAxis): (value: number) => string {
   if (parity !== undefined) {
     const reach = Math.max(Math.LN2, ...values.map((value) => Math.abs(Math.log(value / parity))));
@@ -87,7 +87,7 @@ function shading(values: number[], { parity, log }: YAxis): (value: number) => s
   return (value) => tint((place(value) - low) / (high - low || 1));
 }
 
-/** From the colour of a loss at -1 to that of a gain at 1. */
+/** The colour for a share, from that of a loss at -1 to that of a gain at 1. */
 function tint(share: number): string {
   const full = share < 0 ? LOSS : GAIN;
   return `rgb(${NEUTRAL.map((part, index) => Math.round(interpolate(part, full[index] ?? part, Math.abs(share))))})`;

@@ -49,12 +49,12 @@ export function PlotFigure({ plot: whole, height = 340, ...heading }: Heading & 
 
 interface LegendProps {
   plot: Plot;
-  /** Their names are long, so they have a legend of their own below the panels. */
+  /** Whether to list the guides, whose long names get a legend of their own below the panels. */
   guides?: boolean;
   onHighlight: (name: string | undefined) => void;
 }
 
-/** Recharts' `Legend` lists the series of one chart, and this one serves every panel. */
+/** One legend for all panels. Recharts' `Legend` lists only the series of one chart. */
 function Legend({ plot, guides = false, onHighlight }: LegendProps) {
   const listed = allSeries(plot).filter(({ guide }) => (guide !== undefined) === guides);
   // Without its line, a marker moves up to its name, or it would stand halfway between two.

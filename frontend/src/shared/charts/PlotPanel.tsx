@@ -33,7 +33,7 @@ export function PlotPanel({ plot, panel, highlighted, ...frame }: Props) {
   // Markers that would merge into a band are dots, and their error bars have no caps.
   const [size, cap] = across < DODGE.number ? [{ size: 6 }, 0] : [{}, 3];
 
-  /** Points that share an x stand a little apart, so that no interval hides another. */
+  /** A point's x, set a little apart from others that share it, so that no interval hides another. */
   function placeOf(point: Point): number {
     const fellows = pointsAt.get(point.x) ?? [];
     const step = Math.min(across / fellows.length, names ? DODGE.name : DODGE.number);

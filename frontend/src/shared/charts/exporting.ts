@@ -74,7 +74,7 @@ function element(name: string, attributes: Record<string, string | number>): SVG
   return made;
 }
 
-/** SVG does not wrap text, so this asks the page where it broke the lines. */
+/** An element's text in the lines that the page broke it into, since SVG does not wrap text. */
 function linesOf(words: HTMLElement): { text: string; box: DOMRect }[] {
   const lines: { text: string; box: DOMRect }[] = [];
   const range = document.createRange();

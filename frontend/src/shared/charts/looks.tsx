@@ -11,7 +11,7 @@ export const AXIS = {
   tick: { fill: FAINT_INK },
 } as const;
 
-/** Of the longest. Estimated, since a panel that is not drawn yet must keep its place. */
+/** The width of the longest text. It is estimated, since a panel that is not drawn yet must keep its place. */
 export const textWidth = (texts: string[]) => 7 * Math.max(0, ...texts.map((text) => text.length));
 
 export function Marker({ look, ...props }: { look: Look } & Pick<SymbolsProps, "cx" | "cy" | "opacity" | "size">) {

@@ -33,7 +33,7 @@ export interface Series {
 export interface Panel {
   title: string;
   series: Series[];
-  /** Its own part of the axis's categories, if it has no use for the rest. */
+  /** The panel's own part of the axis's categories, if it has no use for the rest. */
   categories?: string[];
   /** Places on the x axis at which something happens. */
   marks?: { x: number; label: string; faint?: boolean }[];
@@ -70,7 +70,7 @@ export interface Bar {
   high: number | null;
   /** Written under its name. */
   note: string;
-  /** The others are measured against it. */
+  /** Whether the other bars are measured against this one. */
   baseline?: boolean;
   /** Words for its tie, if it cannot be told from another. */
   tie?: string;
@@ -97,7 +97,7 @@ export function xText(axis: XAxis, x: Point["x"]): string {
   return typeof x === "number" && axis.format ? axis.format(x) : String(x);
 }
 
-/** Empty where there is no interval, or it has no width. */
+/** An interval as text, which is empty if there is none or it has no width. */
 export function intervalText({ low, high }: Pick<Point, "low" | "high">, axis: YAxis): string {
   return (low !== high && formatInterval(low, high, axis.format)) || "";
 }

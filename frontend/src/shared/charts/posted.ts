@@ -55,7 +55,9 @@ function plotOf({ x: axis, y: measure, panels }: Plot): PostedFigure["chart"] {
   };
 }
 
-/** The unit is what the axis writes after a raw value of one, such as "ns", "op/s", "×" or "%". */
+/**
+ * An axis as the server's measure. Its unit is what the axis writes after a raw 1, such as "ns", "op/s", "×" or "%".
+ */
 function measureOf({ title, format, log = false, parity }: YAxis) {
   return { title, unit: format(1).replace(/^[\d.]+\s*/, ""), log, parity };
 }

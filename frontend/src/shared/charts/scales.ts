@@ -4,7 +4,7 @@ import { isPresent, unique } from "@/shared/collections";
 import { withoutTrailingZeros } from "@/shared/units";
 import { allSeries, type Plot, xText, type YAxis } from "./plot";
 
-/** As the props of a Recharts axis. */
+/** An axis's range and ticks, as the props of a Recharts axis. */
 export interface Scale {
   name: string;
   scale: "linear" | "log";
@@ -33,13 +33,13 @@ export function moved(value: number, share: number, { scale, domain: [low, high]
   return scale === "log" ? value * (high / low) ** share : value + (high - low) * share;
 }
 
-/** Names stand at 0, 1, 2 and so on, which leaves places beside them for points to dodge to. */
+/** A scale with names at 0, 1, 2 and so on, which leaves places beside them for points to dodge to. */
 export function namesScale(name: string, names: string[]): Scale {
   const [ticks, tickFormatter] = [[...names.keys()], (tick: number) => names[tick] ?? ""];
   return { name, scale: "linear", domain: [-0.5, names.length - 0.5], ticks, tickFormatter, interval: 0 };
 }
 
-/** With ticks at the measured values. */
+/** A plot's x scale, with ticks at the measured values. */
 export function xScale(plot: Plot): Scale {
   const points = allSeries(plot).flatMap((series) => (series.guide ? [] : series.points));
   const ticks = unique(points.flatMap(({ x }) => (typeof x === "number" ? x : []))).sort((a, b) => a - b);
@@ -54,13 +54,13 @@ export function xScale(plot: Plot): Scale {
   };
 }
 
-/** Recharts labels whichever ticks fit, and of every count up to 128 on a logarithmic scale those are 17, 23, 31, 42. */
+/** A crowded log scale with only its powers of two. Of all counts up to 128, Recharts would label 17, 23, 31, 42. */
 export function withRoundTicks(x: Scale): Scale {
   const round = x.ticks.filter((tick) => Number.isInteger(Math.log2(tick)));
   return x.scale === "log" && x.ticks.length > 2 * MOST_TICKS && round.length > 3 ? { ...x, ticks: round } : x;
 }
 
-/** Holds all the values. A linear scale starts at zero, so that lengths compare. */
+/** A scale that holds all the values. A linear one starts at zero, so that lengths compare. */
 export function valueScale(
   given: (number | null | undefined)[],
   { title: name, format, log, parity }: YAxis,
@@ -85,7 +85,7 @@ const within = (ticks: number[], [low, high]: Scale["domain"]) => ticks.filter((
 const evenTicks = (domain: Scale["domain"], most = MOST_TICKS) =>
   within(getNiceTickValues(domain, most, true, "snap125"), domain);
 
-/** It ends just beyond the values, and not at the next power of ten, which can leave half of it empty. */
+/** A log range that ends just beyond the values. The next power of ten could leave half of it empty. */
 function logRange(low: number, high: number) {
   const margin = Math.max((high / low) ** HEADROOM, Math.sqrt((NARROWEST_LOG * low) / high));
   const domain: Scale["domain"] = [low / margin, high * margin];

@@ -8,7 +8,7 @@ import { SourceText } from "./SourceText";
 
 type Pivot = components["schemas"]["Pivot"];
 
-/** The server chooses the axes that are left out. */
+/** What goes down and across. The server chooses the axes that are left out. */
 interface PivotLayout {
   down?: string;
   across?: string;
@@ -16,7 +16,7 @@ interface PivotLayout {
 }
 
 interface Props {
-  /** Of the files that it is saved as. */
+  /** The name of the files that the table is saved as. */
   name: string;
   /** What the table is made of, to tell its requests from those of another. */
   source: unknown;

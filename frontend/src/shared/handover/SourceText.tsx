@@ -6,7 +6,7 @@ import { save } from "@/shared/charts/exporting";
 interface Props {
   label: string;
   text: string;
-  /** Of the file that it is saved as. */
+  /** The name of the file that the text is saved as. */
   name: string;
   extension: string;
   /** Further buttons. */

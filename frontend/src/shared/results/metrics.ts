@@ -14,7 +14,7 @@ export function metricOf(row: Row, { columns: [value, low, high] }: Metric): Est
   return [numberIn(row, value), numberIn(row, low), numberIn(row, high)];
 }
 
-/** Those that are results in their own right, and that some row has. */
+/** The metrics that some row has, without the diagnostic ones. */
 export const metricsIn = (rows: Row[], metrics: Metric[]) =>
   metrics.filter((metric) => !metric.diagnostic && rows.some((row) => metricOf(row, metric)[0] !== null));
 

@@ -9,9 +9,9 @@ interface Ranked {
 
 interface Rival extends Ranked {
   name: string;
-  /** Against the baseline, which needs none. */
+  /** The speedup over the baseline, which may be null for the baseline itself. */
   speed: Pick<Bar, "value" | "low" | "high"> | null;
-  /** Its own rate, in words. */
+  /** The rival's own rate, in words. */
   rate?: string;
   notes: (string | null | false)[];
   baseline: boolean;

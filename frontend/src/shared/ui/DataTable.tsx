@@ -17,7 +17,7 @@ interface Props<T> {
   pageSize?: number;
 }
 
-/** Scrolls sideways by itself on a narrow screen, and comes in pages so that a long one draws quickly. */
+/** A table that scrolls sideways on a narrow screen, and comes in pages so that a long one draws quickly. */
 export function DataTable<T>({ label, columns, rows, rowKey, pageSize = 25 }: Props<T>) {
   const [wantedPage, setPage] = useState(1);
   const pages = Math.max(1, Math.ceil(rows.length / pageSize));

@@ -2,9 +2,9 @@ import { lazy, type ReactNode, Suspense, useEffect, useState } from "react";
 
 export interface DialogProps {
   title: string;
-  /** At the window's edge and of its full height, for long content. */
+  /** Whether it is a drawer at the window's edge and of its full height, for long content. */
   side?: boolean;
-  /** For tables and charts. */
+  /** Whether it is wide enough for tables and charts. */
   wide?: boolean;
   onClose: () => void;
   children: ReactNode;
@@ -13,7 +13,7 @@ export interface DialogProps {
 // Most visits open no dialog, so its code is not part of a page's first load.
 const DialogFrame = lazy(() => import("./DialogFrame"));
 
-/** Open for as long as it is rendered. Afterwards the focus returns to where it was. */
+/** A dialog that is open for as long as it is rendered. Afterwards the focus returns to where it was. */
 export function Dialog(props: DialogProps) {
   const [opener] = useState(() => document.activeElement as HTMLElement | null);
   useEffect(() => () => opener?.focus({ preventScroll: true }), [opener]);

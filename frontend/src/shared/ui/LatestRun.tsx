@@ -12,7 +12,7 @@ import { StatusBadge } from "./StatusBadge";
 
 interface Props {
   preset: string;
-  /** Given null where the preset has never run. */
+  /** Draws the experiment, which is null if the preset has never run. */
   children: (experiment: Experiment | null) => ReactNode;
 }
 
@@ -36,7 +36,7 @@ export function LatestRun({ preset, children }: Props) {
   );
 }
 
-/** Its progress alone, above the results that it has not replaced yet. */
+/** A rerun's progress, above the results that it has not replaced yet. */
 function Rerun({ id }: { id: string }) {
   const experiment = useLiveExperiment(id).data;
   return experiment && <RunProgress experiment={experiment} />;

@@ -9,7 +9,7 @@ interface Request<T> {
   refetch: () => unknown;
 }
 
-/** Its children once the data is there. Data that was once loaded stays on the page when a later request fails. */
+/** Shows its children once the data is there. Data that was once loaded stays when a later request fails. */
 export function Loaded<T>({ query, children }: { query: Request<T>; children: (data: T) => ReactNode }) {
   if (query.data !== undefined) return children(query.data);
   if (!query.error) return <Loading />;
