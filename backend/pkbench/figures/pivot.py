@@ -118,7 +118,7 @@ def _completed(entries: Sequence[Entry], layout: Layout, varying: list[str]) -> 
         return len({tuple(entry.keys.get(name) for name in names) for entry in entries})
 
     free = [name for name in varying if name not in (*layout.down, *layout.across, *layout.derived)]
-    # One that goes with the columns, as each algorithm's own size does, is named in their headings.
+    # An axis that goes with the columns, as each algorithm's own size does, is named in their headings.
     with_columns = [name for name in free if places([*layout.across, name]) == places(layout.across)]
     return [*layout.down, *(name for name in free if name not in with_columns)], [*layout.across, *with_columns]
 

@@ -96,7 +96,7 @@ class Sheet:
             turned.rotate(angle)
             self._drawing.add(turned)
         else:
-            # Its SVG misplaces text whose baseline is not a whole number.
+            # ReportLab's SVG misplaces text whose baseline is not a whole number.
             self._drawing.add(shapes.String(x + start, -round(baseline), self._spelt(words), **look))
 
     def measure(self, words: str, size: float = FONT_SIZE, bold: bool = False) -> float:

@@ -64,7 +64,7 @@ def report_of(shown: Shown, layout: ChartLayout) -> Report:
     preset = all_presets().get(shown.experiment.preset or "")
     paper = preset.paper if preset else None
     numbers = {name: number for number, name in enumerate(grouped(shown.every_row, lambda row: row.phase), start=1)}
-    # Those that pkbench adds tell least.
+    # The phases that pkbench adds tell least, so they come last.
     by_phase = grouped(sorted(shown.rows, key=lambda row: row[PHASE] in ADDED_PHASES), lambda row: row[PHASE])
     selection = shown.selection
     reference = selection.reference if selection.reference_given else None

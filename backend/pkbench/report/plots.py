@@ -33,7 +33,7 @@ class PlotLayout:
 class _Line(NamedTuple):
     panel: str
     name: str
-    # Its name without the coloured axis.
+    # The line's name without the coloured axis.
     variant: str
     rows: list[Cells]
 

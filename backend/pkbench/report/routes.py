@@ -34,7 +34,7 @@ class Link(Schema):
 
 @router.get("/experiments/{experiment_id}/link")
 def get_link(experiment: Stored, server: ThisServer, request: Request) -> Link:
-    """Its page in the dashboard: under `PKBENCH_PUBLIC_URL` if the server has one, else where this request came to."""
+    """The experiment's page: under `PKBENCH_PUBLIC_URL` if the server has one, else where this request came to."""
     return Link(url=f"{server.settings.public_url or str(request.base_url).rstrip('/')}/experiments/{experiment.id}")
 
 

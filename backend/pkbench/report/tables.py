@@ -67,7 +67,7 @@ def sizes_table(shown: Shown) -> Table | None:
 def pivoted(shown: Shown, down: Sequence[str] | None, across: Sequence[str] | None, *, intervals: bool) -> Pivot:
     """The results as a pivoted table: by default the times, with sizes down and implementations across."""
     quantity, rows = shown.quantity("time"), shown.rows
-    # Those that are not asked for go down in this order.
+    # Axes that are not asked for go down in this order.
     axes = list(dict.fromkeys([PHASE, "algorithm", *(name for name in SIZE_AXES if name in shown.axes), *shown.axes]))
     titles = {name: title_of(name) for name in axes} | {WORKERS: "Workers"}
     if across is None:

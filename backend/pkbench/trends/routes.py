@@ -23,7 +23,7 @@ def list_trends(db: Db) -> list[TrendSummary]:
 def get_trend(
     algorithm: Annotated[Name, Path()], query: Annotated[TrendQuery, Query()], db: Db, server: ThisServer
 ) -> Trend:
-    """Its cases along a branch's first-parent history, or over time, with a line for each machine and the changes."""
+    """An algorithm's cases along a branch's first parents or over time, a line for each machine, and the changes."""
     pending = catch_up(server.sessions, Experiment.algorithms.contains([algorithm]))
     return views.trend_of(db, algorithm, query, pending)
 
