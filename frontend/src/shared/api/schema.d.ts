@@ -257,7 +257,7 @@ export interface paths {
         put?: never;
         /**
          * Preview References
-         * @description The same for a spec that has not run. A `reference` that its results would refuse is refused now.
+         * @description The values of `reference` that suit a spec that has not run. One that its results would refuse is refused now.
          */
         post: operations["preview_references"];
         delete?: never;
@@ -372,7 +372,7 @@ export interface paths {
         };
         /**
          * Get Link
-         * @description Its page in the dashboard: under `PKBENCH_PUBLIC_URL` if the server has one, else where this request came to.
+         * @description The experiment's page: under `PKBENCH_PUBLIC_URL` if the server has one, else where this request came to.
          */
         get: operations["get_link"];
         put?: never;
@@ -414,7 +414,7 @@ export interface paths {
         };
         /**
          * Get Report Html
-         * @description The same report and data as one file, which opens with no server and fetches nothing.
+         * @description The report and its data as one HTML file, which opens with no server and fetches nothing.
          */
         get: operations["get_report_html"];
         put?: never;
@@ -454,7 +454,7 @@ export interface paths {
         };
         /**
          * Get Table Tex
-         * @description That table for the packages array and booktabs.
+         * @description The pivoted table as LaTeX, for the packages array and booktabs.
          */
         get: operations["get_table_tex"];
         put?: never;
@@ -474,7 +474,7 @@ export interface paths {
         };
         /**
          * Get Table Md
-         * @description That table as Markdown.
+         * @description The pivoted table as Markdown.
          */
         get: operations["get_table_md"];
         put?: never;
@@ -536,7 +536,7 @@ export interface paths {
         put?: never;
         /**
          * Pivot Figure Table
-         * @description Its values as a table. A plot's axes are `x`, `series` and `panel`; a heat map's `x`, `y` and `panel`.
+         * @description A figure's values as a table. A plot's axes are `x`, `series` and `panel`; a heat map's `x`, `y` and `panel`.
          */
         post: operations["pivot_figure_table"];
         delete?: never;
@@ -591,7 +591,7 @@ export interface paths {
         };
         /**
          * Get Gate Summary
-         * @description For a pull request, with the worst case first.
+         * @description The gate's outcome as Markdown for a pull request, with the worst case first.
          */
         get: operations["get_gate_summary"];
         put?: never;
@@ -745,7 +745,7 @@ export interface paths {
         };
         /**
          * Get Trend
-         * @description Its cases along a branch's first-parent history, or over time, with a line for each machine and the changes.
+         * @description An algorithm's cases along a branch's first parents or over time, a line for each machine, and the changes.
          */
         get: operations["get_trend"];
         put?: never;
@@ -2652,7 +2652,7 @@ export interface components {
         };
         /**
          * GateVerdict
-         * @description Worst first.
+         * @description A gate's or a check's verdict, from the worst to the best.
          * @enum {string}
          */
         GateVerdict: "regression" | "inconclusive" | "pass";
@@ -2796,7 +2796,7 @@ export interface components {
         };
         /**
          * HeatMap
-         * @description Its first row is at the bottom.
+         * @description Grids of shaded cells. The first row is at the bottom.
          */
         HeatMap: {
             /**
@@ -4658,7 +4658,9 @@ export interface components {
         };
         /**
          * TrendLine
-         * @description Its lists have one entry for each point, in order. An interval that a point lacks is null.
+         * @description One line of a chart.
+         *
+         *     Each list has an entry for each point, in order, and an interval that a point lacks is null.
          */
         TrendLine: {
             /** Machine */
@@ -4760,7 +4762,7 @@ export interface components {
         Value: boolean | number | string;
         /**
          * Verdict
-         * @description The first that applies is given.
+         * @description How a published ratio compares with ours. The first that applies is given.
          * @enum {string}
          */
         Verdict: "misprinted" | "above-hardware" | "needs-more-cores" | "not-run" | "differs" | "inconclusive" | "consistent";
