@@ -4,6 +4,8 @@ import copy
 import csv
 import io
 import json
+import platform
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -104,3 +106,19 @@ def test_its_database_opens_whole(release, tmp_path):
         assert_whole(restored, release)
         [waiting] = restored.get("/experiments", status="queued")["items"]
         assert restored.get(f"/experiments/{waiting['id']}")["waiting"]["place"] == 1
+        if (trend := release / "trend.json").exists():
+            assert holds_all_of(restored.get("/trends/planted"), json.loads(trend.read_text()))
+
+
+@pytest.mark.parametrize("header", sorted(Path(__file__).parent.glob("*/pkbench_plugin.h")), ids=lambda h: h.parent.name)
+def test_a_plugin_built_against_its_header_still_gives_right_answers(header, tmp_path):
+    frozen, added = header.with_name(f"plugin-{platform.machine()}.so"), tmp_path / "frozen.so"
+    if frozen.exists():
+        shutil.copy(frozen, added)
+    else:
+        source = header.with_name("plugin.c")
+        subprocess.run(["cc", "-shared", "-fPIC", f"-I{header.parent}", "-o", added, source, "-lgmp"], check=True)
+    flags = ["--algorithm", "rsa", "--key-bits", "256", "--implementation", "frozen", "--threads", "2"]
+    environment = environment_for(tmp_path, plugins_dir=tmp_path)
+    run = subprocess.run([*PKBENCH, "dry-run", *flags], env=environment, capture_output=True, text=True)
+    assert (run.returncode, run.stdout.count("checked: ")) == (0, 2), run.stdout + run.stderr
