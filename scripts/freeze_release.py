@@ -49,8 +49,8 @@ def _fill(lab: Lab, programs: Path, plugin: Path) -> None:
     """One experiment of each kind, and one that waits."""
     server = lab.server
     first, *_ = PlantedHistory(programs).commits([100, 100, BROKEN, 100, 120, 120])
-    server.cli("plugins", "add", plugin, "--as", "frozen").check_returncode()
-    with lab.worker(_MACHINE, programs_dir=programs):
+    server.cli("plugins", "add", plugin, "--as", "frozen", plugins_dir=programs / "plugins").check_returncode()
+    with lab.worker(_MACHINE, programs_dir=programs, plugins_dir=programs / "plugins"):
         server.measure(_SPEC)
         gate = {"base": "base", "head": "doubled", "branch": "main", "ci_url": "https://ci.example/1"}
         server.wait(server.api.post("/gates", params=gate, json={"algorithm": "worker"}).raise_for_status().json())

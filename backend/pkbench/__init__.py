@@ -1,3 +1,3 @@
 """Checked, repeatable measurements of parallel public-key cryptography."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

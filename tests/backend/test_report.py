@@ -55,7 +55,12 @@ def test_a_report_without_workers_plots_times_and_admits_an_import(instance, tmp
 def test_its_parts_go_into_a_paper_of_two_columns_as_the_manual_shows(instance, tmp_path):
     cases = [case(noisy(1e6), phases=["encrypt"], threads=threads) for threads in (*range(1, 20), 1000, 2000)]
     unpack(instance, store(instance, cases), tmp_path)
-    shown = (Path(__file__).parents[2] / "docs/papers.md").read_text().split("```latex")[1].split("```")[0]
+    shown = (
+        (Path(__file__).parents[2] / "docs/guides/reproduce-a-paper.md")
+        .read_text()
+        .split("```latex")[1]
+        .split("```")[0]
+    )
     (tmp_path / "report.tex").write_text(r"\documentclass[twocolumn]{article}" + shown)
     text = compiled_text(tmp_path)
     assert "1 2 3 5 8 16 1000 Workers" in text

@@ -19,7 +19,9 @@ from tests.gated_program import git
 from tests.instance import PKBENCH
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+REFERENCE = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+# The guides' commands take minutes, so scripts/follow_guides.py runs them.
+PAGES = [*REFERENCE, *sorted(ROOT.glob("docs/guides/*.md"))]
 # scripts/check-install.sh, check-compose.sh and check-slurm.sh run the first kinds, and `./run test` is the rest.
 NOT_RUN = re.compile(r"\b(apt|uv|pip|docker|podman|sudo|npm|SBATCH|benchmarks)\b|scripts/")
 # In place of ./run and pkbench. What would never end is only parsed, and what would take minutes is cut short.
@@ -77,7 +79,7 @@ def checkout(programs, tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("page", list(filter(scripts_of, PAGES)), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(scripts_of, REFERENCE)), ids=lambda page: page.name)
 def test_its_commands_run(page, lab, checkout):
     own = {"PATH": f"{checkout}:{os.environ['PATH']}", "PKBENCH_SERVER": lab.address, "no_proxy": "127.0.0.1"}
     environment = {**lab.environment, **CI_VARIABLES, **own}
@@ -141,7 +143,7 @@ def test_its_links_lead_somewhere():
 
 
 def test_it_names_every_setting_and_command():
-    settings, commands = ((ROOT / "docs" / name).read_text() for name in ("deployment.md", "api.md"))
+    settings, commands = ((ROOT / "docs" / name).read_text() for name in ("settings.md", "cli.md"))
     assert [name for name in Settings.model_fields if f"`PKBENCH_{name.upper()}`" not in settings] == []
     app = cli.build_app()
     assert [

@@ -110,7 +110,9 @@ def test_its_database_opens_whole(release, tmp_path):
             assert holds_all_of(restored.get("/trends/planted"), json.loads(trend.read_text()))
 
 
-@pytest.mark.parametrize("header", sorted(Path(__file__).parent.glob("*/pkbench_plugin.h")), ids=lambda h: h.parent.name)
+@pytest.mark.parametrize(
+    "header", sorted(Path(__file__).parent.glob("*/pkbench_plugin.h")), ids=lambda h: h.parent.name
+)
 def test_a_plugin_built_against_its_header_still_gives_right_answers(header, tmp_path):
     frozen, added = header.with_name(f"plugin-{platform.machine()}.so"), tmp_path / "frozen.so"
     if frozen.exists():
