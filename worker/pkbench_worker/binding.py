@@ -14,20 +14,20 @@ from pkbench_worker.topology import Cpu, side_by_side, spills_of
 class Host:
     """One host's part in a case."""
 
-    # As it calls itself.
+    # The host's own name for itself.
     name: str
-    # As the host file calls it, if it comes from there.
+    # Its name in the host file, if it comes from there.
     address: str | None
     ranks: int
-    # Those of its workers come first, rank by rank.
+    # Its usable CPUs. Those that the case's workers take come first, rank by rank.
     cpus: list[int]
-    # Less than its CPUs under a cgroup's quota.
+    # The number of its CPUs, or less under a cgroup's quota.
     usable_cores: float
     spills: frozenset[Flag] = frozenset()
 
     @classmethod
     def placing(cls, name: str, address: str | None, ranks: int, threads: int, cpus: list[Cpu], usable: float) -> Self:
-        """`cpus` are in the order in which workers take them."""
+        """A host with its workers placed on the first of `cpus`, which are in the order that workers take them."""
         used, spare = cpus[: ranks * threads], cpus[ranks * threads :]
         spills = spills_of(used) | ({Flag.OVER_QUOTA} if len(used) > usable else set())
         return cls(name, address, ranks, side_by_side(used) + [cpu.number for cpu in spare], usable, frozenset(spills))
@@ -35,7 +35,10 @@ class Host:
 
 @dataclass(frozen=True)
 class Binding:
-    """Ranks are numbered host by host. On a host with a CPU for each thread, they are pinned; else they share all."""
+    """The CPUs of each of a case's ranks, which are numbered host by host.
+
+    On a host with a CPU for each thread, threads are pinned; otherwise they share all of its CPUs.
+    """
 
     hosts: list[Host]
     threads: int
@@ -44,12 +47,12 @@ class Binding:
 
     @property
     def crowded(self) -> bool:
-        """A worker that waits may spin only if it has a core to itself."""
+        """Whether a host has more workers than cores, so that a worker that waits must not spin."""
         return any(host.ranks * self.threads > host.usable_cores for host in self.hosts)
 
     @property
     def spills(self) -> list[Flag]:
-        """Where the kernel chooses the CPUs, only the quota is known."""
+        """Flags for workers beyond one socket's fast cores, or the quota. Without binding, only the quota is known."""
         found = frozenset().union(*(host.spills for host in self.hosts))
         return [flag for flag in Flag if flag in found and (self.wanted or flag is Flag.OVER_QUOTA)]
 
@@ -76,6 +79,6 @@ class Binding:
 
 
 def cores_allowed(ranks: list[Rank]) -> int:
-    """Threads that never started, or that share a CPU, do not count."""
+    """How many cores these ranks could use at once. Threads that never started, or that share a CPU, add none."""
     hosts = [[rank for rank in ranks if rank.host == name] for name in {rank.host for rank in ranks}]
     return sum(min(sum(rank.threads for rank in own), len({cpu for rank in own for cpu in rank.cpus})) for own in hosts)

@@ -24,7 +24,7 @@ from pkbench.experiments.schemas import Launch
 _LOOK_EVERY_S = 0.1
 _STREAM_BYTES = 16 * 2**20
 _SHOWN_STDERR = 16 * 2**10
-# Stands for the middle of a stream that is longer.
+# Marks where the middle of a stream longer than _STREAM_BYTES was dropped.
 LEFT_OUT = re.compile(r"\n\[\d+ bytes left out\]\n")
 _CREDENTIALS = re.compile(r"PKBENCH_\w*(URL|TOKEN|PASSWORD|SECRET)\w*|(PG|POSTGRES_|REDIS|CELERY_)\w+|DATABASE_URL")
 # The worker alone decides on threads and binding.
@@ -41,18 +41,20 @@ class Output:
 
     stdout: str
     stderr: str = ""
-    # The subject of a sentence about it.
+    # How a message names whoever printed it, such as "rank 2".
     speaker: str = "it"
 
 
 @dataclass
 class Ended:
+    """How a process ended, what it printed and how long it took."""
+
     # Why it counts as failed, if it does.
     failure: str | None
     stdout: str = ""
-    # Short enough to store.
+    # Cut to a length that can be stored.
     stderr: str = ""
-    # Of the whole process.
+    # The times of the whole process.
     wall_ns: int = 0
     cpu_ns: int = 0
     # Cores that anything else kept busy meanwhile.
@@ -94,7 +96,7 @@ class _Capture:
 
 
 def read_bounded(file: IO[bytes]) -> str:
-    """As much as is kept of a child's stream. Closes the file."""
+    """A file's text, without its middle if it is longer than a child's output may be. Closes the file."""
     capture = _Capture(_STREAM_BYTES)
     with file:
         while data := file.read(2**20):
@@ -122,9 +124,9 @@ class Child:
         variables: Mapping[str, str] = {},
         options: Sequence[str] = (),
     ) -> None:
-        """The timeout counts only the time spent waiting for this one.
+        """Starts the process. Its timeout counts only the time spent waiting for it.
 
-        `variables`, and the stopwatch's `options`, are no part of its record.
+        `variables`, and the stopwatch's `options`, are no part of the recorded launch.
         """
         self._launch, self._timeout_s, self._left_s = launch, timeout_s, timeout_s
         self._interrupted, self._next_look = interrupted, 0.0
@@ -151,11 +153,11 @@ class Child:
 
     @property
     def pid(self) -> int:
-        """Of its stopwatch, or 0 if that could not be started."""
+        """The stopwatch's process id, or 0 if it could not be started."""
         return 0 if self._failure else self._stopwatch.pid
 
     def wait_for(self, channel: socket.socket) -> bool:
-        """Until the channel has something to read. False if the process ended or ran out of time first."""
+        """Waits until the channel has something to read. False if the process ended or ran out of time first."""
         self._pipes.register(channel, selectors.EVENT_READ)
         try:
             return self._read_output(others=1)
@@ -163,7 +165,7 @@ class Child:
             self._pipes.unregister(channel)
 
     def wait(self) -> Ended:
-        """Until it has ended, which it is made to once its time is up."""
+        """Waits for the process to end, and ends it when its time is up."""
         if self._failure:
             return Ended(self._failure)
         self._read_output(others=0)
@@ -184,7 +186,10 @@ class Child:
         return ended
 
     def _read_output(self, others: int) -> bool:
-        """Whether one of the other things that it watches became ready. The stopwatch is the last to hold the pipes."""
+        """Captures output until the pipes close or time is up, or returns True once a watched socket is ready.
+
+        `others` is the number of such sockets. The stopwatch is the last to hold the pipes.
+        """
         while len(self._pipes.get_map()) > others and self._left_s > 0:
             before = time.monotonic()
             ready = [key for key, _ in self._pipes.select(_LOOK_EVERY_S)]

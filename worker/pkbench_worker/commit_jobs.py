@@ -47,7 +47,7 @@ def advance_commit_jobs(sessions: Sessions, machine_id: str, history_of: Callabl
 
 
 def _advance(sessions: Sessions, job_id: UUID, within: CommitRange | None) -> bool:
-    """Whether it is still open."""
+    """Moves a track or bisection on by a step, and returns whether it is still open."""
     with sessions.begin() as db:
         job = db.get_one(CommitJob, job_id, with_for_update=True)
         if within and job.status is Status.QUEUED:
@@ -95,6 +95,6 @@ def _anchors(sessions: Sessions, job: CommitJob, history: History, in_range: lis
         return [history.repository.commit_of(given)]
     with sessions() as db:
         last = tracking.last_anchor(db, job)
-    # It is gone if history was rewritten, and git has pruned it since.
+    # The last anchor is gone if history was rewritten, and git has pruned it since.
     kept = [commit.hash for commit in history.lookup([last] if last else [])]
     return list(dict.fromkeys([*kept, *in_range]))[: tracking.ANCHORS_TRIED]

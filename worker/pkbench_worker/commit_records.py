@@ -19,7 +19,7 @@ _RECENT_EXPERIMENTS = 200
 def record_history(
     sessions: Sessions, program: str, history: History, commits: Iterable[LoggedCommit] = (), branch: str | None = None
 ) -> None:
-    """Those given, every commit that has been measured, and the branches that anyone has named."""
+    """Stores the given commits, every commit that has been measured, and the branches that anyone has named."""
     with sessions() as db:
         tips = {one.name: one.tip for one in db.scalars(select(Branch).where(Branch.program == program))}
         recent = select(Experiment.branch).where(Experiment.algorithms.contains([program]))
@@ -45,7 +45,7 @@ def record_history(
 
 
 def unknown_commits(db: Session, program: str) -> list[str]:
-    """Those that cases ran, and that no worker has looked up."""
+    """The commits that cases ran and that no worker has looked up yet."""
     seen = select(Commit.hash).where(Commit.program == program, Commit.hash == Case.version, Commit.parent.is_not(None))
     ran = (Case.algorithm == program) & Case.version.is_not(None) & Case.options.has_key(REVISION)
     return [str(version) for version in db.scalars(select(Case.version).distinct().where(ran, ~seen.exists()))]

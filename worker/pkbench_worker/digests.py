@@ -6,12 +6,12 @@ from pathlib import Path
 
 
 def file_digest(file: Path) -> str:
-    """SHA-256, in hex."""
+    """A file's SHA-256 in hex, cached until the file changes."""
     return _digest(file, file_state(file))
 
 
 def file_state(file: Path) -> tuple[int, int, int] | None:
-    """Changes when the file is written, replaced or removed."""
+    """A value that changes when the file is written, replaced or removed."""
     try:
         facts = file.stat()
     except FileNotFoundError:

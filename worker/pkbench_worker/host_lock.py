@@ -11,7 +11,7 @@ from pkbench.errors import BadInputError
 
 @contextmanager
 def host_lock(path: Path) -> Iterator[bool]:
-    """Yields False if another process has it."""
+    """Takes the host's lock without waiting, and yields False if another process has it."""
     descriptor = _open(path)
     try:
         try:

@@ -12,7 +12,7 @@ _NAME = re.compile(r"\w[\w.-]*", re.ASCII)
 _COUNT = re.compile(r"(slots|max[_-]slots)=([1-9][0-9]{0,5})")
 
 
-# Once in a worker's life, since its hosts are part of what machine it is.
+# Read once in a worker's life, since its hosts are part of what machine it is.
 @cache
 def read_hostfile(path: Path | None) -> tuple[MpiHost, ...]:
     if path is None:

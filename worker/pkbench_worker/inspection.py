@@ -30,7 +30,7 @@ def list_programs(settings: Settings) -> int:
 
 
 def dry_run(settings: Settings, spec: Spec) -> int:
-    """Runs each case once."""
+    """Runs each case of a spec once and prints the outcome. Returns the exit status."""
     toolbox = Toolbox(settings)
     samplers, failures = toolbox.samplers(spec.seed, lambda: False, spec.latency_pass), 0
     spec = _without_method(spec, toolbox.catalogue).fitted_to(toolbox.cores)
@@ -57,7 +57,7 @@ def dry_run(settings: Settings, spec: Spec) -> int:
 
 
 def _without_method(spec: Spec, catalogue: Catalogue) -> Spec:
-    """Flags such as --precision arrive as options. Unless they name a parameter, they mean nothing to a single run."""
+    """The spec without options such as --precision, which mean nothing to a single run unless they name a parameter."""
     named = (catalogue.algorithm(str(name)) for axes in spec.all_axes() for name in axes.get("algorithm", []))
     unused = set(METHOD_FIELDS) - {axis.name for algorithm in named if algorithm for axis in algorithm.axes}
     options = {name: value for name, value in (spec.options or {}).items() if name not in unused}

@@ -27,14 +27,14 @@ class Timed(BaseModel):
     wall_ns: PositiveFloat
     repetitions: PositiveInt = 1
     digest: str | None = None
-    # Where `digest` leaves out a part that only some implementations compute, such as a point's y.
+    # The whole output's digest, where `digest` leaves out what only some implementations compute, such as a point's y.
     full_digest: str | None = None
     metrics: dict[str, Amount] = {}
 
     @model_validator(mode="before")
     @classmethod
     def _gather_metrics(cls, event: Any) -> Any:
-        """In a `phase` event they are flat fields, null or absent where they do not apply."""
+        """Collects a `phase` event's metrics, which are flat fields there, null or absent where they do not apply."""
         if not isinstance(event, dict):
             return event
         flat = {metric.name: event[metric.name] for metric in SAMPLED_METRICS if event.get(metric.name) is not None}
@@ -53,10 +53,10 @@ class Run:
 
 
 class Sampler(Protocol):
-    """Serves one experiment. Both methods raise CaseError."""
+    """Takes the samples of one experiment's cases. Both methods raise CaseError."""
 
     def prepare(self, case: Case) -> None:
-        """Whatever comes before a case's first run, such as making its key or building its revision."""
+        """Does whatever comes before a case's first run, such as making its key or building its revision."""
 
     def sample(self, case: Case, round_: int, repetitions: dict[str, int]) -> Run:
-        """One fresh process, with its output checked."""
+        """Runs the case in one fresh process, and checks its output."""

@@ -60,7 +60,7 @@ class Toolbox:
         return self.binary.replaced or added != (self._manifests, self._plugins)
 
     def history_of(self, name: str, interrupted: Callable[[], bool]) -> History | None:
-        """None unless it is a registered program with a repository."""
+        """A registered program's git history, or None if there is no such program or it has no repository."""
         program = self.registry.programs.get(name)
         if program is None or program.manifest.source is None:
             return None
@@ -73,7 +73,7 @@ class Toolbox:
         latency_pass: bool | None = None,
         count_instructions: bool | None = None,
     ) -> dict[str, Sampler]:
-        """By algorithm, for one experiment."""
+        """New samplers for one experiment, by the name of their algorithm."""
         native: Sampler = NativeSampler(self.binary, self._cluster, seed, interrupted, latency_pass)
         counter = InstructionCounter(interrupted) if count_instructions else None
         return {algorithm.name: native for algorithm in self.binary.catalogue.algorithms} | {

@@ -34,7 +34,7 @@ def survey(sysfs: str = "/sys") -> str:
 
 
 def read_cpus(answer: str, allowed: Collection[int]) -> list[Cpu]:
-    """The allowed ones, from a host's answer to the survey. A sandbox that hides its topology has plain cores."""
+    """The allowed CPUs, from a host's answer to `survey`. Where a sandbox hides the topology, each is its own core."""
     cores, sockets, nodes, atoms, ratings = answer.split("@") if answer.strip() else [""] * 5
     core_of, socket_of, node_of = map(_lowest_of_each, (cores, sockets, nodes))
     capacities = {int(cpu): int(value) for cpu, value in re.findall(r"cpu(\d+)/cpu_capacity:(\d+)", ratings)}
@@ -59,25 +59,30 @@ def _lowest_of_each(lists: str) -> dict[int, int]:
 
 
 def in_order(cpus: Iterable[Cpu], *, spread: bool = False) -> list[Cpu]:
-    """Fast cores, then efficiency cores, then SMT siblings. Nodes fill one by one or, with `spread`, in turn."""
-    near = sorted(cpus, key=_neighbourhood)
-    sibling = _places(near, [cpu.core for cpu in near])
+    """CPUs in the order in which workers take them: fast cores, then efficiency cores, then SMT siblings.
+
+    NUMA nodes fill one by one or, with `spread`, in turn.
+    """
+    near = sorted(cpus, key=_locality)
+    sibling = _index_in_group(near, [cpu.core for cpu in near])
     ordered = sorted(near, key=lambda cpu: (sibling[cpu], cpu.is_efficiency_core))
     if not spread:
         return ordered
-    in_node = _places(ordered, [(sibling[cpu], cpu.is_efficiency_core, cpu.socket, cpu.node) for cpu in ordered])
+    in_node = _index_in_group(
+        ordered, [(sibling[cpu], cpu.is_efficiency_core, cpu.socket, cpu.node) for cpu in ordered]
+    )
     ordered.sort(key=lambda cpu: in_node[cpu])
-    in_socket = _places(ordered, [(sibling[cpu], cpu.is_efficiency_core, cpu.socket) for cpu in ordered])
+    in_socket = _index_in_group(ordered, [(sibling[cpu], cpu.is_efficiency_core, cpu.socket) for cpu in ordered])
     return sorted(ordered, key=lambda cpu: (sibling[cpu], cpu.is_efficiency_core, in_socket[cpu]))
 
 
 def side_by_side(cpus: Iterable[Cpu]) -> list[int]:
-    """A rank's threads take successive ones, which keeps them on one socket. The fastest leads."""
-    return [cpu.number for cpu in sorted(cpus, key=_neighbourhood)]
+    """CPU numbers with neighbours together and the fastest first, to keep a rank's threads on one socket."""
+    return [cpu.number for cpu in sorted(cpus, key=_locality)]
 
 
 def spills_of(used: Sequence[Cpu]) -> set[Flag]:
-    """How these CPUs are less than so many copies of the first."""
+    """Flags for each way in which these CPUs are not equal, independent cores of one socket."""
     applies = {
         Flag.SECOND_SOCKET: len({cpu.socket for cpu in used}) > 1,
         Flag.EFFICIENCY_CORES: len({cpu.is_efficiency_core for cpu in used}) > 1,
@@ -86,11 +91,11 @@ def spills_of(used: Sequence[Cpu]) -> set[Flag]:
     return {flag for flag, found in applies.items() if found}
 
 
-def _neighbourhood(cpu: Cpu) -> tuple[int, ...]:
+def _locality(cpu: Cpu) -> tuple[int, ...]:
     return cpu.is_efficiency_core, cpu.socket, cpu.node, -cpu.capacity, cpu.core, cpu.number
 
 
-def _places(cpus: Sequence[Cpu], groups: Sequence[Hashable]) -> dict[Cpu, int]:
+def _index_in_group(cpus: Sequence[Cpu], groups: Sequence[Hashable]) -> dict[Cpu, int]:
     """For each CPU, how many of its group come before it."""
     seen: Counter[Hashable] = Counter()
     places = {}

@@ -149,5 +149,5 @@ class CipherChecker(Checker):
     def check_generated_key(self, key: Any, seed: int) -> None: ...
 
     def check_random_key(self, key: Any) -> None:
-        """For a scheme whose libraries make keys from random numbers of their own."""
+        """Checks a key that a library made from its own random numbers. By default a scheme allows none."""
         raise WrongOutputError("keygen: the key is not its seed's")

@@ -7,7 +7,7 @@ from typing import Any, Self
 import gmpy2
 
 type Point = tuple[int, int] | None
-"""None is infinity."""
+"""An affine point, or None for infinity."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class Curve:
         return int.from_bytes(data[: self.field_bytes]), int.from_bytes(data[self.field_bytes :])
 
     def public_key(self, secret: int) -> bytes:
-        """Uncompressed, as in SEC 1."""
+        """A secret's public point, uncompressed as in SEC 1."""
         return b"\4" + self.to_bytes(self.multiply(secret, self.generator))
 
     def is_key_pair(self, secret: bytes, public: bytes) -> bool:

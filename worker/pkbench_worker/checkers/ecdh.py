@@ -12,7 +12,7 @@ X25519_BASE = (9).to_bytes(32, "little")
 
 
 def x25519(curve: Curve, secret: bytes, public: bytes) -> bytes:
-    """For a point of the curve itself, as every right public key is; RFC 7748 also takes those of its twist."""
+    """X25519 for a point on the curve itself, as every right public key is. RFC 7748 also takes those of its twist."""
     p, x = curve.p, int.from_bytes(public, "little")
     square = curve.y_squared(x)
     y = gmpy2.powmod(square, (p + 3) // 8, p)  # p is 5 modulo 8, so this is the root, or that of its negative.

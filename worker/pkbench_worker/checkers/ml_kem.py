@@ -32,7 +32,7 @@ class MlKemChecker(Checker):
         require(self._is_key_pair(self._secret, public), "the key's public part is not its secret's")
 
     def _is_key_pair(self, secret: bytes, public: bytes) -> bool:
-        """The checks of section 7.1. A secret key ends with its public key, the hash of that, and 32 random bytes."""
+        """Whether a pair passes section 7.1. A secret key ends with the public key, its hash and 32 more bytes."""
         try:
             shared, ciphertext = self._scheme.encaps(public)
         except ValueError:

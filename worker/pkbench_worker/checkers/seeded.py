@@ -12,5 +12,5 @@ def seeded_bits(label: str, seed: int, index: int, bits: int) -> int:
 
 
 def seeded_below(label: str, seed: int, index: int, bound: int) -> int:
-    """In [1, bound)."""
+    """A seeded number in [1, bound)."""
     return 1 + seeded_bits(label, seed, index, bound.bit_length() + 64) % (bound - 1)

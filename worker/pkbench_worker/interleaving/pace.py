@@ -1,4 +1,4 @@
-"""How many turns a case takes, and how long each one is. In a cycle, each case takes at most one."""
+"""How many turns a case takes, and how long each one is. In a cycle, each case takes at most one turn."""
 
 import math
 import random
@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 from pkbench.results.statistics import sign_rank
 
-# Far shorter than the scheduler's slice, and than the milliseconds for which a shared host slows a core down.
+# A turn is far shorter than the scheduler's slice, and than the milliseconds for which a shared host slows a core down.
 TURN_NS = 0.25e6
 # About what it takes to pass the turn on, which is why turns are no shorter.
 _HANDOVER_NS = 0.25e6
 # Refilling the caches is a noticeable part of a turn that is shorter than this.
 WARM_BELOW_NS = 4e6
-# Not always the same, or a cost that recurs every so many calls could always fall in the warm-up.
+# The number of warm-ups varies, or a cost that recurs every so many calls could always fall in a warm-up.
 _WARM_UPS = (1, 1, 1, 2)
 # A group's cases share this much time in a phase, so a few are compared closely and many are done soon.
 _PHASE_NS, _LEAST_SHARE_NS = 420e6, 24e6
@@ -26,11 +26,13 @@ def share_ns(cases: int, rounds: int) -> float:
 
 @dataclass(frozen=True)
 class Pace:
+    """The length and frequency of a case's turns, from the time of one pass over its message."""
+
     pass_ns: float
 
     @property
     def passes(self) -> int:
-        """In each turn."""
+        """The number of passes in each turn."""
         return max(1, round(TURN_NS / self.pass_ns))
 
     @property
@@ -39,7 +41,7 @@ class Pace:
 
     @property
     def stride(self) -> int:
-        """Longer turns skip cycles. They do so in powers of two, so that cases of like length take the same ones."""
+        """The cycles from one turn to the next: a power of two, so that cases of like length take the same cycles."""
         return 1 << max(0, round(math.log2(self.turn_ns / (TURN_NS + _HANDOVER_NS))))
 
     def takes_turn(self, cycle: int, cycles: int) -> bool:

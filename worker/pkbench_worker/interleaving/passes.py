@@ -18,7 +18,7 @@ from pkbench_worker.interleaving.waiting_case import WaitingCase
 from pkbench_worker.native.sampler import NativeSampler
 from pkbench_worker.sampling import CaseError, Sampler, Timed
 
-# What a group may hold alive. It is closed by the case that passes the limit on memory.
+# The most cases and memory that may be alive at once. The case that passes the limit on memory is the last one started.
 _MOST_CASES, _MOST_BYTES = limits.CASES_IN_TURNS, 2**30
 
 
@@ -29,9 +29,9 @@ class Passes(Runs):
         self._pass_ns: dict[tuple[int, str], float] = {}
 
     def groups(self, order: Sequence[Case]) -> list[list[Case]]:
-        """Programs, and cases whose workers share cores or span hosts, cannot take turns and run whole."""
-        able = [case for case in order if (native := self._native(case)) and native.has_own_cores_here(case)]
-        # Each goes where its first case stands in the shuffled order.
+        """Groups the cases that can take turns. Programs, and cases that share cores or span hosts, each run alone."""
+        able = [case for case in order if self._sampler_in_turns(case)]
+        # Each group goes where its first case stands in the shuffled order.
         by_first = {group[0].id: group for group in pack(able)}
         taken = {case.id for case in able}
         return [by_first.get(case.id, [case]) for case in order if case.id in by_first or case.id not in taken]
@@ -39,17 +39,18 @@ class Passes(Runs):
     def measure(self, group: Sequence[Case], round_: int) -> Iterator[Outcome]:
         waiting = deque(group)
         while waiting:
-            if (native := self._native(waiting[0])) and native.has_own_cores_here(waiting[0]):
+            if native := self._sampler_in_turns(waiting[0]):
                 yield from self._measure_some(native, waiting, round_)
             else:
                 yield from super().measure([waiting.popleft()], round_)
 
-    def _native(self, case: Case) -> NativeSampler | None:
+    def _sampler_in_turns(self, case: Case) -> NativeSampler | None:
+        """The case's sampler, or None if the case cannot take turns."""
         sampler = self.samplers.get(case.algorithm)
-        return sampler if isinstance(sampler, NativeSampler) else None
+        return sampler if isinstance(sampler, NativeSampler) and sampler.has_own_cores_here(case) else None
 
     def _measure_some(self, native: NativeSampler, waiting: deque[Case], round_: int) -> Iterator[Outcome]:
-        """Takes as many as fit in memory."""
+        """Takes from `waiting` as many cases as fit in memory, and measures them in turns."""
         meter = LoadMeter()
         started: list[WaitingCase] = []
         with ExitStack() as alive:
@@ -84,7 +85,7 @@ class Passes(Runs):
             yield one.case, run
 
     def _time_phases(self, started: list[WaitingCase], rng: random.Random) -> dict[WaitingCase, dict[str, Timed]]:
-        """The cases' first phases share their cycles, then their second ones, and so on."""
+        """Times the cases' first phases in shared cycles, then their second ones, and so on."""
         phases = {
             one: [name for name in timed_phases(one.case.phases) if not phase_named(name).serial] for one in started
         }
@@ -150,20 +151,22 @@ class Passes(Runs):
 
 
 def pack(cases: list[Case]) -> list[list[Case]]:
-    """Into groups that may be alive at once, keeping together those that are most likely to be compared."""
+    """Divides cases into groups that may be alive at once, keeping together those most likely to be compared."""
     groups: list[list[Case]] = []
-    for kin in _kin(cases, (lambda case: case.work_key, lambda case: case.baseline_number, lambda case: case.id)):
-        if groups and len(groups[-1]) + len(kin) <= _MOST_CASES:
-            groups[-1] += kin
+    for related in _split_by(
+        cases, (lambda case: case.work_key, lambda case: case.baseline_number, lambda case: case.id)
+    ):
+        if groups and len(groups[-1]) + len(related) <= _MOST_CASES:
+            groups[-1] += related
         else:
-            groups.append(kin)
+            groups.append(related)
     return groups
 
 
-def _kin(cases: list[Case], traits: Sequence[Callable[[Case], Hashable]]) -> Iterator[list[Case]]:
-    """The cases that share the first trait, or where those are too many for one group, the next one too."""
+def _split_by(cases: list[Case], traits: Sequence[Callable[[Case], Hashable]]) -> Iterator[list[Case]]:
+    """Splits cases by the first trait, and any part that is too large for one group by the next."""
     sharing: dict[Hashable, list[Case]] = defaultdict(list)
     for case in cases:
         sharing[traits[0](case)].append(case)
     for some in sharing.values():
-        yield from [some] if len(some) <= _MOST_CASES else _kin(some, traits[1:])
+        yield from [some] if len(some) <= _MOST_CASES else _split_by(some, traits[1:])

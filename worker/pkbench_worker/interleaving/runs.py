@@ -11,13 +11,13 @@ type Outcome = tuple[Case, Run | CaseError]
 
 
 class Runs:
-    """Serves one experiment."""
+    """Measures the rounds of one experiment, a whole run at a time."""
 
     def __init__(self, samplers: Mapping[str, Sampler], interrupted: Callable[[], bool], rounds: int) -> None:
         self.samplers = samplers
         self.interrupted = interrupted
         self.rounds = rounds
-        # By case and phase. A case's first run calibrates them, and all later ones keep them.
+        # Inner repetitions by case and phase. A case's first run calibrates them, and all later ones keep them.
         self.repetitions: dict[int, dict[str, int]] = defaultdict(dict)
 
     def groups(self, order: Sequence[Case]) -> list[list[Case]]:
@@ -25,7 +25,7 @@ class Runs:
         return [[case] for case in order]
 
     def measure(self, group: Sequence[Case], round_: int) -> Iterator[Outcome]:
-        """Takes cases that are prepared, and notes in each one's `run_s` how much of the round it took."""
+        """Measures prepared cases, and notes in each one's `run_s` how much of the round it took."""
         for case in group:
             started = time.monotonic()
             try:

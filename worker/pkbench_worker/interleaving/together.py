@@ -27,7 +27,7 @@ from pkbench_worker.sampling import CaseError, Run
 _MOST_AT_ONCE = 8
 # A case's runs in one round take at least this long, so that a short program has many turns too.
 _LEAST_NS = 40e6
-# Beyond these shares, its CPU time is not the time that it would take on an idle machine.
+# Beyond these shares of waiting and of parallel work, a program's CPU time is not its time on an idle machine.
 _MOST_WAITING = 0.05
 _MOST_PARALLEL = 0.5
 # A slow disk can make any program wait now and then.
@@ -47,7 +47,7 @@ class _Tally:
     cpu_ns: int = 0
     waiting_ns: int = 0
     parallel_ns: float = 0
-    # It counts towards having done enough, so that a slow set-up step is not repeated many times.
+    # Set-up counts towards having done enough, so that a slow set-up step is not repeated many times.
     setup_ns: int = 0
     latest: Ended | None = None
     digest: str | None = None
@@ -58,8 +58,8 @@ class _Tally:
         return self.error is not None or self.cpu_ns + self.waiting_ns + self.setup_ns >= _LEAST_NS
 
     @property
-    def objection(self) -> str | None:
-        """To taking its CPU time for its time."""
+    def why_invalid(self) -> str | None:
+        """Why the program's CPU time cannot stand for its time, or None if it can."""
         if self.waiting_ns > _MOST_WAITING * self.cpu_ns:
             share = self.waiting_ns / (self.waiting_ns + self.cpu_ns)
             return f"it sleeps or waits for about {share:.0%} of its time, {_INSTEAD}"
@@ -67,12 +67,12 @@ class _Tally:
             return f"it mostly runs several threads or processes at once, {_INSTEAD}"
         return None
 
-    def add(self, ended: Ended, setup_ns: int, *, in_company: bool) -> None:
+    def add(self, ended: Ended, setup_ns: int, *, counted: bool) -> None:
         digest = self.sampler.accept(self.launch, ended)
         if self.latest and not self.sampler.agree(digest, self.digest):
             raise CaseError("wrong output: its result differs from one run to the next", self.launch)
         self.latest, self.digest = ended, self.digest or digest
-        if in_company:
+        if counted:
             self.runs += 1
             self.setup_ns += setup_ns
             self.cpu_ns += ended.cpu_ns
@@ -83,12 +83,12 @@ class _Tally:
         try:
             return self._as_run(other_load)
         finally:
-            # Its record outlives a copy of its folder.
+            # The record names the program's own folder, since a private copy is removed.
             self.launch.folder = str(self.sampler.folder_of(self.case))
 
     def _as_run(self, other_load: float) -> Run:
-        if self.error or self.objection:
-            raise self.error or CaseError(str(self.objection), self.launch)
+        if self.error or self.why_invalid:
+            raise self.error or CaseError(str(self.why_invalid), self.launch)
         assert self.latest
         mean_ns = self.cpu_ns // self.runs
         ended = dataclasses.replace(self.latest, wall_ns=mean_ns, cpu_ns=mean_ns, other_load=other_load)
@@ -101,7 +101,7 @@ class _Tally:
 
 class Together(Runs):
     def groups(self, order: Sequence[Case]) -> list[list[Case]]:
-        """A gate's two sides of a case. Otherwise as many as may be, with the revisions of one case kept in one."""
+        """In a gate, pairs the two sides of each case. Otherwise fills groups, keeping a case's revisions together."""
         is_gate = any(SIDE in case.options for case in order)
         families: dict[str, list[Case]] = defaultdict(list)
         for case in order:
@@ -132,7 +132,7 @@ class Together(Runs):
         meter = LoadMeter()
         for _ in range(_ATTEMPTS):
             tallies = self._run(planned)
-            if not any(tally.objection for tally in tallies):
+            if not any(tally.why_invalid for tally in tallies):
                 break
         other_load = meter.read()
         share_s = (time.monotonic() - started) / max(len(tallies), 1)
@@ -160,7 +160,7 @@ class Together(Runs):
         return _Tally(case, sampler, launch, folder)
 
     def _run(self, planned: Sequence[_Tally]) -> list[_Tally]:
-        """A thread for each case waits for its processes."""
+        """Runs every case again and again, each from a thread of its own, until all have done enough."""
         tallies = [dataclasses.replace(tally) for tally in planned]
         counting, abandoned = threading.Lock(), threading.Event()
         options = ["-c", str(_shared_cpu()), "-a"]
@@ -177,7 +177,7 @@ class Together(Runs):
             with Child(tally.launch, timeout_of(tally.case) * len(tallies), interrupted, options=options) as child:
                 ended = child.wait()
             with counting:
-                tally.add(ended, setup_ns, in_company=unfinished())
+                tally.add(ended, setup_ns, counted=unfinished())
 
         def repeat(tally: _Tally) -> None:
             try:
@@ -200,5 +200,5 @@ def _groups_for(cases: Sequence[Case]) -> int:
 
 
 def _shared_cpu() -> int:
-    """The one that OpenMP's variables name for a serial program."""
+    """The CPU that all cases run on, which is the one that OpenMP's variables name for a serial program."""
     return hardware.allowed_cpus()[0]

@@ -12,7 +12,7 @@ _LEAST_KEPT = 0.1
 
 @dataclass(frozen=True, kw_only=True)
 class Turn:
-    """What the binary reports. Times are for one pass, and sums are over all threads and ranks."""
+    """The binary's report of one turn. Times are for one pass, and sums are over all threads and ranks."""
 
     wall_ns: float
     cpu_ns: float
@@ -23,7 +23,7 @@ class Turn:
     sleeps: float
 
     def own_ns(self, workers: int) -> float | None:
-        """Its time without what other programs took, or None where that cannot be told from its own waiting."""
+        """The turn's time without what other programs took, or None where that cannot be told from its own waiting."""
         if self.off_cpu_ns <= _NEGLIGIBLE * self.wall_ns or (self.sleeps and not self.preemptions):
             return self.wall_ns
         return self.cpu_ns if workers == 1 and not self.sleeps else None
@@ -36,7 +36,7 @@ class Summary:
 
 
 def summarise[K: Hashable](turns: Mapping[K, Mapping[int, Turn]], workers: Mapping[K, int]) -> dict[K, Summary]:
-    """Takes each case's turns by cycle. A mean, since a median would hide a cost that recurs in a few turns."""
+    """Each case's mean time, from its turns by cycle. A median would hide a cost that recurs in a few turns."""
     kept = {case: _kept(own, workers[case]) for case, own in turns.items()}
     means = {case: fmean(times.values()) for case, times in kept.items()}
     summaries = {}
@@ -57,7 +57,7 @@ def _kept(turns: Mapping[int, Turn], workers: int) -> dict[int, float]:
 
 
 def _diagnostics(turns: Mapping[int, Turn], kept: Mapping[int, float], wall_ns: float) -> dict[str, float]:
-    """In the proportion to `wall_ns` that they had in the kept turns."""
+    """A case's other metrics, with times in the proportion to `wall_ns` that they had in the kept turns."""
     scale = wall_ns / sum(kept.values())
     return {
         "cpu_ns": scale * sum(turns[cycle].cpu_ns for cycle in kept),

@@ -17,19 +17,19 @@ from pkbench_worker.native.sampler import RunPlan
 
 
 class WaitingCase:
-    """One that ends or hangs before its time just stops being `alive`, and `finish` gives the cause."""
+    """A case's process, taking turns. If it ends early or hangs it stops being `alive`, and `finish` says why."""
 
     def __init__(self, case: Case, plan: RunPlan, interrupted: Callable[[], bool]) -> None:
         self.case, self.plan = case, plan
         self.alive = True
         self.memory_bytes = 0.0
-        # Spent on this one alone.
+        # The time spent on this case alone.
         self.busy_s = 0.0
         self._interrupted = interrupted
         self._ranks: list[socket.socket] = []
 
     def __enter__(self) -> Self:
-        """Returns when it is ready for its first turn."""
+        """Starts the binary, and returns when it is ready for its first turn."""
         with self._counting_time(), ExitStack() as resources, socket.socket(socket.AF_UNIX) as listener:
             # An abstract name leaves no file behind, and fits however long the temporary folder's path is.
             name = f"pkbench-{secrets.token_hex(16)}"
@@ -60,7 +60,7 @@ class WaitingCase:
             self._reports()
 
     def finish(self) -> Ended:
-        """Ends its last phase, after which it checks its output."""
+        """Ends the last phase, and waits while the binary checks its output and exits."""
         with self._counting_time():
             self._order(0, 0)
             return self._child.wait()
@@ -88,6 +88,6 @@ class WaitingCase:
 
 
 def _is_ours(connection: socket.socket) -> bool:
-    """Any user of the host can reach an abstract socket."""
+    """Whether the peer runs as our user. Any user of the host can reach an abstract socket."""
     _, user, _ = struct.unpack("iII", connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))
     return bool(user == os.geteuid())

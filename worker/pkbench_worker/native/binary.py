@@ -36,9 +36,9 @@ class Binary:
         return any(file_state(file) != state for file, state in self._states.items())
 
     def plugins_for(self, implementation: str | None) -> dict[str, str]:
-        """The added plug-ins that a case may load: its own, and ours, which may check its output.
+        """The added plug-ins that a case may load: its own, and those shipped with pkbench, which may check its output.
 
-        Nobody else's, since a fault in one must not fail another.
+        It loads no others, since a fault in one plug-in must not fail the cases of another.
         """
         usable = {plugin.name for plugin in self.catalogue.plugins if not plugin.unavailable}
         wanted = self._shipped & usable | {implementation}

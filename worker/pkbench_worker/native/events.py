@@ -20,8 +20,11 @@ class Start(BaseModel):
     ranks: list[RankReport]
 
     def other_code(self, libraries: dict[str, str], library_before: str | None = None) -> str | None:
-        """The same binary runs other code on a host with other shared libraries or another kind of CPU, and after the
-        library behind a plug-in is upgraded."""
+        """Says which rank ran other code than expected, or None if none did.
+
+        The same binary runs other code on a host with other shared libraries or another kind of CPU, and after the
+        library behind a plug-in is upgraded.
+        """
         first = self.ranks[0]
         library = library_before or first.library
         for rank in self.ranks:
@@ -33,7 +36,7 @@ class Start(BaseModel):
 
 
 def read_events(stdout: str) -> list[dict[str, Any]]:
-    """Without the last one, which only says that nothing is missing. Raises ValueError."""
+    """The binary's events before the closing `done`. Raises ValueError if that is missing, or one is not JSON."""
     # MPI's launcher may print lines of its own.
     events = [json.loads(line) for line in stdout.split("\n") if line.startswith("{")]
     if not events or events[-1] != {"event": "done"}:

@@ -79,7 +79,7 @@ class NativeSampler:
         request = self._request(case) | {"keygen_seed": keygen_seed, "repetitions": repetitions, "show_items": shown}
         if self._latency_pass is not None:
             request["latency_pass"] = self._latency_pass
-        self._hold_plugin(case)
+        self._require_same_plugin(case)
         binding = self._bind(case)
         launch = self._launch(case, request, binding)
         return RunPlan(launch, case.timeout_s or _KEY_TIMEOUT_S, shown, keygen_seed, binding.spills)
@@ -87,7 +87,7 @@ class NativeSampler:
     def check(self, case: Case, plan: RunPlan, ended: Ended) -> Run:
         launch, _, shown, keygen_seed, spills = plan
         checker, events = self._checkers[case.work_key], _events_of(launch, ended)
-        self._hold_plugin(case)
+        self._require_same_plugin(case)
         try:
             start, phases = Start.model_validate(events[0]), [Timed.model_validate(event) for event in events[1:]]
             launch.ranks = [Rank(host=rank.host, threads=rank.threads, cpus=rank.cpus) for rank in start.ranks]
@@ -108,7 +108,7 @@ class NativeSampler:
         facts["spills"] = list(spills)
         return Run(launch, phases, verified=True, other_load=ended.other_load, startup_ns=start.startup_ns, facts=facts)
 
-    def _hold_plugin(self, case: Case) -> None:
+    def _require_same_plugin(self, case: Case) -> None:
         """Notes the digest of the case's plug-in, and fails the case if that has changed since its first run."""
         if file := self._binary.plugins.get(case.implementation or ""):
             try:
@@ -128,7 +128,7 @@ class NativeSampler:
         return {"plugins": plugins} if plugins else {}
 
     def _key(self, case: Case) -> dict[str, str]:
-        """One for all the cases that agree on the axes that change it, whichever implementation asks first."""
+        """The working key, made once for all cases that agree on the axes that change it, whichever asks first."""
         algorithm = self._binary.catalogue.algorithm(case.algorithm)
         options = {
             axis.name: case.options[axis.name] for axis in (algorithm.options if algorithm else []) if axis.changes_key
@@ -151,7 +151,7 @@ class NativeSampler:
         return self._cluster.bind(case, files, self._interrupted)
 
     def _launch(self, case: Case, request: dict[str, Any], binding: Binding) -> Launch:
-        """The binary pins each thread itself, which works alike for OpenMP, plain threads and ranks."""
+        """A run's command and input. The binary pins its threads itself, alike for OpenMP, plain threads and ranks."""
         command, environment = [str(self._binary.path)], binding.openmp() | {"OMP_PROC_BIND": "false"}
         if case.processes > 1:
             ranks = [(host.address, [*command, "--mpi"]) for host, _ in binding.ranks()]
@@ -172,7 +172,7 @@ def _events_of(launch: Launch, ended: Ended) -> list[dict[str, Any]]:
 
 
 def items_to_check(count: int, case: Case, rng: random.Random) -> list[int]:
-    """The first and last of the message and of the workers' shares, where a wrong split shows, and a few at random."""
+    """The first and last items of the message and of workers' shares, where a wrong split shows, and some at random."""
     chosen = {0, count - 1, *(rng.randrange(count) for _ in range(_RANDOM_ITEMS))}
     workers = case.processes * case.threads
     for worker in rng.sample(range(workers), min(workers, _PARTS_CHECKED)):

@@ -17,10 +17,10 @@ from typing import Self
 from pkbench_worker.digests import file_digest
 from pkbench_worker.sampling import CaseError
 
-# Make and its like call these without the command naming them.
+# Compilers that make and its like call without the command naming them.
 _TOOLS = ("cc", "c++", "gcc", "g++", "clang", "clang++", "gfortran", "mpicc", "mpicxx", "mpifort", "go", "rustc")
 _VARIABLES = re.compile(r"CC|CXX|FC|\w*FLAGS|LDLIBS|\w*CPATH|\w*(INCLUDE|LIBRARY|PKG_CONFIG|CMAKE_PREFIX)_PATH")
-# A build that changes one of these did not write it: somebody edited it meanwhile.
+# A file with one of these suffixes that changes during a build was not written by it: somebody edited it meanwhile.
 _SOURCES = {".c", ".cc", ".cpp", ".cxx", ".h", ".hpp", ".f", ".f90", ".go", ".rs", ".sh", ".py", ".mk"}
 _NO_FILES = tuple(map(Path, ("/dev", "/proc", "/sys")))
 _MOST_FOUND = 2000
@@ -31,10 +31,10 @@ _NAME_IN_TEXT = re.compile(r"[\w./+-]+")
 
 @dataclass(frozen=True)
 class Stamp:
-    """Kept beside a finished build. Digests are by path, or by a variable's name after a dollar sign."""
+    """The digests of a finished build's inputs, kept beside it. They are by path, or by $NAME for a variable."""
 
     digests: dict[str, str]
-    # Files that its command names and that it wrote itself, such as a log.
+    # Files that the build's command names and that it wrote itself, such as a log.
     written: list[str]
 
     @classmethod
@@ -96,13 +96,13 @@ class BuildInputs:
         return found
 
     def _named_in(self, words: Iterable[str]) -> Iterator[Path]:
-        """A folder of very many files is a system's, and not the build's own."""
+        """The files under the paths in a command's words. A folder of very many is the system's, and is left out."""
         for name in {name for word in words for name in _PATH_IN_WORD.findall(word)}:
             files = list(itertools.islice(self._files_in(Path(name).expanduser()), _MOST_FOUND + 1))
             yield from files if len(files) <= _MOST_FOUND else []
 
     def _with_what_they_name(self, files: list[Path]) -> set[Path]:
-        """Such as a harness's header, or the source that a script compiles."""
+        """The files and those that they name, such as a harness's header or the source that a script compiles."""
         found, most = set(files), len(files) + _MOST_FOUND
         while files and len(found) < most:
             file = files.pop()
@@ -125,7 +125,7 @@ class BuildInputs:
 
 
 def _pieces(word: str) -> list[str]:
-    """Its words, if it is a line for a shell."""
+    """The words within an argument, which may be a whole line for a shell."""
     try:
         return list(shlex.shlex(word, posix=True, punctuation_chars=True)) + shlex.split(word)
     except ValueError:
@@ -133,7 +133,7 @@ def _pieces(word: str) -> list[str]:
 
 
 def _names_in(file: Path) -> set[str]:
-    """Whatever could be a file's name, in a short text file."""
+    """Whatever could be a file's name in this file, if it is short and is text."""
     try:
         data = file.read_bytes() if file.stat().st_size <= _SEARCHED_BYTES else b""
     except OSError:

@@ -23,7 +23,7 @@ class Built:
 
 
 class Checkouts:
-    """Serves one experiment, so that a branch means one commit throughout and a failed build is tried once."""
+    """One experiment's builds of a program. A branch means one commit throughout, and a failed build is tried once."""
 
     def __init__(self, source: Source, manifest_folder: Path, cache: Path, interrupted: Callable[[], bool]) -> None:
         self._source = source
@@ -90,7 +90,7 @@ class Checkouts:
             self._add_submodules(failed, checkout, self._repository.folder)
 
     def _add_submodules(self, failed: str, checkout: Path, original: Path) -> None:
-        """`original` is what `checkout` is a copy of."""
+        """Checks out submodules recursively, if possible from `original`, which `checkout` is a copy of."""
         # Git refuses a submodule on this machine's disk, lest a stranger's repository read it.
         is_local = self._origin.startswith(("/", "file://"))
         update = ["-c", "protocol.file.allow=always"] * is_local + ["submodule", "--quiet", "update", "--init"]

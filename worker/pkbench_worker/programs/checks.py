@@ -15,7 +15,8 @@ from pkbench_worker.sampling import CaseError
 
 _FAILED = r"fail\w*|error|wrong|incorrect|invalid|mismatch|unsuccessful"
 _FAILURE = rf"(?i:-?(?:{_FAILED}|false|not \w+|nan|inf)\b)"
-# As C, Go, Java, Fortran and Microsoft's C print them. Among other numbers, an infinity may well be meant.
+# Failures and non-numbers, as C, Go, Java, Fortran and Microsoft's C print them.
+# An infinity counts only alone, since among other numbers it may well be meant.
 _NO_RESULT = re.compile(
     rf"\bnanq?\b|\d\.#(?:IND|QNAN|INF)|^\W*(?:inf|infinity|\u221e|null|nil|undefined|{_FAILED})\W*$|^\**$",
     re.IGNORECASE,
@@ -25,7 +26,7 @@ _LONGEST_NUMBER = 100
 
 
 def printed_result(check: Check, outputs: Sequence[Output]) -> tuple[str, int]:
-    """And how many ranks printed it. Each rank's last match must pass, and all of them must be the same."""
+    """A program's result, and how many ranks printed it. Each rank's last match must pass, and all must agree."""
     assert check.pattern is not None
     matches = [(output, last_matches(check.pattern, output)) for output in outputs]
     found = [one for _, own in matches for one in own]
@@ -38,14 +39,14 @@ def printed_result(check: Check, outputs: Sequence[Output]) -> tuple[str, int]:
             raise CaseError(f"wrong output: {check.pattern} matches only a part of {whole!r}")
         printed = f"wrong output: {one.output.speaker} printed {result[:100]!r}"
         if check.equals is not None and not agree(check, check.equals.strip(), result):
-            raise CaseError(f"{printed}, which is not {check.equals!r}{_rounding(check, check.equals, result)}")
+            raise CaseError(f"{printed}, which is not {check.equals!r}{_rounding_advice(check, check.equals, result)}")
         if check.equals is None and _NO_RESULT.search(result):
             raise CaseError(f"{printed}, which is no result; if it is the right one, give it as check.equals")
         if check.equals is None and not agree(check, results[0], result):
             first = f"{found[0].output.speaker} {results[0][:100]!r}"
-            raise CaseError(f"{printed}, and {first}{_rounding(check, results[0], result)}")
+            raise CaseError(f"{printed}, and {first}{_rounding_advice(check, results[0], result)}")
     for output, own in matches:
-        if line := _dissent(output, own, found[0]):
+        if line := _contradicting_line(output, own, found[0]):
             raise CaseError(f"wrong output: {output.speaker} printed {line!r}, which does not match {check.pattern}")
         if check.every_rank and not own:
             raise CaseError(f"wrong output: {output.speaker} printed nothing that matches {check.pattern}")
@@ -61,7 +62,7 @@ def _means_otherwise(found: Found) -> bool:
     return bool(spells_number and re.match(r"\d|\.0*[1-9]", found.later[:_LONGEST_NUMBER]))
 
 
-def _dissent(output: Output, own: list[Found], first: Found) -> str | None:
+def _contradicting_line(output: Output, own: list[Found], first: Found) -> str | None:
     """A line such as "check FAILED", which a pattern for "check PASSED" passes over."""
     if own:
         return near_miss(own[-1], all_shown(output) if own[-1].worker else own[-1].later, _FAILURE)
@@ -80,7 +81,7 @@ def digest_of(check: Check, result: str) -> str:
 
 
 def agree(check: Check, first: str, second: str) -> bool:
-    """Of two results, or of their digests. Under a tolerance, their numbers must be close and the rest the same."""
+    """Whether two results, or their digests, agree. Under a tolerance, numbers must be close and the rest the same."""
     if first == second or not check.is_tolerant:
         return first == second
     (words, numbers), (other_words, others) = _split(first), _split(second)
@@ -93,7 +94,7 @@ def _close(check: Check, first: Decimal, second: Decimal) -> bool:
 
 
 def _split(result: str) -> tuple[list[str], list[Decimal]]:
-    """Its numbers, and the text around them without blanks, since padding depends on a number's width."""
+    """A result's words and its numbers. Blanks are dropped, since padding depends on a number's width."""
     if (number := _number(result, comma_is_decimal=True)) is not None:
         return ["", ""], [number]
     parts = _IN_TEXT.split(result)
@@ -101,7 +102,7 @@ def _split(result: str) -> tuple[list[str], list[Decimal]]:
 
 
 def _number(text: str, *, comma_is_decimal: bool = False) -> Decimal | None:
-    """Where 1,234 is ambiguous, either reading gives the same relative difference."""
+    """The text as one number, or None. Where 1,234 is ambiguous, either reading gives the same relative difference."""
     for decimal in (None, "comma") if comma_is_decimal else (None,):
         try:
             return None if " " in text or len(text) > _LONGEST_NUMBER else read_number(text, decimal)
@@ -111,7 +112,7 @@ def _number(text: str, *, comma_is_decimal: bool = False) -> Decimal | None:
 
 
 def _whole(found: Found) -> str:
-    """With the rest of a number that the group cuts. It may leave out the last decimals, but not the exponent."""
+    """The value with the rest of any number that the group cuts. A group may drop decimals, but not the exponent."""
     value = found.value
     if len(value) > _LONGEST_NUMBER or not (whole := next(longer_texts(found, NUMBERS), None)):
         return value
@@ -121,7 +122,7 @@ def _whole(found: Found) -> str:
     return value if _number(whole) is not None and _number(whole) == _number(value) else whole
 
 
-def _rounding(check: Check, first: str, second: str) -> str:
+def _rounding_advice(check: Check, first: str, second: str) -> str:
     """Advice, for results that differ only in their last digits."""
     loose = check.model_copy(update={"tolerance": 1e-3})
     has_fraction = re.search(r"\d[.,]\d", first + second)

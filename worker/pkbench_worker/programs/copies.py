@@ -13,7 +13,7 @@ _MOST_MIB = 512
 
 @contextlib.contextmanager
 def private_copy(folder: Path, cache: Path) -> Iterator[Path]:
-    """The copy lies in `cache`. It lacks git's files, and the data folder that holds `cache`."""
+    """A temporary copy of a folder in `cache`, without git's files or the data folder that holds `cache`."""
     left_bytes = _MOST_MIB * 2**20
     failed = "with a set-up step, cases that run at once each need a copy of their folder"
 

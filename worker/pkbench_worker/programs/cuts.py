@@ -36,7 +36,7 @@ def longer_texts(found: Found, forms: tuple[str, ...]) -> Iterator[str]:
     spans = {match.span() for form in forms for match in _compiled(form).finditer(line, overlapped=True)}
     for first, last in sorted(spans, key=lambda span: span[0] - span[1]):
         left, right = line[first:start], line[end:last]
-        if first < end and last > start and (left or right) and not _is_parted(found, left, right):
+        if first < end and last > start and (left or right) and not _has_separator(found, left, right):
             yield left + found.value + right
 
 
@@ -50,12 +50,12 @@ def cut_word(found: Found) -> str | None:
 
 
 def unit_in_label(found: Found) -> str | None:
-    """As in "Time (ms): 1.5". There, min is more often the minimum."""
+    """The unit in the label before a value, as in "Time (ms): 1.5". Not min, which there is more often the minimum."""
     label = regex.search(rf"[(\[](?!(?:min|[mhd])\b)({TIME_UNIT})[)\]][\h:=]*$", found.before)
     return label[1] if label else None
 
 
-def _is_parted(found: Found, left: str, right: str) -> bool:
+def _has_separator(found: Found, left: str, right: str) -> bool:
     """Whether the pattern itself takes a comma, blank or dash next to its group for a separator, as in a CSV line."""
     start, end = found.span
     if re.fullmatch(r"[-\d,. ]*[-<, ]", left) and (_COUNT.search(found.before) or found.needs(start - 1)):
@@ -65,5 +65,5 @@ def _is_parted(found: Found, left: str, right: str) -> bool:
 
 @cache
 def _compiled(form: str) -> regex.Pattern[str]:
-    """Of several ways to match at one place, it takes the longest."""
+    """A pattern that takes the longest of several ways to match at one place."""
     return regex.compile(form, regex.POSIX)

@@ -16,7 +16,7 @@ _FAILED = "cannot read its history"
 _LOG = ["log", "--no-show-signature", "--encoding=UTF-8", f"--format=%H %ct %P:%<({limits.NAME_CHARACTERS},trunc)%s"]
 _BRANCH_REF = re.compile(r"^refs/(?:heads|remotes/[^/]+)/(\S+) (\w+)$", re.MULTILINE)
 _USUAL_DEFAULTS = ("main", "master")
-# Without a user or password, and for ssh without the port.
+# A repository's address on a forge. The groups leave out a user and a password, and for ssh the port.
 _FORGE = re.compile(
     r"(?:(https?://)(?:[^/]*@)?([\w.:-]+)/|(?:ssh://)?\w+@([\w.-]+)(?::\d+/|[:/]))([\w./~-]+?)(?:\.git)?/?"
 )
@@ -33,14 +33,14 @@ class LoggedCommit(NamedTuple):
 
 
 class History:
-    """Its methods raise CaseError."""
+    """The branches and commits of one repository. Its methods raise CaseError."""
 
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
 
     @cached_property
     def branches(self) -> dict[str, str]:
-        """Their tips by name. Of a branch and its namesakes at remotes, the latest commit counts."""
+        """Each branch's tip, by name. Of a branch and its namesakes at remotes, the latest commit counts."""
         order = ["--sort=-refname", "--sort=committerdate"]
         listing = self.repository.read(_FAILED, "for-each-ref", *order, "--format=%(refname) %(objectname)")
         return {name: tip for name, tip in _BRANCH_REF.findall(listing) if name != "HEAD"}
@@ -56,7 +56,7 @@ class History:
         return next((name for name in candidates if name in self.branches), None)
 
     def branch_of(self, revision: str) -> str | None:
-        """The one that it names, or else one that ends at it, or else the default one if that holds it."""
+        """The branch that a revision names, else the default branch if that holds it, else one that ends at it."""
         commit, default = self.repository.commit_of(revision), self.default_branch
         if named := self.branch_named(revision):
             return named
@@ -68,12 +68,12 @@ class History:
         return [name for name, tip in self.branches.items() if tip == commit]
 
     def first_parents(self, tip: str, after: str | None = None) -> list[LoggedCommit]:
-        """Oldest first. If there are too many, the latest, and one more than the limit."""
+        """The first-parent commits up to `tip`, oldest first. Of too many, the latest: one more than the limit."""
         ends = [tip, f"^{after}"] if after else [tip]
         return self._log("--first-parent", f"--max-count={limits.COMMITS + 1}", *ends)[::-1]
 
     def lookup(self, hashes: Collection[str]) -> list[LoggedCommit]:
-        """Those that the repository has."""
+        """The commits with these hashes, leaving out those that the repository lacks."""
         batches = itertools.batched((one for one in hashes if re.fullmatch(r"[0-9a-f]{40,64}", one)), 500)
         return [commit for batch in batches for commit in self._log("--no-walk", "--ignore-missing", *batch)]
 

@@ -28,7 +28,7 @@ _NO_COUNTER = (
 
 
 class InstructionCounter:
-    """Serves one experiment, so that all of its counts have one source."""
+    """Counts with the hardware's counter or else with valgrind, and with the same one throughout an experiment."""
 
     def __init__(self, interrupted: Callable[[], bool]) -> None:
         self._interrupted = interrupted
@@ -42,7 +42,7 @@ class InstructionCounter:
         raise CaseError(_NO_COUNTER)
 
     def run(self, launch: Launch, timeout_s: float) -> Ended:
-        """With its `count`, which is 0 if there is none. Its times are not the program's."""
+        """Runs a program to fill in `count`, which is 0 if counting failed. The times are not the program's own."""
         if self.metric == HARDWARE_INSTRUCTIONS:
             return self._by_hardware(launch, timeout_s)
         return self._by_valgrind(launch, _VALGRIND_SLOWDOWN * timeout_s)

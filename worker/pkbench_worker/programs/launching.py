@@ -25,7 +25,7 @@ def placeholder_values(manifest: Manifest, case: Case, seed: int, home: Path) ->
 
 
 def fill(template: str, values: Mapping[str, str]) -> str:
-    """A value only ever becomes part of one argument: there is no shell."""
+    """Fills in a template's placeholders. A value only ever becomes part of one argument: there is no shell."""
     return PLACEHOLDER.sub(lambda found: values[found[1]] if found[1] else found[0][0], template)
 
 
@@ -41,17 +41,17 @@ def plan_launch(
     mpirun: Mpirun,
     wrapper: Sequence[str] = (),
 ) -> Launch:
-    """`wrapper` stands before the command of each rank."""
+    """The command, environment and input of one run. `wrapper` stands before the command of each rank."""
     command = fill_all(manifest.command, values)
     own = _own_environment(manifest, values)
     environment = {"OMP_NUM_THREADS": str(binding.threads), **binding.openmp()} | own
     ranks = [(host.address, rank, _places(rank.cpus, pinned=binding.pins(host))) for host, rank in binding.ranks()]
     text, file = _input_text(manifest, values), input_file(manifest, values)
     if manifest.mpi:
-        # Also for one rank, so that a time of the whole process includes the launcher on both sides of a ratio.
+        # Even one rank runs under mpirun, so that a whole process's time includes it on both sides of a ratio.
         commands = []
         for number, (address, rank, places) in enumerate(ranks):
-            feeding = _feeding(text, file) if number == 0 else []
+            feeding = _input_prefix(text, file) if number == 0 else []
             commands.append((address, [*wrapper, *feeding, *_bound(command, rank.cpus, places, own)]))
         command, text, file = mpirun.command(commands, environment, crowded=binding.crowded), "", None
     else:
@@ -69,7 +69,7 @@ def plan_launch(
 
 
 def plan_setup(manifest: Manifest, folder: Path, values: Mapping[str, str]) -> Launch:
-    """It is not bound, and runs once on this host however many ranks follow."""
+    """The launch of the set-up step, which is not bound and runs once on this host however many ranks follow."""
     environment = {"OMP_NUM_THREADS": values["threads"]} | _own_environment(manifest, values)
     return Launch(command=fill_all(manifest.setup or [], values), folder=str(folder), environment=environment)
 
@@ -83,13 +83,13 @@ def _own_environment(manifest: Manifest, values: Mapping[str, str]) -> dict[str,
 
 
 def _input_text(manifest: Manifest, values: Mapping[str, str]) -> str:
-    """As if it were typed: many ways to read a line need its end."""
+    """The text for standard input, ending with a newline, which many ways to read a line need."""
     text = fill(manifest.stdin.text or "", values) if manifest.stdin else ""
     return text if text.endswith("\n") or not text else f"{text}\n"
 
 
-def _feeding(text: str, file: str | None) -> list[str]:
-    """Stands before rank 0's command. mpirun may not pass its own input on to a rank that prints to files."""
+def _input_prefix(text: str, file: str | None) -> list[str]:
+    """Words before rank 0's command that supply its input. mpirun may pass none to a rank that prints to files."""
     if file:
         return ["sh", "-c", 'exec "$@" <"$0"', file]
     return ["sh", "-c", 'printf %s "$0" | "$@"', text] if text else []
@@ -102,6 +102,6 @@ def _places(cpus: list[int], *, pinned: bool) -> dict[str, str]:
 
 
 def _bound(command: list[str], cpus: list[int], places: Mapping[str, str], own: Mapping[str, str]) -> list[str]:
-    """One rank's command. A variable that the manifest sets stays as it is."""
+    """One rank's command, confined to its CPUs. A variable that the manifest sets stays as it is."""
     variables = [f"{name}={value}" for name, value in places.items() if name not in own]
     return ["env", *variables, "taskset", "-c", ",".join(map(str, cpus)), *command]

@@ -31,7 +31,7 @@ from pkbench.schema import Text
 from pkbench.specs.schema import as_list
 from pkbench.units import PER_SECOND
 from pkbench_worker.programs.numbers import Mark
-from pkbench_worker.programs.shell_words import USE_A_SHELL, mere_text, shell_word
+from pkbench_worker.programs.shell_words import USE_A_SHELL, no_shell_message, shell_word
 
 PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([a-z_][a-z0-9_]*)\}")
 MANIFEST_FOLDER = "manifest_folder"
@@ -226,7 +226,7 @@ class Manifest(_Part):
         self._check_items()
         self._check_placeholders()
         if self.setup and (found := shell_word(self.setup)):
-            raise FieldError(mere_text(self.setup[found[0]], USE_A_SHELL), "setup", found[0])
+            raise FieldError(no_shell_message(self.setup[found[0]], USE_A_SHELL), "setup", found[0])
         return self
 
     def _check_items(self) -> None:
@@ -251,25 +251,27 @@ class Manifest(_Part):
                     raise FieldError(f"{{{name}}} is not one of {', '.join(known)}; write {{{{ for a brace", *path)
 
     def warnings(self) -> list[str]:
-        """A program may want such a word as its argument, so it runs all the same."""
+        """Warnings about shell syntax in its commands, which run anyway: a program may want such an argument."""
         building = [(("source", "build"), self.source.build or [])] if self.source else []
         warnings = []
         for path, command in (*self._commands(), *building):
             if found := shell_word(command):
                 place, advice = found
                 instead = f"unless that is meant, {advice if path == ('command',) else USE_A_SHELL}"
-                warnings.append(f"In its manifest's {'.'.join(map(str, path))}, {mere_text(command[place], instead)}.")
+                warnings.append(
+                    f"In its manifest's {'.'.join(map(str, path))}, {no_shell_message(command[place], instead)}."
+                )
         return warnings
 
     def _commands(self) -> Iterator[tuple[tuple[str | int, ...], list[str]]]:
-        """Those that take placeholders, by their fields."""
+        """The commands that take placeholders, each with the path of its field."""
         yield ("command",), self.command
         yield ("setup",), self.setup or []
         yield ("check", "command"), self.check.command or [] if self.check else []
 
     @property
     def timings(self) -> dict[str, Timing | None]:
-        """By phase. None is the whole process."""
+        """How each phase's time is read from the output. None means that the whole process is timed."""
         return dict(self.phases) if self.phases else {"run": self.time}
 
     @property
@@ -284,7 +286,7 @@ class Manifest(_Part):
         return [SecurityLevel(bits=bits, when={"key_bits": [size]}, usual={"key_bits": size}) for bits, size in sizes]
 
     def algorithm(self) -> Algorithm:
-        """Its entry in the catalogue, which tells nothing of commands, paths or URLs."""
+        """The program's entry in the catalogue, which tells nothing of commands, paths or URLs."""
         axes = [
             _workers("processes", "MPI ranks.", limits.PROCESSES),
             _workers("threads", "Threads in each process.", limits.THREADS),

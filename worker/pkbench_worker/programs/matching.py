@@ -45,7 +45,7 @@ class Found:
 
     @property
     def before(self) -> str:
-        """The value's line up to it, or the end of that."""
+        """What stands before the value on its line, up to _NEAR_CHARACTERS of it."""
         start, _ = self.span
         return self.match.string[max(0, start - _NEAR_CHARACTERS) : start].rpartition("\n")[2]
 
@@ -56,7 +56,7 @@ class Found:
 
     @property
     def worker(self) -> str | None:
-        """The rank or thread that its line names, as in "thread 3"."""
+        """The rank or thread that the value's line names, as in "thread 3"."""
         named = _WORKER.search(self.before) or _WORKER.search(self.after)
         return f"{named[1].lower()} {named[2]}" if named else None
 
@@ -77,7 +77,7 @@ def compiled(pattern: str) -> regex.Pattern[str]:
 
 
 def as_shown(text: str) -> str:
-    """Without colours, and with a line for each state of one that was written over."""
+    """Output as a terminal shows it: without colours, and with a line for each state of one that was written over."""
     return _BAR.sub(lambda bar: bar[1] * 50, _LINE_END.sub("\n", _ESCAPE.sub("", text)))
 
 
@@ -98,7 +98,10 @@ def last_matches(pattern: str, output: Output) -> list[Found]:
 
 
 def latest_matches(pattern: str, output: Output) -> list[Found]:
-    """Standard output comes first. A pattern that spells out an escape or a carriage return sees them."""
+    """The latest matches in standard output, or if there are none, in standard error.
+
+    A pattern that spells out an escape or a carriage return gets the raw text, and any other what a terminal shows.
+    """
     is_raw = re.search(r"[\x1b\r]|(?<!\\)\\(?:r|x1b|x0d|033|u001b)", pattern, re.IGNORECASE)
     for stream in (output.stdout, output.stderr):
         text = stream if is_raw else as_shown(stream)

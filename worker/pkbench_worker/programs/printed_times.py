@@ -23,7 +23,7 @@ _DOTTED = re.compile(r"[1-9]\d{0,2}((?:\.\d{3})+)(?![\d,eEdD])")
 
 
 class PrintedTime:
-    """Reads one phase from each run of one experiment."""
+    """Reads one phase's time from the output of each run of one experiment."""
 
     def __init__(self, phase: str, timing: Timing) -> None:
         self._phase, self._timing = phase, timing
@@ -109,7 +109,7 @@ class PrintedTime:
         return True
 
     def _refuse_two_kinds_of_dot(self, value: str) -> None:
-        """A program that groups digits with dots prints a smaller number as if it had a decimal point."""
+        """Refuses a mix of 1.234.567 and 894.227: if dots group digits, the second only looks like a fraction."""
         if self._timing.decimal is None and (dotted := _DOTTED.match(value)):
             self._dotted[dotted[1].count(".") > 1] = value
         if len(self._dotted) > 1:

@@ -9,7 +9,7 @@ from pkbench.units import NANOSECONDS, PER_SECOND
 from pkbench_worker.programs.numbers import NUMBER, Mark, UnreadableError, read_number
 
 _SECOND = 10**9
-# Also as most European languages spell it.
+# The word for seconds, in English and most other European languages.
 _SECONDS = r"(?:se[ckg](?:[ou]nd\p{L}*|s)?|s)"
 _TIME_UNITS = {
     rf"(?i:(?:pico[ -]?|p){_SECONDS})": Decimal("0.001"),
@@ -27,7 +27,7 @@ _SPREAD = rf"(?:\h*(?:\u00b1|\+/?-)\h*{NUMBER})"
 _PART = rf"(?P<number>{NUMBER}){_SPREAD}?\h*[(\[]?(?P<unit>{TIME_UNIT})[)\]]?"
 # As in 1.5ms, 1m30.5s and 2 min, 3 s.
 DURATION = rf"{_PART}(?:,?\h*(?:and )?{_PART})*"
-# Python and Slurm put days before it.
+# As in 1:02:03.5. Python and Slurm put days before it.
 CLOCK = r"(?:(?:(?:(?P<days>\d+)(?: days?, |-))?(?P<hours>\d+):)?(?P<minutes>\d+):(?P<seconds>[0-5]\d(?:[.,]\d+)?))"
 
 _PREFIXES = {"k": 1, "K": 1, "M": 2, "G": 3, "T": 4}

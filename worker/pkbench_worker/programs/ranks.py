@@ -33,15 +33,15 @@ _SEND = 'cd "$0" && tar czf - "$@" | base64; rm -f "$@"; rmdir "$0" 2>/dev/null;
 
 
 class RankFiles:
-    """Serves one run."""
+    """The files that the ranks of one run print to."""
 
     def __init__(self, folder: Path, binding: Binding, mpirun: Mpirun) -> None:
         self._folder, self._mpirun = folder, mpirun
         self._hosts = [host for host, _ in binding.ranks()]
-        # Before each rank's command.
+        # Words before each rank's command that send its output to its files.
         self.wrapper = ["sh", "-c", _REDIRECT, str(folder)]
 
-    def refuse_flood(self) -> None:
+    def refuse_huge_output(self) -> None:
         if sum(file.stat().st_size for file in self._folder.iterdir()) > _MOST_GIB * 2**30:
             raise CaseError(f"its ranks printed more than {_MOST_GIB} GiB")
 
@@ -62,7 +62,7 @@ class RankFiles:
         return replace(ended, stdout=_joined([one.stdout for one in outputs]), stderr=stderr, outputs=outputs)
 
     def _fetch(self, interrupted: Callable[[], bool]) -> dict[str, str]:
-        """From the other hosts, each by an mpirun of its own."""
+        """The ranks' files on other hosts, by name. Each host sends its own through a separate mpirun."""
         wanted: dict[str, list[str]] = {}
         for rank, host in enumerate(self._hosts):
             if host.address and host.name != socket.gethostname():
@@ -79,7 +79,7 @@ class RankFiles:
 
 
 def refuse_own_launcher(manifest: Manifest, output: Output) -> None:
-    """Under a launcher that is not ours, the last match would be that of whichever rank printed last."""
+    """Refuses differing matches from a command with its own MPI launcher: the last could be from any rank."""
     if manifest.mpi or not (launcher := _LAUNCHER.search(" ".join(manifest.command))):
         return
     for pattern in [one.pattern for one in (*manifest.timings.values(), manifest.check) if one and one.pattern]:
@@ -101,6 +101,6 @@ def _unpack(address: str, sent: Ended) -> dict[str, str]:
 
 
 def _joined(texts: list[str]) -> str:
-    """No rank's last line runs into the next one's first."""
+    """The ranks' texts end to end, so that no rank's last line runs into the next one's first."""
     *earlier, last = [text for text in texts if text] or [""]
     return "".join(text if text.endswith("\n") else f"{text}\n" for text in earlier) + last

@@ -29,7 +29,7 @@ class Registry:
 
 
 def manifest_files(folder: Path | None) -> dict[Path, int]:
-    """In the folder and directly below it, each with the time of its last change."""
+    """The YAML files in the folder and in its direct subfolders, each with the time of its last change."""
     found = {}
     for path in sorted(folder.glob("*.y*ml")) + sorted(folder.glob("*/*.y*ml")) if folder else []:
         if path.suffix in (".yaml", ".yml") and not path.name.startswith("."):
@@ -55,7 +55,7 @@ def load_registry(folder: Path | None, built_in: Collection[str]) -> Registry:
 
 
 def _read(path: Path, file: str, taken: set[str]) -> Manifest | BrokenManifest | None:
-    """None for a spec, which may lie beside its program's manifest."""
+    """A file's manifest or its fault. None for a spec, which may lie beside its program's manifest."""
     try:
         with path.open("rb") as opened:
             data = opened.read(limits.BODY_BYTES + 1)
@@ -85,7 +85,7 @@ def _read(path: Path, file: str, taken: set[str]) -> Manifest | BrokenManifest |
 
 
 def _line_of(data: bytes, path: Sequence[str | int]) -> int:
-    """Of the deepest part of the path that the document has."""
+    """The line of a field in a YAML document, or that of its deepest parent which is there."""
     try:
         node = yaml.compose(decode_text(data), yaml.BaseLoader)
     except yaml.YAMLError:

@@ -18,7 +18,7 @@ _PASSWORD_IN_URL = re.compile(r"(?<=://)[^/@\s]+@")
 
 
 class Repository:
-    """It fetches at most once, so that a branch means one commit throughout. Its methods raise CaseError."""
+    """A repository that is fetched at most once, so that a branch keeps its commit. Its methods raise CaseError."""
 
     def __init__(self, source: Source, manifest_folder: Path, cache: Path, interrupted: Callable[[], bool]) -> None:
         self.source = source
@@ -40,7 +40,7 @@ class Repository:
         return self._commits[revision]
 
     def read(self, failed: str, *arguments: str) -> str:
-        """The output of a git command in it. `failed` starts the message if that fails."""
+        """The output of a git command in the repository. `failed` starts the message if that fails."""
         self.fetch()
         return self.git(failed, self.folder, *arguments)
 
@@ -74,5 +74,5 @@ class Repository:
 
 
 def short_digest(value: object) -> str:
-    """For a folder's name."""
+    """A digest of a value that is short enough for a folder's name."""
     return hashlib.sha256(repr(value).encode()).hexdigest()[:16]

@@ -26,7 +26,7 @@ from pkbench_worker.programs.printed_times import PrintedTime
 from pkbench_worker.programs.registry import Program
 from pkbench_worker.programs.shell_words import unread_input
 from pkbench_worker.programs.versions import inputs_digest, program_file, version_of
-from pkbench_worker.programs.watching import Seen, watching
+from pkbench_worker.programs.watching import Observation, watching
 from pkbench_worker.sampling import CaseError, Run, Timed
 
 _DEFAULT_TIMEOUT_S = 600
@@ -53,8 +53,8 @@ class ProgramSampler:
         source = self._manifest.source
         self._checkouts = Checkouts(source, program.folder, cache, interrupted) if source else None
         self._readers = {phase: PrintedTime(phase, one) for phase, one in self._manifest.timings.items() if one}
-        # By case number.
-        self._seen: dict[int, Seen] = {}
+        # What was seen of each case's threads in its first run, by case number.
+        self._seen: dict[int, Observation] = {}
 
     def prepare(self, case: Case) -> None:
         if case.phases != list(self._manifest.timings):
@@ -79,7 +79,7 @@ class ProgramSampler:
         return launch
 
     def set_up(self, case: Case, folder: Path, interrupted: Callable[[], bool]) -> int:
-        """Comes before every run, since that of another case may have changed the files. Returns what it took in ns."""
+        """Runs the set-up step, and returns its time in ns. Every run needs it: another case's may change the files."""
         if not self._manifest.setup:
             return 0
         launch = plan_setup(self._manifest, folder, self._values(case))
@@ -93,17 +93,17 @@ class ProgramSampler:
         return self._checkouts.built(case.version or "").folder if self._checkouts else self._home
 
     def folder_beside_others(self, case: Case) -> contextlib.AbstractContextManager[Path]:
-        """Where it can run at the same time as other cases, whose set-up steps would write over its files."""
+        """A folder where a case can run at the same time as others, whose set-up steps would write over its files."""
         folder = self.folder_of(case)
         return private_copy(folder, self._cache) if self._manifest.setup else contextlib.nullcontext(folder)
 
     def accept(self, launch: Launch, ended: Ended) -> str | None:
-        """The checks that start no process. Returns a digest of the result, to compare with others of the same work."""
+        """Makes the checks that start no process. Returns the result's digest, to compare with those of equal work."""
         launch.stdout, launch.stderr = ended.stdout[-_SHOWN_OUTPUT:], ended.stderr
         if ended.failure:
             raise CaseError(complaint(ended), launch)
         check = self._manifest.check
-        with _blaming(launch):
+        with _errors_with(launch):
             ranks.refuse_own_launcher(self._manifest, ended.outputs[0])
             if check is None or check.pattern is None:
                 return None
@@ -123,7 +123,7 @@ class ProgramSampler:
         """The last step of a sample: checks the output, reads the times, and counts instructions if asked to."""
         manifest, digest = self._manifest, self._check(case, launch, ended)
         metrics = self._declared_metrics(case) | self._count(case, digest)
-        with _blaming(launch):
+        with _errors_with(launch):
             items = int(metrics.get("operations", 1))
             printed_ns = {phase: reader.read_ns(ended.outputs, items) for phase, reader in self._readers.items()}
         # The process's CPU time covers more than the part that it timed itself, so it is left out of that.
@@ -151,7 +151,7 @@ class ProgramSampler:
         binding = self._cluster.bind(case, [file] if file else [], self._interrupted, placed=placed)
         binding = replace(binding, wanted=self._manifest.bind)
         launch = plan_launch(self._manifest, folder, values, binding, self._cluster.mpirun)
-        self._hold_version(case, launch, file)
+        self._require_same_version(case, launch, file)
         return launch, binding
 
     def _run(self, case: Case) -> tuple[Launch, Ended]:
@@ -159,12 +159,15 @@ class ProgramSampler:
         launch, binding = self._plan(case, folder)
         if not self._manifest.mpi:
             return launch, self._run_watched(case, launch, binding, self._interrupted)
-        with tempfile.TemporaryDirectory(prefix="pkbench-ranks-", ignore_cleanup_errors=True) as own, _blaming(launch):
+        with (
+            tempfile.TemporaryDirectory(prefix="pkbench-ranks-", ignore_cleanup_errors=True) as own,
+            _errors_with(launch),
+        ):
             mpirun = self._cluster.mpirun
             files = ranks.RankFiles(Path(own), binding, mpirun)
 
             def interrupted() -> bool:
-                files.refuse_flood()
+                files.refuse_huge_output()
                 return self._interrupted()
 
             # The launch that is recorded leaves the files out, so that it can be run by hand.
@@ -172,16 +175,16 @@ class ProgramSampler:
             return launch, files.add_to(self._run_watched(case, apart, binding, interrupted), self._interrupted)
 
     def _run_watched(self, case: Case, launch: Launch, binding: Binding, interrupted: Callable[[], bool]) -> Ended:
-        """Only a case's first run is watched, which is not timed if it warms up."""
+        """Runs a case, and watches its threads if this is its first run, which is not timed if it is a warm-up."""
         if case.number in self._seen:
             return run_child(launch, timeout_of(case), interrupted)
-        seen = self._seen[case.number] = Seen(binding, self._manifest.mpi)
+        seen = self._seen[case.number] = Observation(binding, self._manifest.mpi)
         meter = LoadMeter()
         with Child(launch, timeout_of(case), interrupted) as child, watching(child.pid, seen):
             ended = child.wait()
         return replace(ended, other_load=meter.read())
 
-    def _hold_version(self, case: Case, launch: Launch, file: Path | None) -> None:
+    def _require_same_version(self, case: Case, launch: Launch, file: Path | None) -> None:
         """Records what a case's first run is made of, and fails any later run that is made of something else."""
         manifest, folder = self._manifest, Path(launch.folder or "")
         # A set-up step may write the input anew for every run.
@@ -237,8 +240,8 @@ def timeout_of(case: Case) -> float:
 
 
 @contextlib.contextmanager
-def _blaming(launch: Launch) -> Iterator[None]:
-    """An error in reading a run's output is shown with that run."""
+def _errors_with(launch: Launch) -> Iterator[None]:
+    """Attaches the launch to any CaseError, so that an error in reading a run's output is shown with that run."""
     try:
         yield
     except CaseError as error:

@@ -18,7 +18,7 @@ _SHELL_CALL = re.compile(r"(^|[ /])((ba|da|z)?sh( -\S+)* -\w*c|ssh) ")
 
 
 def shell_word(command: Sequence[str]) -> tuple[int, str] | None:
-    """The place of the first such word, and what to write instead."""
+    """The index of the first word that only a shell would understand, and what to write instead."""
     if _calls_a_shell(command):
         return None
     for place, word in enumerate(command):
@@ -41,11 +41,11 @@ def unread_input(command: Sequence[str], folder: Path) -> str | None:
         # An argument may be too long for a file's name.
         with contextlib.suppress(OSError):
             if (found := re.fullmatch("0?< ?(.*)", word)) and (folder / (found[1] or following)).is_file():
-                return mere_text(word, _USE_STDIN)
+                return no_shell_message(word, _USE_STDIN)
     return None
 
 
-def mere_text(word: str, advice: str) -> str:
+def no_shell_message(word: str, advice: str) -> str:
     return f"there is no shell, so {word!r} is mere text; {advice}"
 
 

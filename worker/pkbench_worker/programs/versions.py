@@ -20,7 +20,7 @@ _RECIPE: dict[str, bool | set[str]] = {
 def program_file(command: list[str], folder: Path, *, beside_setup: bool) -> Path | None:
     """The program, or its script. A later argument that is a file may be the program's own output.
 
-    Beside a set-up step, so may the first argument be that step's.
+    With a set-up step, the first argument counts only if it has a script's suffix, since that step may write it.
     """
     script = [word for word in command[1:2] if not beside_setup or word.endswith(_SCRIPTS)]
     named = [folder / word for word in command[:1] + script if len(word) < 200]
@@ -29,12 +29,12 @@ def program_file(command: list[str], folder: Path, *, beside_setup: bool) -> Pat
 
 
 def version_of(manifest: Manifest, file: Path | None) -> str:
-    """Stands in for a commit, where there is no repository."""
+    """A digest of the command and its program, which stands in for a commit where there is no repository."""
     return _digest(repr((manifest.command, manifest.environment)), [file])
 
 
 def inputs_digest(manifest: Manifest, build_inputs: str, files: Sequence[Path | None]) -> str:
-    """Of all that a time depends on but the version and the case's own values."""
+    """A digest of all that a time depends on, except the version and the case's own values."""
     return _digest(manifest.model_dump_json(include=_RECIPE, exclude_defaults=True) + build_inputs, files)
 
 
