@@ -11,16 +11,10 @@ cd "$PKBENCH_ROOT"
 seconds=${1:-600}
 [[ $seconds =~ ^[1-9][0-9]*$ ]] || { say "usage: scripts/fuzz.sh [SECONDS]"; exit 2; }
 
-# Nothing else needs Clang, so it stays out of the toolchain.
 home=$(toolchain_home)
-clang=$home/clang-21
-if [[ ! -e $clang/.complete ]]; then
-  say "installing Clang into $clang (once)"
-  rm -rf "$clang"
-  MAMBA_ROOT_PREFIX=${MAMBA_ROOT_PREFIX:-$home/mamba} quietly "$(find_conda "$home")" create --yes --prefix "$clang" \
-    --override-channels --channel conda-forge clangxx=21 compiler-rt=21 llvm-tools=21 llvm-openmp
-  touch "$clang/.complete"
-fi
+environment=$PKBENCH_ROOT/tests/native/fuzz/environment.yml
+clang=$home/clang-$(fingerprint "$environment")
+locked "$home" install_environment "$home" "$clang" "$environment" Clang
 
 build_native
 # Clang keeps the carry intrinsics in immintrin.h alone.
@@ -32,5 +26,6 @@ python -m tests.native.fuzz.seeds build/fuzz
 cd build/fuzz
 mkdir -p corpus
 cpu=$(python -c 'import os; print(max(os.sched_getaffinity(0)))')
-PATH=$clang/bin:$PATH exec taskset -c "$cpu" ./fuzz-requests corpus seeds -dict=dictionary -max_len=4096 -timeout=20 \
+# A seed that is longer than max_len would be cut, and those with ML-DSA's keys have up to 20 KiB.
+PATH=$clang/bin:$PATH exec taskset -c "$cpu" ./fuzz-requests corpus seeds -dict=dictionary -max_len=32768 -timeout=20 \
   -max_total_time="$seconds" -print_final_stats=1

@@ -40,26 +40,35 @@ fetch_micromamba() {
   return 1
 }
 
-create_toolchain() {
-  local home=$1 prefix=$2 conda=$3
-  say "installing the compiler, MPI, PostgreSQL, Redis and Node into $prefix with $conda (once, about 2 GB)"
+# create_environment HOME PREFIX FILE CONDA
+create_environment() {
+  local home=$1 prefix=$2 file=$3 conda=$4
   rm -rf "$prefix"
   MAMBA_ROOT_PREFIX=${MAMBA_ROOT_PREFIX:-$home/mamba} \
-    "$conda" env create --yes --quiet --prefix "$prefix" --file "$PKBENCH_ROOT/environment.yml" \
+    "$conda" env create --yes --quiet --prefix "$prefix" --file "$file" \
     </dev/null >"$home/install.log" 2>&1 || { cat "$home/install.log" >&2; return 1; }
   touch "$prefix/.complete"
 }
 
-# One that is installed may refuse: a fresh Miniconda does until Anaconda's terms are accepted, whatever the channel.
-install_toolchain() {
-  local home=$1 prefix=$2 conda
+# install_environment HOME PREFIX FILE CONTENTS
+# Installs a conda environment unless it is there, with the first package manager that succeeds. An installed one may
+# refuse: a fresh Miniconda does until Anaconda's terms are accepted, whatever the channel.
+install_environment() {
+  local home=$1 prefix=$2 file=$3 contents=$4 conda
   [[ -e $prefix/.complete ]] && return
+  say "installing into $prefix, once: $contents"
   for conda in micromamba mamba conda; do
     command -v "$conda" >/dev/null || continue
-    create_toolchain "$home" "$prefix" "$conda" && return
+    create_environment "$home" "$prefix" "$file" "$conda" && return
     say "$conda failed; trying another way"
   done
-  fetch_micromamba "$home" && create_toolchain "$home" "$prefix" "$home/bin/micromamba"
+  fetch_micromamba "$home" && create_environment "$home" "$prefix" "$file" "$home/bin/micromamba"
+}
+
+install_toolchain() {
+  local home=$1 prefix=$2
+  install_environment "$home" "$prefix" "$PKBENCH_ROOT/environment.yml" \
+    "the compiler, MPI, PostgreSQL, Redis and Node (about 2 GB)"
 }
 
 install_python_packages() {
