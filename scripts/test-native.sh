@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks the format of all C++, then runs the native core's tests under the sanitisers. Needs the toolchain on PATH.
+# Checks the format of all C++ and Rust, then runs the native core's tests under the sanitisers.
 set -euo pipefail
 
 source "$(dirname "${BASH_SOURCE[0]}")/toolchain.sh"
@@ -8,6 +8,8 @@ cd "$PKBENCH_ROOT"
 
 find native tests examples/plugins \( -name '*.[ch]pp' -o -name '*.[ch]' \) -print0 |
   xargs -0 clang-format --dry-run --Werror
+# The toolchain has no Rust.
+if rustfmt --version &>/dev/null; then rustfmt --edition 2021 --check native/plugins/aws-lc/src/lib.rs; fi
 build_cmake sanitized -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-g1 -DPKBENCH_TESTS=ON -DPKBENCH_SANITIZE=ON
 build_native
 python -m tests.native.fuzz.seeds build/sanitized
