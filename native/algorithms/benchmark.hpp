@@ -15,7 +15,7 @@ struct Trial {
   const Case& chosen;
   Registry& registry;
   Team& team;
-  size_t share = SIZE_MAX;  // As in EngineSetup.
+  size_t share = SIZE_MAX;  // About how many items a call gets; see EngineSetup.
 
   const Implementation& implementation() const { return registry.named(chosen.text("implementation")); }
   const Offer& offer() const { return implementation().offers.at(algorithm.name); }
@@ -34,10 +34,10 @@ struct WorkloadSetup : Trial {
 
 struct Benchmark {
   std::string name;
-  Algorithm (*declare)();  // Without its name and its implementations.
+  Algorithm (*declare)();  // The declaration, without the name and the implementations.
   Key (*make_key)(const Trial& trial, uint64_t seed);
   std::unique_ptr<Workload> (*make_workload)(const WorkloadSetup& setup);
-  // If it has one, `answer` takes any of its operations.
+  // Signatures and key exchanges have a Scheme, and `answer` takes any of its operations.
   Scheme (*scheme_of)(const Case& chosen) = nullptr;
 
   Algorithm algorithm(const std::vector<const Implementation*>& implementations) const;

@@ -21,7 +21,7 @@ class BatchCurve {
     kernel_for(count).multiply_x(xs, scalars, count);
   }
 
-  // For a base of order n. It serves one form, which the engine's share of the items decides.
+  // A table for a base of order n. It serves one form, which the engine's share of the items decides.
   std::unique_ptr<FixedBase> tabulate(Bytes base) const;
 
   // Koblitz's encoding of up to max_batch blocks. Its time depends on them.

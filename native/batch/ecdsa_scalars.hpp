@@ -11,7 +11,7 @@ namespace pkbench::batch {
 struct EcdsaScalars {
   virtual ~EcdsaScalars() = default;
 
-  // For a number below 2 n, in n's words.
+  // Reduces modulo n a number that is below 2 n and fits n's words.
   virtual void reduce(Number& x) const = 0;
   // s = (z + r d) / k, for k that are not zero.
   virtual void sign(Number* s, const Number* z, const Number* r, const Number* k, const Number& d,
@@ -20,7 +20,7 @@ struct EcdsaScalars {
   virtual void divide(Number* z, Number* r, const Number* s, size_t count) const = 0;
 };
 
-// For an order of up to 576 bits.
+// The arithmetic modulo an order of up to 576 bits.
 std::unique_ptr<EcdsaScalars> make_ecdsa_scalars(const Number& n);
 
 }  // namespace pkbench::batch

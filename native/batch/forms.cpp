@@ -45,7 +45,7 @@ RsaKernel* new_adx_or_word_rsa(const RsaConstants& key) {
 }
 #endif
 
-// Best first.
+// Every form of this build, in order of preference.
 const std::vector<Form>& all_forms() {
   static const std::vector<Form> forms = {
       {"plain", "plain C++ lanes (for tests)", 1, 1, 0, true, false, new_plain_curve, new_plain_rsa},

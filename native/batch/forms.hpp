@@ -13,28 +13,28 @@ namespace pkbench::batch {
 
 // The kernels, compiled for one instruction set.
 struct Form {
-  std::string name;   // For PKBENCH_KERNEL.
+  std::string name;   // Its value of PKBENCH_KERNEL.
   std::string lanes;  // What its lanes are called; empty if it takes one item at a time, on 64-bit words.
   // A pass through the lanes costs about what this many items do on words, however few lanes it fills.
   size_t fewest_items;
   size_t fewest_fixed_items;  // The same for a fixed base, where a short batch spends its time on inversions.
   int fewest_rsa_bits;        // Modulo a shorter number, words are faster than the one block that it half fills.
   bool runs_here;
-  bool pays_here;  // If not, only PKBENCH_KERNEL chooses it.
+  bool pays_here;  // It is faster than words on this CPU. If not, only PKBENCH_KERNEL chooses it.
   CurveKernel* (*new_curve)(const CurveConstants&);
   RsaKernel* (*new_rsa)(const RsaConstants&);
 };
 
-// Null if this build has no such form; for the second, also if this CPU cannot run it.
+// The form of this name, or null if this build has none. runnable_form also gives null if this CPU cannot run it.
 const Form* find_form(std::string_view name);
 const Form* runnable_form(std::string_view name);
 
-// The best of each kind; without lanes, null. PKBENCH_KERNEL names the best form that may be used.
+// The fastest form on words, and the fastest on lanes or else null. PKBENCH_KERNEL names the best that may be used.
 const Form& best_word_form();
 const Form* best_lane_form();
 
-// Both throw Unsupported for a curve outside the limits of CurveConstants. For a prime that the form lacks, the first
-// gives null.
+// A form's kernel for a curve. Both throw Unsupported for a curve outside the limits of CurveConstants. For a prime
+// that the form lacks, the first gives null and the second throws.
 std::unique_ptr<CurveKernel> make_curve_kernel_if_any(const Form& form, const Curve& curve);
 std::unique_ptr<CurveKernel> make_curve_kernel(const Form& form, const Curve& curve);
 
@@ -54,7 +54,7 @@ class KeyedRsaKernel {
   std::unique_ptr<RsaKernel> kernel_;
 };
 
-// For a result's `kernel` field.
+// The text of a result's `kernel` field.
 std::string describe(const Form& form, const CurveKernel& kernel);
 std::string describe(const Form& form, const RsaKernel& kernel);
 

@@ -10,7 +10,7 @@ inline constexpr int64_t kMaxMessageLength = 1 << 24;
 // The axes of an algorithm's size, with the security level of each. Without names, every curve.
 void add_curve_axis(Algorithm& algorithm, const std::vector<std::string>& names = {});
 void add_modulus_axis(Algorithm& algorithm, int64_t min_bits, int64_t max_bits, std::vector<int64_t> suggested);
-// For the sets of NIST's security categories, which it ties to searching for a key or a collision of so many bits.
+// A parameter set and its NIST security category, which NIST ties to a search for a key or a collision of so many bits.
 struct ParameterSet {
   int64_t name, category, security_bits;
 };
@@ -19,17 +19,17 @@ void add_parameter_set_axis(Algorithm& algorithm, const std::vector<ParameterSet
 void add_length_and_worker_axes(Algorithm& algorithm, std::string length_help, std::vector<int64_t> lengths);
 void add_encoding_axis(Algorithm& algorithm, std::string block_help);
 
-// For an algorithm whose message is a number of operations on one key: its length, workers, schedule and key use.
+// The axes of an algorithm whose message is a number of operations on one key: length, workers, schedule and key use.
 void add_operation_axes(Algorithm& algorithm);
 
-// Method, window, coordinates, multiplier and their splits.
+// The papers' axes for curves: method, window, coordinates, multiplier and their splits.
 void add_ec_method_axes(Algorithm& algorithm);
 
 struct Split {
   Choice choice;
   int64_t min_threads, max_threads;
   Condition needs;
-  std::string reason;  // Why it needs that.
+  std::string reason;  // Ends the sentence "The NAME split ...", which explains `needs`.
   bool takes_new_threads = true;
 };
 

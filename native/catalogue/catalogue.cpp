@@ -13,7 +13,7 @@ template <class Items, class Name>
 std::string each_of(const Items& items, Name name) {
   std::vector<Value> values;
   for (const auto& item : items) values.push_back(item.*name);
-  return listed(values);
+  return comma_separated(values);
 }
 
 bool is_between(const Value& value, int64_t min, int64_t max) {
@@ -70,7 +70,7 @@ std::optional<int64_t> security_bits(const Algorithm& algorithm, const Case& cho
   return std::nullopt;
 }
 
-std::string listed(const std::vector<Value>& values) {
+std::string comma_separated(const std::vector<Value>& values) {
   std::string text;
   for (const Value& value : values) text += (text.empty() ? "" : ", ") + to_text(value);
   return text;

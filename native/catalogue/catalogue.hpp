@@ -37,7 +37,7 @@ struct Choice {
   std::string help;
   std::string warning{}, unavailable{};
   int64_t key_bits = 0;
-  // Of an implementation.
+  // The rest is only for a choice of the axis `implementation`.
   bool absent = false;
   std::string library{}, same_as{};
 };
@@ -70,25 +70,25 @@ struct Algorithm {
   std::vector<SecurityLevel> security_levels{};
   bool latency_pass = false;
 
-  // The rest is not published. The keys of the first three algorithms travel as numbers, without leading zeros.
-  bool key_is_numbers = false;
+  // The rest is not published.
+  bool key_is_numbers = false;  // A key's parts travel as numbers, without leading zeros.
   // What a plug-in must have, what it needs for the keygen phase as well, and what any library is taken to cost.
   std::vector<std::string> required_operations{};
   std::string keygen_operation{};
   std::vector<Cost> library_costs{};
 };
 
-// The first of them that the case breaks, or null.
+// The first rule that the case breaks, or null.
 const Rule* broken_rule(const std::vector<Rule>& rules, const Case& chosen);
 
-// Of a size below every level, none.
+// The security level of the case's size, or none for a size below every level.
 std::optional<int64_t> security_bits(const Algorithm& algorithm, const Case& chosen);
 
-// With commas between them.
-std::string listed(const std::vector<Value>& values);
+// The values as text, for a message.
+std::string comma_separated(const std::vector<Value>& values);
 
-// Fills in the defaults. Throws BadRequest for an unknown axis or value, or a combination that a rule forbids.
-// On a curve, `key_bits` picks the curve if none is named, and is in the case either way.
+// A case from the given values and the defaults. Throws BadRequest for an unknown axis or value, or a combination that
+// a rule forbids. On a curve, `key_bits` picks the curve if none is named, and is in the case either way.
 Case make_case(const Algorithm& algorithm, std::map<std::string, Value> given);
 
 }  // namespace pkbench

@@ -10,7 +10,7 @@ const Offer* offer_for(const Implementation& implementation, const Algorithm& al
   return found == implementation.offers.end() ? nullptr : &found->second;
 }
 
-// Empty if it can.
+// Why an implementation cannot run an algorithm here, or empty if it can.
 std::string why_it_cannot_run(const Implementation& implementation, const Algorithm& algorithm) {
   if (!implementation.unavailable.empty()) return implementation.unavailable;
   const Offer* const offer = offer_for(implementation, algorithm);
@@ -22,7 +22,7 @@ std::string why_it_cannot_run(const Implementation& implementation, const Algori
   return "";
 }
 
-// Null for an algorithm of one size.
+// The axis that changes the key, or null for an algorithm of one size.
 const Axis* size_axis(const Algorithm& algorithm) {
   const auto axis = std::ranges::find(algorithm.axes, true, &Axis::changes_key);
   return axis == algorithm.axes.end() ? nullptr : &*axis;
@@ -31,7 +31,8 @@ const Axis* size_axis(const Algorithm& algorithm) {
 void add_rules_and_costs(Algorithm& algorithm, const std::string& name, const Offer& offer) {
   const Test is_it = is("implementation", {name});
   if (const Axis* sizes = size_axis(algorithm); sizes && !offer.sizes.empty()) {
-    algorithm.rules.push_back({{is_it}, {is(sizes->name, offer.sizes)}, name + " has only " + listed(offer.sizes)});
+    algorithm.rules.push_back(
+        {{is_it}, {is(sizes->name, offer.sizes)}, name + " has only " + comma_separated(offer.sizes)});
   }
   for (Cost cost : offer.costs.empty() ? algorithm.library_costs : offer.costs) {
     cost.when.push_back(is_it);

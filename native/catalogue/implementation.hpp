@@ -11,9 +11,9 @@ namespace pkbench {
 // What an implementation has for one algorithm.
 struct Offer {
   std::function<EngineFactory> make;
-  std::vector<Cost> costs{};              // If there are none, those of the algorithm for any library.
-  std::vector<Value> sizes{};             // Values of the axis that changes the key. If there are none, all.
-  std::vector<std::string> operations{};  // A library's. Our own engines have all that they are asked for.
+  std::vector<Cost> costs{};              // If empty, the algorithm's `library_costs` apply.
+  std::vector<Value> sizes{};             // The curves, key sizes or parameter sets that it has. Empty is all.
+  std::vector<std::string> operations{};  // Only libraries list theirs; our own engines have all.
   std::string unavailable{};              // Why it cannot run here.
   std::string same_as{};                  // Another implementation that runs this very code here.
 
@@ -22,7 +22,7 @@ struct Offer {
 
 struct Implementation {
   std::string name, help;
-  std::string library{};      // Its name and version; empty for our own code.
+  std::string library{};      // The library's name and version; empty for our own code.
   std::string unavailable{};  // Why nothing of it can run.
   // Follows the papers' options: method, coordinates, multiplier, split, cipher and operation. The catalogue keeps
   // those at their defaults for every other implementation.
@@ -30,16 +30,16 @@ struct Implementation {
   std::map<std::string, Offer> offers{};  // By algorithm.
 };
 
-// Our own. Defined in implementations/, above all the code that it lists.
+// `tuned`, `portable` and `textbook`. Defined in implementations/, above all the code that it lists.
 const std::vector<Implementation>& own_implementations();
 
-// `tuned` where that has the algorithm, else `openssl`.
+// The name `tuned` where that has the algorithm, else `openssl`.
 std::string default_implementation(const std::string& algorithm);
 
 // Puts the `implementation` axis first, and adds each offer's rules and costs.
 Algorithm with_implementations(Algorithm algorithm, const std::vector<const Implementation*>& implementations);
 
-// Whether it can run this algorithm at this case's size.
+// Whether the implementation can run this algorithm at this case's size.
 bool can_run(const Implementation& implementation, const Algorithm& algorithm, const Case& chosen);
 
 }  // namespace pkbench

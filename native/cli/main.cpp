@@ -14,7 +14,7 @@ namespace {
 
 constexpr int kFailed = 1, kBadRequest = 2;
 
-// Stops reading once it has too much for a request.
+// All of standard input, or just enough of it to show that it is too long for a request.
 std::string read_standard_input() {
   std::string text;
   char block[1 << 16];

@@ -21,7 +21,8 @@ std::string hex_digits(const Input& input) {
   return digits;
 }
 
-// The parser's own hook for this takes quadratic time on a long list of objects.
+// Whether the text nests more than kMaxDepth levels. The parser's own hook for this takes quadratic time on a long list
+// of objects.
 bool is_too_deep(std::string_view text) {
   int depth = 0;
   bool in_string = false;

@@ -45,10 +45,10 @@ std::map<std::string, std::optional<int64_t>> read_repetitions(const Input& give
 }
 
 void report_start(World& world, const Trial& trial, const EngineInfo& info, int64_t started_ns) {
-  const Roll roll = call_roll(trial.team);
+  const ObservedThreads observed = observe_threads(trial.team);
   const Json mine = {{"host", host_name()},
-                     {"threads", roll.threads},
-                     {"cpus", roll.cpus},
+                     {"threads", observed.count},
+                     {"cpus", observed.cpus},
                      {"kernel", info.kernel},
                      {"library", text_or_null(trial.implementation().library)},
                      {"libraries", library_versions()}};
@@ -66,7 +66,7 @@ void report_phase(const std::string& name, const Timing& timing, Json event) {
   emit("phase", event);
 }
 
-// Those that are the same in every phase.
+// The metrics that are the same in every phase: the security level, and the sizes of key and output.
 Metrics sizes_of(const Trial& trial, const Workload& workload) {
   Metrics sizes = workload.sizes();
   if (const auto bits = security_bits(trial.algorithm, trial.chosen)) sizes["security_bits"] = *bits;
@@ -142,7 +142,7 @@ void run_command(const Input& request, World& world, int64_t started_ns) {
   }
   if (!world.is_root()) return;
 
-  // Only now, so that neither the checks nor the latency pass count towards the peak memory.
+  // The checks and the latency pass come after all timing, so that they do not count towards the peak memory.
   for (size_t i = 0; i < phases.size(); ++i) {
     const Batch batch = arrays.batch_of(phases[i]);
     const Json outcome = outcome_of(phases[i], batch, shown);

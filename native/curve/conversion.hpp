@@ -5,7 +5,7 @@
 
 namespace pkbench {
 
-// Throws unless the point is infinity or on the curve.
+// Reads a point, and throws unless it is infinity or on the curve.
 template <class F>
 Projective<F> load_point(const Equation<F>& curve, Bytes bytes) {
   const Bytes x = bytes.first(curve.field_bytes()), y = bytes.last(curve.field_bytes());
@@ -41,7 +41,7 @@ void normalize_vartime(const Coordinates& coordinates, std::span<Projective<F>> 
   }
 }
 
-// Normalises the points in place on the way.
+// Writes points out, and normalises them in place on the way.
 template <class Coordinates, class F>
 void store_points(const Coordinates& coordinates, std::span<Projective<F>> points, MutableBytes out) {
   const Equation<F>& curve = coordinates.curve;

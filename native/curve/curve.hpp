@@ -30,7 +30,7 @@ struct Curve {
   mpz_class y_squared(const mpz_class& x) const { return mod(((x + A) * x + a) * x + b, p); }
 };
 
-// By size; of two of one size, the usual one comes first.
+// Every curve, by size; of two of one size, the usual one comes first.
 const std::vector<Curve>& named_curves();
 const Curve& curve_named(std::string_view name);
 

@@ -19,7 +19,7 @@ struct EngineInfo {
   std::string kernel;   // The code that runs.
   std::string work{};   // How its work differs from the others': x only, blinding, constant time.
   size_t batch = 1;     // The items that it works on at once.
-  bool x_only = false;  // Of a product, it leaves out y.
+  bool x_only = false;  // It leaves out a product's y.
 };
 
 // Something that runs operations by name: a loaded key, or an engine for those that take no key.

@@ -37,7 +37,7 @@ inline Word swap_if_little_endian(Word limb) {
   return std::endian::native == std::endian::little ? __builtin_bswap64(limb) : limb;
 }
 
-// From at most 8 N big-endian bytes.
+// Limbs from at most 8 N big-endian bytes.
 template <size_t N>
 Limbs<N> load_limbs(Bytes bytes) {
   Limbs<N> big_endian{}, result;

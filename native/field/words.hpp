@@ -101,7 +101,7 @@ WORDS_INLINE void subtract_if_possible(Word* out, const Word* a, Word top, const
   add_words_if<n>(borrow & ~top, out, difference, modulus);
 }
 
-// For a and b below p.
+// out = a + b mod p, for a and b below p.
 template <int n>
 WORDS_INLINE void add_modulo(Word* out, const Word* a, const Word* b, const Word* p) {
   Word sum[n];
@@ -123,7 +123,8 @@ WORDS_INLINE void add_product_terms(Column& column, int k, const Word* a, const 
   for (int i = k < m ? 0 : k - m + 1; i <= k && i < n; ++i) column.add_product(a[i], b[k - i]);
 }
 
-// The same of a^2. It takes each product of two different words once: n (n + 1) / 2 multiplications in all.
+// Adds the terms of weight 2^(64 k) of a^2. It takes each product of two different words once: n (n + 1) / 2
+// multiplications in all.
 template <int n>
 WORDS_INLINE void add_square_terms(Column& column, int k, const Word* a) {
   const int first = k < n ? 0 : k - n + 1;

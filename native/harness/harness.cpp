@@ -14,7 +14,7 @@ namespace pkbench {
 namespace {
 
 constexpr double kTargetNs = 50e6;
-// For each thread, unless a batch is more. Few enough not to double the time of a long message.
+// The items that each thread warms up on, unless a batch is more. Few enough not to double the time of a long message.
 constexpr size_t kWarmUpItems = 8;
 // Each thread's timer has a cache line to itself.
 constexpr size_t kTimerStride = kNoSharing / sizeof(int64_t);
@@ -26,12 +26,12 @@ std::pair<long, long> context_switches() {
   return {usage.ru_nivcsw, usage.ru_nvcsw};
 }
 
-// As does any algorithm without the axis.
+// Whether threads divide the message among them, as they do in any algorithm without the axis `split`.
 bool splits_message(const Case& chosen) {
   return !chosen.values.contains("split") || chosen.text("split") == "message";
 }
 
-// agree(n) makes the root's choice everybody's.
+// Times the given repetitions, or else enough to last about kTargetNs. agree(n) gives every rank the root's n.
 template <class Time, class Agree>
 Timing calibrated(std::optional<int64_t> repetitions, Time time, Agree agree) {
   if (repetitions) return time(*repetitions);
@@ -123,6 +123,7 @@ Timing Harness::time_turns(const Kernel& kernel, size_t items, const Batch& arra
     report.clear();
     if (world_.is_root()) (report = timing.metrics)["wall_ns"] = timing.wall_ns;
   }
+  if (std::isinf(quickest.wall_ns)) throw TurnsError("the worker ended a phase before its first turn");
   quickest.metrics["peak_memory_bytes"] = peak_memory_of_ranks();
   return quickest;
 }
@@ -159,7 +160,7 @@ Timing Harness::time_passes(const Kernel& kernel, size_t items, const Batch& arr
   return timing;
 }
 
-// Every rank gives the same names. Empty but on the root.
+// Every rank's metrics on the root, and none elsewhere. All ranks must give the same names.
 std::vector<Metrics> Harness::collect(const Metrics& mine) {
   std::vector<double> values;
   for (const auto& [_, value] : mine) values.push_back(value);
@@ -187,7 +188,7 @@ Timing Harness::time_here(const std::function<void()>& region, int64_t repetitio
   return {repetitions, wall, {{"cpu_ns", cpu}, {"slowest_thread_ns", wall}, {"rank_imbalance", 1}}};
 }
 
-// Linux books a running thread's time only at each tick, or when that thread asks for it.
+// The CPU time of all threads. Linux books a running thread's time only at each tick, or when that thread asks for it.
 int64_t Harness::process_cpu_ns() {
   if (!team_.placement().crowded()) team_.run(team_.size(), [](int) { read_clock_ns(CLOCK_THREAD_CPUTIME_ID); });
   return read_clock_ns(CLOCK_PROCESS_CPUTIME_ID);

@@ -12,7 +12,7 @@
 
 namespace pkbench {
 
-// Known on the root only. Times are for one repetition.
+// The measurement of one phase, known on the root only. Times are for one repetition.
 struct Timing {
   int64_t repetitions = 1;
   double wall_ns = 0;
@@ -22,20 +22,21 @@ struct Timing {
 // The threads that a case asks for. Binds the calling thread as their first.
 std::unique_ptr<Team> make_team(const Case& chosen, const Placement& placement);
 
-// Without a number of repetitions, a measurement repeats a short region until it lasts about 50 ms.
+// Times kernels on a team and its ranks. Without a number of repetitions, it repeats a short region until it lasts
+// about 50 ms.
 class Harness {
  public:
   // The team divides each rank's items if the case's split is `message`; otherwise the kernel uses it by itself.
   // The kernel works on `batch` items at once.
   Harness(World& world, Team& team, const Case& chosen, size_t batch = 1);
 
-  // The threads that divide a rank's items.
+  // How many threads divide a rank's items.
   int parts() const { return parts_; }
 
   // Warms up, then times scatter, kernel and gather. The arrays are laid out as World::scatter says.
   Timing time_kernel(const Kernel& kernel, size_t items, const Batch& arrays, std::optional<int64_t> repetitions);
 
-  // The same in the turns that the worker gives, each of which is reported to it. Returns the quickest.
+  // As time_kernel, in the turns that the worker gives, each of which is reported to it. Returns the quickest.
   Timing time_turns(const Kernel& kernel, size_t items, const Batch& arrays, Turns& turns);
 
   // Times work that the root does alone. Only the root calls it.

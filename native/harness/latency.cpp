@@ -11,7 +11,7 @@ namespace {
 constexpr double kFewestCalls = 5, kWantedOperations = 100, kMostCalls = 1000;
 constexpr double kShortestPassNs = 10e6, kLongestPassNs = 2e9;
 
-// By nearest rank: the smallest value that this share of them does not exceed.
+// The nearest-rank percentile: the smallest value that this share of the values does not exceed.
 double percentile(const std::vector<int64_t>& sorted, size_t percent) {
   return sorted[(sorted.size() * percent + 99) / 100 - 1];
 }
@@ -33,7 +33,7 @@ Metrics LatencyPass::measure(const Phase& phase, Team& team) const {
   const SpareBatch spare(timed_.part(0, threads_ * distinct_ * call_items_));
   std::vector<int64_t> latencies(threads_ * calls_);
   const auto make_calls = [&](int thread) {
-    // The first is not counted, since the phases after this one have pushed its code out of the caches.
+    // The first call is not counted, since the phases after this one have pushed its code out of the caches.
     std::vector<int64_t> own(calls_ + 1);
     for (size_t call = 0; call < own.size(); ++call) {
       const size_t first = (thread * distinct_ + call % distinct_) * call_items_;

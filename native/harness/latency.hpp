@@ -17,8 +17,8 @@ class LatencyPass {
  private:
   const Batch timed_;
   size_t threads_, call_items_;
-  size_t calls_;     // For each thread.
-  size_t distinct_;  // Of those, how many have inputs of their own. Later ones start again from the first.
+  size_t calls_;     // How many calls each thread makes.
+  size_t distinct_;  // How many of them have inputs of their own. Later ones start again from the first.
 };
 
 }  // namespace pkbench

@@ -66,7 +66,7 @@ double reference_ns() {
   return double(best) / kProducts;
 }
 
-Roll call_roll(Team& team) {
+ObservedThreads observe_threads(Team& team) {
   std::mutex mutex;
   std::set<pid_t> threads;
   std::set<int> cpus;

@@ -11,23 +11,23 @@ namespace pkbench {
 
 std::string host_name();
 size_t memory_bytes();
-// The most that this process has had resident.
+// The most memory that this process has had resident.
 size_t peak_memory_bytes();
 
-// Of those that this process has loaded, and of the MPI that it was built on.
+// The versions of the GMP and OpenSSL that this process has loaded, and of the MPI that it was built on.
 std::map<std::string, std::string> library_versions();
 
-// Those that a kernel could use.
+// This CPU's instruction set extensions that a kernel could use.
 std::vector<std::string> cpu_extensions();
 
 // One 256-bit modular product on GMP, as a yardstick for time estimates. Takes a few milliseconds.
 double reference_ns();
 
-// What the team's threads say of themselves.
-struct Roll {
-  size_t threads;
+// How many distinct threads a team really has, and the CPUs that they may run on.
+struct ObservedThreads {
+  size_t count;
   std::vector<int> cpus;
 };
-Roll call_roll(Team& team);
+ObservedThreads observe_threads(Team& team);
 
 }  // namespace pkbench

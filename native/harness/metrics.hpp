@@ -5,7 +5,7 @@
 
 namespace pkbench {
 
-// By the names that the `phase` event and the backend's registry give them.
+// Measured values, by the names that the `phase` event and the backend's registry give them.
 using Metrics = std::map<std::string, double>;
 
 }  // namespace pkbench

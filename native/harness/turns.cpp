@@ -50,7 +50,7 @@ Turn Turns::next(const Metrics& report, Team& team) {
     awake = 1;
     awake.notify_all();
   });
-  if (!heard) throw std::runtime_error("the worker has stopped giving turns");
+  if (!heard) throw TurnsError("the worker has stopped giving turns");
   return turn;
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstdio>
 #include <memory>
+#include <stdexcept>
 
 #include "harness/metrics.hpp"
 #include "parallel/team.hpp"
@@ -11,7 +12,12 @@ namespace pkbench {
 
 struct Turn {
   int warm_ups = 0;
-  long passes = 0;  // None ends the phase.
+  long passes = 0;  // Zero ends the phase.
+};
+
+// The worker has gone, or does not follow the protocol.
+struct TurnsError : std::runtime_error {
+  using std::runtime_error::runtime_error;
 };
 
 // One rank's connection to the worker.

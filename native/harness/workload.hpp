@@ -7,7 +7,8 @@
 
 namespace pkbench {
 
-// One item for each of the workload's. A phase may read the message and whatever earlier phases wrote.
+// A named array with one entry for each item of the workload. A phase may read the message and whatever earlier phases
+// wrote.
 struct Array {
   std::string name;
   size_t item_bytes;
@@ -27,7 +28,7 @@ struct Phase {
   size_t digested_bytes = SIZE_MAX;
   // The engine is given one item at a time, whatever its batch.
   bool one_by_one = false;
-  // It draws random numbers, or reads what was drawn. Two runs then differ, so it has no digest and needs a check.
+  // The phase draws random numbers or reads what was drawn, so runs differ: it has no digest and needs a check.
   bool randomised = false;
   // Checks every item, on the root and outside the clock. Says what it did, or throws WrongOutput.
   std::function<std::string(const Batch&)> check{};
@@ -37,14 +38,14 @@ struct Workload {
   virtual ~Workload() = default;
   virtual EngineInfo info() const = 0;
   virtual size_t items() const = 0;
-  // Only the root makes the message. It starts as zeros.
+  // Fills in the message, which starts as zeros. Only the root calls it.
   virtual void write_message(MutableBytes message) const = 0;
   virtual std::vector<Phase> phases() const = 0;
-  // Of `public_key_bytes` and `output_bytes`, those that apply.
+  // The metrics `public_key_bytes` and `output_bytes`, where they apply.
   virtual Metrics sizes() const { return {}; }
   // What the keygen phase times: a key, and whatever the implementation builds for it.
   virtual Key generate_key(uint64_t /*seed*/) const { return {}; }
-  // If not, the library draws it from random numbers of its own.
+  // False if the library draws a new key from random numbers of its own.
   virtual bool generates_key_from_seed() const { return true; }
 };
 

@@ -32,7 +32,7 @@ std::vector<Cost> with_batch_savings(std::vector<Cost> costs, const Condition& b
   return costs;
 }
 
-// `share` is the time over that without lanes.
+// Offers the signatures and the key exchange. `share` is their time as a fraction of that without lanes.
 void add_scheme_offers(Implementation& ours, std::function<EngineFactory> (*on_form)(batch::Factory*), double share) {
   ours.offers["ecdsa"] = {on_form(batch::make_ecdsa), with_batch_savings({{{}, 3000 * share, 1.9}}, {}, false)};
   ours.offers["ecdh"] = {on_form(batch::make_ecdh), with_batch_savings({{{}, 3000 * share, 1.9}}, {}, false)};

@@ -145,7 +145,7 @@ Implementation load_plugin(const std::string& name, const std::string& path) {
   return implementation;
 }
 
-Implementation load_plugin_warily(const std::string& name, const std::string& path) {
+Implementation probe_and_load_plugin(const std::string& name, const std::string& path) {
   constexpr int kSurvived = 86;  // Not 0, which the plug-in itself might exit with.
   const pid_t child = fork();
   if (child == 0) {

@@ -5,11 +5,11 @@
 
 namespace pkbench {
 
-// One that cannot be used comes back as unavailable, with the cause. It is never unloaded.
+// Loads a plug-in, which is never unloaded. One that cannot be used comes back as unavailable, with the cause.
 Implementation load_plugin(const std::string& name, const std::string& path);
 
-// The same, after trying it in a child process, so that one that crashes or hangs is merely unavailable too.
+// Loads a plug-in after trying it in a child process, so that one that crashes or hangs is merely unavailable too.
 // Call it before any thread is started.
-Implementation load_plugin_warily(const std::string& name, const std::string& path);
+Implementation probe_and_load_plugin(const std::string& name, const std::string& path);
 
 }  // namespace pkbench

@@ -7,7 +7,7 @@
 namespace pkbench {
 namespace {
 
-// The catalogue lists them even in a build that lacks their libraries.
+// The bundled plug-ins, which the catalogue lists even in a build that lacks their libraries.
 constexpr const char* kBundled[] = {"openssl", "libsecp256k1", "libsodium", "crypto-mb"};
 
 Implementation load_bundled(const std::string& name) {
@@ -32,7 +32,7 @@ const Implementation& Registry::named(const std::string& name) {
   const auto own = std::ranges::find(own_implementations(), name, &Implementation::name);
   if (own != own_implementations().end()) return *own;
   if (std::ranges::count(names_, name) == 0) {
-    throw BadRequest("implementation: must be one of " + listed({names_.begin(), names_.end()}));
+    throw BadRequest("implementation: must be one of " + comma_separated({names_.begin(), names_.end()}));
   }
   if (!loaded_.contains(name)) {
     loaded_[name] = added_.contains(name) ? load_plugin(name, added_.at(name)) : load_bundled(name);
@@ -41,9 +41,9 @@ const Implementation& Registry::named(const std::string& name) {
 }
 
 std::vector<const Implementation*> Registry::all() {
-  // First, or they would be given an added plug-in's library of the same name.
+  // The bundled ones load first, or they would be given an added plug-in's library of the same name.
   for (const char* name : kBundled) named(name);
-  for (const auto& [name, path] : added_) loaded_[name] = load_plugin_warily(name, path);
+  for (const auto& [name, path] : added_) loaded_[name] = probe_and_load_plugin(name, path);
   std::vector<const Implementation*> implementations;
   for (const std::string& name : names_) implementations.push_back(&named(name));
   return implementations;

@@ -12,9 +12,9 @@ class Registry {
   explicit Registry(std::map<std::string, std::string> added = {});
 
   const std::vector<std::string>& names() const { return names_; }
-  // Throws BadRequest for an unknown name.
+  // The implementation of this name, loaded if need be. Throws BadRequest for an unknown name.
   const Implementation& named(const std::string& name);
-  // Surviving the plug-ins that crash or hang as they load.
+  // Every implementation. An added plug-in that crashes or hangs as it loads is listed as unavailable.
   std::vector<const Implementation*> all();
 
  private:

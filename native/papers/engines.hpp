@@ -17,7 +17,7 @@ using PowerFactory = Power(const mpz_class& exponent, const mpz_class& modulus, 
 
 // RSA one item at a time, with the splits of a single operation.
 std::unique_ptr<Engine> papers_rsa(const EngineSetup& setup, EngineInfo info, PowerFactory* make_power);
-// The same by square-and-multiply, with a division after each product.
+// papers_rsa by square-and-multiply, with a division after each product.
 EngineFactory textbook_rsa;
 
 // Whether an EC case leaves every one of the papers' options to the implementation.

@@ -19,7 +19,7 @@ class FirstError {
     }
   }
 
-  // Call after the join.
+  // Throws the first exception, if there was one. Call it after the join.
   void rethrow() {
     if (!error_) return;
     failed_.clear();

@@ -17,7 +17,7 @@ class GuidedQueue {
         unit_(std::clamp<size_t>(items.size() / threads, 1, batch)),
         next_(items.begin) {}
 
-  // Empty once all are taken.
+  // The next run of items, which is empty once all are taken.
   Range take() {
     for (size_t first = next_.load(std::memory_order_relaxed);;) {
       const size_t units = std::max<size_t>((end_ - first) / (2 * threads_ * unit_), 1);

@@ -34,7 +34,7 @@ class Placement {
   bool crowded() const { return crowded_; }
 
   CpuSet cpus_of(int thread) const;
-  // Binds the calling thread.
+  // Confines the calling thread to the CPUs of this thread number.
   void bind(int thread) const;
 
  private:

@@ -19,7 +19,8 @@ inline void relax_cpu() {
 #endif
 }
 
-// For longer than a sleeper takes to wake, or two threads could keep putting each other to sleep.
+// Spins until ready(), and returns false if it gives up. It lasts longer than a sleeper takes to wake, or two threads
+// could keep putting each other to sleep.
 template <class Ready>
 bool spin_until(Ready ready) {
   using namespace std::chrono;
@@ -62,7 +63,7 @@ bool wait_briefly(bool crowded, Ready ready) {
   return false;
 }
 
-// For a condition that nobody signals.
+// Waits for a condition that nobody signals, by polling it.
 template <class Ready>
 void poll_until(bool crowded, Ready ready) {
   if (wait_briefly(crowded, ready)) return;

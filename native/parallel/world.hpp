@@ -36,7 +36,7 @@ class World {
 
 // Initialises MPI; throws BadRequest in a build without it.
 std::unique_ptr<World> mpi_world();
-// Empty in a build without MPI.
+// The version of the MPI that this was built on, or empty in a build without MPI.
 std::string mpi_version();
 
 }  // namespace pkbench

@@ -12,7 +12,13 @@ function(add_plugin name)
   target_include_directories(plugin-${name} PRIVATE .)
   target_link_libraries(plugin-${name} PRIVATE ${ARGN})
   # A static library's symbols are hidden too.
-  target_link_options(plugin-${name} PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
+  target_link_options(plugin-${name} PRIVATE LINKER:--exclude-libs,ALL)
+  if(PKBENCH_FUZZ)
+    # The fuzzer itself defines the symbols that this instrumentation calls.
+    target_compile_options(plugin-${name} PRIVATE -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
+  else()
+    target_link_options(plugin-${name} PRIVATE LINKER:--no-undefined)
+  endif()
   set_target_properties(plugin-${name} PROPERTIES
     OUTPUT_NAME ${name} PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/plugins
     CXX_VISIBILITY_PRESET hidden UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

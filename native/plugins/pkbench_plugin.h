@@ -1,11 +1,15 @@
 // A pkbench plug-in: a library's implementation of algorithms in the catalogue, as a shared object.
 //
-// It defines pkbench_describe(). pkbench makes the inputs, divides them among threads and ranks, owns the clock and
-// checks the output. docs/plugins.md lists each algorithm's settings, key and operations.
+// A plug-in defines pkbench_describe(). pkbench makes the inputs, divides them among threads and ranks, owns the clock
+// and checks the output. docs/plugins.md lists each algorithm's settings, key and operations.
 //
 // A case goes: open, load_key for each key object, the operations, free_key, close. Only the operations are timed,
 // unless the case is about keys. Several threads call load_key and the operations at once, with the same state and
-// possibly the same key.
+// possibly the same key. Several states may be open at once. close is not called after an open that failed, nor
+// free_key after a load_key that failed.
+//
+// A plug-in must ignore settings and key parts that it does not know, since later versions may add some. pkbench
+// likewise ignores algorithms and operations that it does not know.
 #ifndef PKBENCH_PLUGIN_H
 #define PKBENCH_PLUGIN_H
 
@@ -20,41 +24,43 @@ extern "C" {
 // Changes only if the layout of these types does. New algorithms, settings and operations are just new names.
 #define PKBENCH_PLUGIN_VERSION 1
 
-// NULL for success, or else the cause. The text must last until this thread's next call.
+// What a call returns: NULL for success, or else the cause. The text must last until this thread's next call.
 typedef const char* pkbench_error;
-// For a valid input that the library cannot take. `pkbench verify` then skips it.
+// The error for a valid input that the library cannot take. `pkbench verify` then skips it.
 #define PKBENCH_UNSUPPORTED(reason) ("unsupported: " reason)
 
-// Numbers are big-endian unless the algorithm's standard says otherwise.
+// Bytes to read. Numbers are big-endian unless the algorithm's standard says otherwise.
 typedef struct {
   const uint8_t* data;
   size_t size;
 } pkbench_bytes;
 
+// Bytes to write.
 typedef struct {
   uint8_t* data;
   size_t size;
 } pkbench_space;
 
-// A list of these ends with a NULL name, and lasts only for the call that it is given to.
+// A setting, or a part of a key. A list of them ends with an entry of zeros, and lasts only for the call that gets it.
 typedef struct {
   const char* name;
   pkbench_bytes value;
 } pkbench_field;
 
-// {NULL, 0} if there is no such field.
+// The value of the named field, or {NULL, 0} if there is none.
 static inline pkbench_bytes pkbench_get(const pkbench_field* fields, const char* name) {
   while (fields->name && strcmp(fields->name, name) != 0) ++fields;
   return fields->value;
 }
 
 // A setting as a spec spells it, such as "P-256", "2048" or "true". Empty if there is no such field.
+// Not for a key's parts, which no zero byte follows.
 static inline const char* pkbench_text(const pkbench_field* fields, const char* name) {
   const pkbench_bytes value = pkbench_get(fields, name);
   return value.data ? (const char*)value.data : "";
 }
 
-// Arrays of `count` items each, back to back. An array's `size` is that of one item.
+// Arrays of `count` items each, back to back. An array's `size` is that of one item, and 0 if it is unused.
 typedef struct {
   size_t count;
   pkbench_bytes in[3];
@@ -79,11 +85,11 @@ typedef struct {
 typedef struct {
   const char* kernel;  // The calls or code that run.
   const char* work;    // How its work differs from other libraries': blinding, variable time, no validation.
-  size_t batch;        // The items that it works on at once, if more than one. Latency is that of so many.
-  int x_only;          // For ec-multiply: it leaves out y.
+  size_t batch;        // How many items the library works on at once, if several. Latency is that of so many.
+  int x_only;          // For ec-multiply: not 0 if products lack their y.
 } pkbench_info;
 
-// One algorithm. Only `algorithm` and `operations` are required.
+// A plug-in's implementation of one algorithm. Only `algorithm` and `operations` are required.
 typedef struct {
   const char* algorithm;
   const char* sizes;        // Its curves, key sizes or parameter sets, separated by spaces. NULL is all.
@@ -92,18 +98,18 @@ typedef struct {
   void (*close)(void* state);
   pkbench_error (*load_key)(void* state, const pkbench_field* parts, void** key);
   void (*free_key)(void* key);
-  pkbench_operation operations[8];
+  pkbench_operation operations[8];  // In any order. Unused entries are zeros.
 } pkbench_offer;
 
 typedef struct {
-  int version;          // PKBENCH_PLUGIN_VERSION.
-  const char* library;  // Its name and version, as the loaded library itself gives them.
+  int version;          // PKBENCH_PLUGIN_VERSION. It is the first member in every version.
+  const char* library;  // The library's name and version, as the loaded library itself gives them.
   const char* help;     // One line for the form.
   const pkbench_offer* offers;
   size_t offer_count;
 } pkbench_plugin;
 
-// The result must last as long as the process.
+// Describes the plug-in. The result, and all that it points to, must last as long as the process.
 __attribute__((visibility("default"))) const pkbench_plugin* pkbench_describe(void);
 
 #ifdef __cplusplus

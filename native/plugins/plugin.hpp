@@ -36,7 +36,7 @@ struct Batch {
   Bytes in(int array, size_t item) const { return {pkbench_in(&arrays, array, item), arrays.in[array].size}; }
   MutableBytes out(int array, size_t item) const { return {pkbench_out(&arrays, array, item), arrays.out[array].size}; }
 
-  // Never a null pointer, which some libraries refuse even for an empty message.
+  // An item's message. Its pointer is never null, which some libraries refuse even for an empty message.
   Bytes message(size_t item) const {
     static constexpr uint8_t nothing = 0;
     return arrays.in[0].size ? in(0, item) : Bytes(&nothing, 0);
@@ -68,7 +68,7 @@ inline bool base_is_generator(Fields settings) {
   return equal(base.first(half), settings["gx"]) && equal(base.last(half), settings["gy"]);
 }
 
-// Call only in a handler.
+// The message of the exception that is being handled. Call it only in a catch block.
 inline pkbench_error current_error() {
   thread_local std::string cause;
   try {
@@ -79,7 +79,7 @@ inline pkbench_error current_error() {
   return cause.c_str();
 }
 
-// No exception may cross the C interface.
+// Runs `work` and turns its exception into an error, since none may cross the C interface.
 pkbench_error guarded(auto work) {
   try {
     work();
@@ -99,7 +99,7 @@ void invoke(void (State::*method)(const Key&, const Batch&) const, void* state, 
   (static_cast<const State*>(state)->*method)(*static_cast<const Key*>(key), batch);
 }
 
-// A method of the offer's class, or of its first base, that takes a Batch, or a Key and a Batch.
+// An operation from a method of the offer's class, or of its first base, that takes a Batch, or a Key and a Batch.
 template <auto method>
 pkbench_operation operation(const char* name) {
   return {name, [](void* state, void* key, const pkbench_batch* batch) {
@@ -107,6 +107,7 @@ pkbench_operation operation(const char* name) {
           }};
 }
 
+// An offer from a class.
 // A case is a State(Fields settings, pkbench_info&), and a key a State::Key(const State&, Fields parts).
 template <class State>
 pkbench_offer offer(const char* algorithm, const char* sizes, std::initializer_list<pkbench_operation> operations,
@@ -126,6 +127,7 @@ pkbench_offer offer(const char* algorithm, const char* sizes, std::initializer_l
     };
     result.free_key = [](void* key) { delete static_cast<Key*>(key); };
   }
+  if (operations.size() > std::size(result.operations)) fail("an offer has too many operations");
   std::copy(operations.begin(), operations.end(), result.operations);
   return result;
 }

@@ -28,7 +28,7 @@ struct Recoding {
 // `method` is a value of the catalogue's axis. Only wnaf and wmof use the window.
 Recoding recoding_of(std::string_view method, int window);
 
-// Each keeps a reference to the group, and to the team.
+// Each method keeps a reference to its group, and to its team.
 ScalarMethod add_subtract(const Group& group, Recoding recoding);
 
 // One thread doubles and passes points through a circular buffer to another, which adds them up

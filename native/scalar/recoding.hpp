@@ -9,9 +9,9 @@ class Bits {
  public:
   explicit Bits(Bytes scalar);
 
-  // Up to the highest one.
+  // The number of bits up to the highest one that is set.
   ptrdiff_t size() const { return size_; }
-  // Zero outside the scalar, on either side.
+  // Bit i, or zero outside the scalar on either side.
   int operator[](ptrdiff_t i) const {
     return i >= 0 && i < size_ ? scalar_[scalar_.size() - 1 - i / 8] >> i % 8 & 1 : 0;
   }
@@ -38,8 +38,8 @@ using Digits = std::vector<int8_t>;
 Digits mof_right_to_left(Bytes scalar);
 Digits mof_left_to_right(Bytes scalar);
 
-// For windows of 2 to 8 bits. Digits are zero or odd, and below 2^(window - 1) in size; one in window + 1 is not zero,
-// on average. wNAF is made from the low end, and a window of 2 gives the NAF. wMOF is made from the high end.
+// Windowed forms, for 2 to 8 bits. Digits are zero or odd, and below 2^(window - 1) in size; one in window + 1 is not
+// zero, on average. wNAF is made from the low end, and a window of 2 gives the NAF. wMOF is made from the high end.
 Digits wnaf(Bytes scalar, int window);
 Digits wmof(Bytes scalar, int window);
 

@@ -13,7 +13,7 @@ class Pss {
   explicit Pss(size_t modulus_bits) : encoded_bits_(modulus_bits - 1) {}
 
   void encode(Bytes message, Bytes salt, MutableBytes number);
-  // Unmasks in place.
+  // Whether `number` encodes the message. Unmasks it in place.
   bool verify(Bytes message, MutableBytes number);
 
  private:

@@ -14,7 +14,7 @@ struct RsaKey {
   Key parts() const;
   size_t bits() const { return bit_length(n); }
   size_t bytes() const { return byte_length(n); }
-  // A key from elsewhere may have a d above n.
+  // d modulo (p - 1)(q - 1), which the d of a key from elsewhere may exceed.
   mpz_class reduced_d() const { return d % ((p - 1) * (q - 1)); }
 
   // The number below n with these residues modulo p and q, by Garner's formula.
@@ -24,7 +24,7 @@ struct RsaKey {
   mpz_class dp, dq, q_inverse;  // d mod (p - 1), d mod (q - 1) and 1/q mod p.
 };
 
-// With e = 65537. Throws BadRequest if the primes make no key.
+// The key of these primes with e = 65537. Throws BadRequest if the primes make no key.
 RsaKey rsa_key_from(const mpz_class& p, const mpz_class& q);
 
 // A key of exactly `bits` bits with e = 65537, a function of the seed.

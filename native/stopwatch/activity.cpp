@@ -39,7 +39,7 @@ void count_threads(pid_t process, Threads& count) {
 
 }  // namespace
 
-void Activity::look_at(pid_t process) {
+void Activity::sample(pid_t process) {
   Threads threads;
   count_threads(process, threads);
   if (threads.runnable) {

@@ -9,8 +9,8 @@
 
 namespace pkbench {
 
-// Returns a file descriptor, or -1. Children inherit the counter, and their exec starts it, so our own work is left
-// out.
+// Opens a counter, and returns its file descriptor or -1. Children inherit the counter, and their exec starts it, so
+// our own work is left out.
 inline int open_counter(std::uint32_t type, std::uint64_t config) {
   perf_event_attr event = {};
   event.size = sizeof event;
@@ -21,7 +21,8 @@ inline int open_counter(std::uint32_t type, std::uint64_t config) {
   return static_cast<int>(syscall(SYS_perf_event_open, &event, 0, -1, -1, PERF_FLAG_FD_CLOEXEC));
 }
 
-// Returns 0 unless it counted throughout. It may have shared its register, or be for another kind of core.
+// A counter's count, or 0 unless it counted throughout. It may have shared its register, or be for another kind of
+// core.
 inline std::uint64_t read_counter(int counter) {
   struct {
     std::uint64_t count, enabled_ns, running_ns;

@@ -32,7 +32,7 @@
 
 namespace {
 
-// Between SIGTERM and SIGKILL.
+// The time between SIGTERM and SIGKILL.
 constexpr timespec kGrace = {.tv_sec = 0, .tv_nsec = 500'000'000};
 
 long long now_ns() {
@@ -48,7 +48,8 @@ long long descendants_cpu_ns() {
          (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1000LL;
 }
 
-// Returns an errno. We stay there too, so that the command's threads hold still while we look at them.
+// Confines this process and its children to one CPU, and returns an errno. Sharing that CPU makes the command's threads
+// hold still while they are sampled.
 int confine_to(int cpu) {
   cpu_set_t* cpus = CPU_ALLOC(cpu + 1);
   const size_t size = CPU_ALLOC_SIZE(cpu + 1);
@@ -59,7 +60,7 @@ int confine_to(int cpu) {
   return error;
 }
 
-// Returns an errno. The command gets a process group of its own, and none of our blocked signals.
+// Starts the command in a process group of its own, with no signal blocked. Returns an errno.
 int start(pid_t& child, char** command) {
   sigset_t none;
   sigemptyset(&none);
@@ -72,7 +73,8 @@ int start(pid_t& child, char** command) {
   return error;
 }
 
-// Returns the wait status. SIGTERM is passed on, since mpirun needs it to stop ranks on other hosts.
+// Waits for the command, and returns its wait status. SIGTERM is passed on, since mpirun needs it to stop ranks on
+// other hosts.
 int wait_for(pid_t child, const sigset_t& watched, pkbench::Activity* activity) {
   bool stopping = false;
   for (int status = 0;;) {
@@ -85,7 +87,7 @@ int wait_for(pid_t child, const sigset_t& watched, pkbench::Activity* activity) 
     } else if (stopping && signal != SIGCHLD) {
       kill(child, SIGKILL);
     } else if (activity) {
-      activity->look_at(child);
+      activity->sample(child);
     }
   }
 }

@@ -9,7 +9,7 @@
 
 namespace pkbench {
 
-// All zero if it has gone.
+// Fields of a `stat` file, all zero if its process or thread has gone.
 struct Stat {
   char state = 0;
   pid_t parent = 0;

@@ -12,7 +12,7 @@ namespace pkbench {
 struct Batch : pkbench_batch {
   Batch() : pkbench_batch{} {}
 
-  // Of one item or more.
+  // A batch over whole arrays, each of `items` items, which must be at least one.
   Batch(size_t items, std::initializer_list<Bytes> inputs, std::initializer_list<MutableBytes> outputs) : Batch() {
     count = items;
     std::ranges::transform(inputs, in, [&](Bytes all) { return pkbench_bytes{all.data(), all.size() / items}; });

@@ -9,7 +9,7 @@ namespace pkbench {
 
 using Value = std::variant<bool, int64_t, std::string>;
 
-// As a spec spells it.
+// A value as a spec spells it.
 inline std::string to_text(const Value& value) {
   if (const auto* text = std::get_if<std::string>(&value)) return *text;
   if (const auto* flag = std::get_if<bool>(&value)) return *flag ? "true" : "false";

@@ -12,7 +12,7 @@ inline size_t byte_length(const mpz_class& value) { return (bit_length(value) + 
 
 mpz_class to_integer(Bytes bytes);
 
-// Pads with leading zeros; throws if the value does not fit.
+// Writes a value with leading zeros; throws if the value does not fit.
 void write_integer(const mpz_class& value, MutableBytes out);
 Buffer to_bytes(const mpz_class& value, size_t size);
 inline Buffer shortest_bytes(const mpz_class& value) { return to_bytes(value, byte_length(value)); }

@@ -4,7 +4,7 @@
 
 namespace pkbench {
 
-// From OpenSSL's generator, so that our nonces and keys cost what a library's do.
+// Random bytes from OpenSSL's generator, so that our nonces and keys cost what a library's do.
 void fill_random(MutableBytes out);
 
 }  // namespace pkbench

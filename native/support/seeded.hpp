@@ -15,7 +15,7 @@ class Seeded {
   void fill(std::string_view label, uint64_t index, MutableBytes out);
   // The low `bits` bits of the fewest bytes that hold them.
   mpz_class bits(std::string_view label, uint64_t index, size_t bits);
-  // In [1, bound), from 64 bits more than the bound has.
+  // A number in [1, bound), from 64 bits more than the bound has.
   mpz_class positive_below(std::string_view label, uint64_t index, const mpz_class& bound);
 
  private:

@@ -1,13 +1,16 @@
 """A bad request exits 2 and names its field; none crashes the binary."""
 
 import json
+import os
+import socket
+import subprocess
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pkbench.catalogue.schema import Catalogue
-from tests.native.binary import catalogue, full_request, send
+from tests.native.binary import catalogue, command_for, full_request, send
 
 RSA = {"command": "run", "algorithm": "rsa", "key_bits": 128, "message_length": 2}
 EC = {"command": "run", "algorithm": "ec-elgamal", "curve": "toy-32", "message_length": 2}
@@ -118,3 +121,19 @@ def test_the_binary_enforces_the_rules_that_it_publishes(data):
 
     result = send(json.dumps({"command": "key", "algorithm": algorithm.name, "options": options} | case).encode())
     assert result.stderr.decode() == "".join(f"pkbench-native: {reason}\n" for reason in broken[:1])
+
+
+def test_a_phase_that_ends_before_its_first_turn_fails_and_reports_nothing():
+    name = f"pkbench-test-{os.getpid()}"
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with socket.socket(socket.AF_UNIX) as listener:
+        listener.bind(f"\0{name}")
+        listener.listen()
+        listener.settimeout(60)
+        with subprocess.Popen(command_for(1), env=os.environ | {"PKBENCH_TURNS": name}, text=True, **pipes) as binary:
+            with binary.stdin:
+                json.dump(RSA, binary.stdin)
+            with listener.accept()[0] as connection:
+                connection.sendall(b"0 1\n0 0\n0 0\n")
+                events, complaint = binary.stdout.read(), binary.stderr.read()
+    assert (binary.returncode, "before its first turn" in complaint, '"phase"' in events) == (1, True, False)

@@ -17,7 +17,7 @@ class EncodingEngine final : public Engine {
   std::unique_ptr<Operations> load(const Key& key) const override { return std::make_unique<LoadedKey>(*this, key); }
 
  private:
-  // Enough to spread a library's own set-up for a call thin.
+  // Enough points to spread a library's own set-up for a call thin.
   static constexpr size_t kPointsPerCall = 1024;
 
   class LoadedKey final : public Operations {
@@ -58,7 +58,8 @@ class EncodingEngine final : public Engine {
 
 }  // namespace
 
-std::unique_ptr<Engine> encoding_for(std::unique_ptr<Engine> on_points, const Curve& curve, size_t block_bytes) {
+std::unique_ptr<Engine> with_koblitz_encoding(std::unique_ptr<Engine> on_points, const Curve& curve,
+                                              size_t block_bytes) {
   return std::make_unique<EncodingEngine>(std::move(on_points), curve, block_bytes);
 }
 

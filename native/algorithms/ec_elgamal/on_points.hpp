@@ -10,6 +10,7 @@ namespace pkbench {
 //
 //   encrypt: blocks, nonces -> kG and M + kB. On a toy curve the second point really can be infinity.
 //   decrypt: those, which it checks to be on the curve -> blocks.
-std::unique_ptr<Engine> encoding_for(std::unique_ptr<Engine> on_points, const Curve& curve, size_t block_bytes);
+std::unique_ptr<Engine> with_koblitz_encoding(std::unique_ptr<Engine> on_points, const Curve& curve,
+                                              size_t block_bytes);
 
 }  // namespace pkbench

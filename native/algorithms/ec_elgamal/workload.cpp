@@ -54,7 +54,7 @@ class ElGamalWorkload final : public Workload {
   std::unique_ptr<Engine> make_engine(const Trial& trial) const {
     auto engine = trial.make_engine(settings_of(curve_));
     if (!trial.offer().lists("encrypt_points")) return engine;
-    return encoding_for(std::move(engine), curve_, message_.block_bytes);
+    return with_koblitz_encoding(std::move(engine), curve_, message_.block_bytes);
   }
 
   Buffer public_point(const Operations& key) const {

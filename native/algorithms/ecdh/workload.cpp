@@ -10,7 +10,7 @@ class EcdhWorkload final : public SchemeWorkload {
  public:
   using SchemeWorkload::SchemeWorkload;
 
-  // The reply to a public key is another.
+  // The output that travels in a key exchange is the other side's public key.
   Metrics sizes() const override { return sizes_with(scheme_.public_key_bytes); }
 
   std::vector<Phase> phases() const override {
@@ -25,7 +25,7 @@ class EcdhWorkload final : public SchemeWorkload {
   std::string check_pairs(const Batch& pairs) const {
     require_distinct("keypair", pairs);
     const SpareBatch again =
-        second_opinion("keypair_from_seed", {pairs.count, {pairs.output(0)}, {pairs.output(0), pairs.output(1)}});
+        run_checker("keypair_from_seed", {pairs.count, {pairs.output(0)}, {pairs.output(0), pairs.output(1)}});
     for (size_t i = 0; i < pairs.count; ++i) {
       if (std::ranges::equal(again.output(1, i), pairs.output(1, i))) continue;
       throw_wrong("keypair", i, "has another public key than " + checker_name() + " finds for its secret");
@@ -34,7 +34,7 @@ class EcdhWorkload final : public SchemeWorkload {
   }
 
   std::string check_secrets(const Kernel& derive, const Batch& derived) const {
-    const size_t item = second_opinion("derive", derived).first_difference(derived);
+    const size_t item = run_checker("derive", derived).first_difference(derived);
     if (item < derived.count) throw_wrong("derive", item, "differs from what " + checker_name() + " derives");
     // X25519 takes any number for a point.
     if (!scheme_.order) return checker_name() + " recomputed every shared secret";

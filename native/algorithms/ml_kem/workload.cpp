@@ -48,7 +48,7 @@ class MlKemWorkload final : public SchemeWorkload {
   std::string check_ciphertexts(const Batch& sent) const {
     require_distinct("encapsulate", sent);
     const Batch expected(sent.count, {sent.output(0)}, {sent.output(1)});
-    const size_t item = second_opinion("decapsulate", expected).first_difference(expected);
+    const size_t item = run_checker("decapsulate", expected).first_difference(expected);
     if (item < sent.count)
       throw_wrong("encapsulate", item, "holds another secret when " + checker_name() + " opens it");
     return checker_name() + " opened every ciphertext";
@@ -57,7 +57,7 @@ class MlKemWorkload final : public SchemeWorkload {
   // A change to a ciphertext's lowest bit leaves its message as it was. Only the second encryption, which is most of
   // the work, finds that out and gives another secret.
   std::string check_recovered(const Kernel& decapsulate, const Batch& recovered) const {
-    const size_t item = second_opinion("decapsulate", recovered).first_difference(recovered);
+    const size_t item = run_checker("decapsulate", recovered).first_difference(recovered);
     if (item < recovered.count) throw_wrong("decapsulate", item, "differs from what " + checker_name() + " recovers");
 
     Buffer ciphertexts(recovered.input(0).begin(), recovered.input(0).end());
@@ -65,7 +65,7 @@ class MlKemWorkload final : public SchemeWorkload {
     Buffer secrets(recovered.count * kSharedSecretBytes);
     const Batch spoilt(recovered.count, {ciphertexts}, {secrets});
     decapsulate({0, spoilt.count}, spoilt, 0);
-    bool rejects = second_opinion("decapsulate", spoilt).first_difference(spoilt) == spoilt.count;
+    bool rejects = run_checker("decapsulate", spoilt).first_difference(spoilt) == spoilt.count;
     for (size_t i = 0; i < spoilt.count; ++i) rejects &= spoilt.outputs_of(i) != recovered.outputs_of(i);
     if (!rejects) throw WrongOutput("decapsulate: it does not reject a spoilt ciphertext as FIPS 203 lays down");
     return "decapsulation gave the same secrets, and rejected a spoilt ciphertext in each place";

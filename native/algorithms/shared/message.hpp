@@ -13,7 +13,7 @@ struct Message {
   size_t blocks() const { return (length + block_bytes - 1) / block_bytes; }
   void write(MutableBytes zeroed) const { Seeded(seed).fill("message", 0, zeroed.first(length)); }
 
-  // The phases of a cipher. The second presents the blocks without the filling.
+  // The phases of a cipher. `decrypt` presents the last block without the zeros that fill it up.
   std::vector<Phase> phases(size_t ciphertext_bytes, Kernel encrypt, Kernel decrypt) const {
     const Array ciphertext{"ciphertext", ciphertext_bytes};
     const auto unfilled = [*this](size_t index, Bytes block) {
@@ -27,7 +27,7 @@ struct Message {
 // A value for each item of this rank's share. It is drawn by item index, so no output depends on the partition.
 class Nonces {
  public:
-  // draw(index, out) writes one.
+  // draw(index, out) writes one item's value.
   template <class Draw>
   Nonces(Range share, size_t nonce_bytes, Draw draw)
       : first_(share.begin), nonce_bytes_(nonce_bytes), nonces_(share.size() * nonce_bytes) {

@@ -9,10 +9,10 @@ namespace pkbench {
 Key seeded_rsa_key(const Trial& trial, uint64_t seed);
 Key to_key(const RsaKey& key);
 
-// Both throw BadRequest unless it is a valid key; the second also unless it has the case's size.
+// Reads a key. Throws BadRequest unless it is valid and, given a case, has the case's size.
 RsaKey to_rsa_key(const Key& key);
 RsaKey to_rsa_key(const Key& key, const Case& chosen);
-// Just n and e, checked likewise.
+// A key's n and e. Throws BadRequest unless they make a public key of the case's size.
 Key public_rsa_parts(const Key& key, const Case& chosen);
 
 }  // namespace pkbench

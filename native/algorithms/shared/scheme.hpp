@@ -28,10 +28,10 @@ struct Scheme {
   std::optional<mpz_class> order{};
 };
 
-// Has `keypair_from_seed`, and keys of the parts `secret` and `public`. Some secrets hold all that signing or
+// A scheme with `keypair_from_seed`, and keys of the parts `secret` and `public`. Some secrets hold all that signing or
 // decapsulating needs, and known answers then give no public part.
 Scheme key_pair_scheme(size_t seed_bytes, size_t secret_bytes, size_t public_bytes, bool secret_suffices = false);
-// On a Weierstrass curve, with SEC 1's uncompressed points.
+// Such a scheme on a Weierstrass curve, with SEC 1's uncompressed points.
 Scheme key_pair_scheme(const Curve& curve);
 
 // The working key of such a scheme, from the first implementation that can make it.

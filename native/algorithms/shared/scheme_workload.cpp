@@ -34,7 +34,7 @@ Kernel SchemeWorkload::kernel_of(const std::string& operation) const {
       for (size_t i = 0; i < batch.count; ++i) engine_->load(key)->run(operation, batch.part(i, 1));
     };
   }
-  // Each thread loads its own, so that it lies in that thread's memory.
+  // Each thread loads its own key object, so that it lies in that thread's memory.
   std::vector<std::shared_ptr<Operations>> loaded(use == "shared" ? 1 : trial_.team.size());
   trial_.team.run(loaded.size(), [&](int thread) { loaded[thread] = engine_->load(key); });
   return [=](Range, const Batch& batch, int thread) { loaded[thread % loaded.size()]->run(operation, batch); };
@@ -53,7 +53,8 @@ Metrics SchemeWorkload::sizes_with(size_t output_bytes) const {
   return {{"public_key_bytes", scheme_.public_key_bytes}, {"output_bytes", output_bytes}};
 }
 
-// Ours share their code, so a library checks them. Of ours, `portable` checks libraries: it is the same on every CPU.
+// Our implementations share their code, so a library checks them. Of ours only `portable` may check a library, since it
+// is the same on every CPU.
 const Implementation& SchemeWorkload::find_checker() const {
   const Implementation& measured = trial_.implementation();
   for (const std::string& name : trial_.registry.names()) {
@@ -79,7 +80,7 @@ const std::string& SchemeWorkload::checker_name() const {
   return checker_name_;
 }
 
-SpareBatch SchemeWorkload::second_opinion(const std::string& operation, const Batch& batch) const {
+SpareBatch SchemeWorkload::run_checker(const std::string& operation, const Batch& batch) const {
   SpareBatch spare(batch);
   if (scheme_.operations.at(operation).key == KeyNeeded::none) {
     checker().run(operation, spare);

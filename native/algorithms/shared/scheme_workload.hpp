@@ -23,11 +23,11 @@ class SchemeWorkload : public Workload {
   // its first use, after the timing.
   const Engine& checker() const;
   const std::string& checker_name() const;
-  // What it gives for these inputs, with the working key if the operation takes one.
-  SpareBatch second_opinion(const std::string& operation, const Batch& batch) const;
+  // The checker's outputs for these inputs, with the working key if the operation takes one.
+  SpareBatch run_checker(const std::string& operation, const Batch& batch) const;
 
   [[noreturn]] static void throw_wrong(const std::string& operation, size_t item, const std::string& fault);
-  // An operation that draws random numbers must not save that work by using them again.
+  // Throws WrongOutput if two items share their random numbers, which would save an operation the work of drawing them.
   static void require_distinct(const std::string& operation, const Batch& batch);
 
   const Trial trial_;

@@ -8,7 +8,7 @@ namespace pkbench {
 // to multiply.
 void write_multiples_of_generator(const Curve& curve, const mpz_class& s, MutableBytes points);
 
-// The same, from an s that the seed gives. It is small enough that no message reaches infinity.
+// Multiples of the generator from an s that the seed gives, which is small enough that no message reaches infinity.
 void write_seeded_points(const Curve& curve, uint64_t seed, MutableBytes points);
 
 }  // namespace pkbench

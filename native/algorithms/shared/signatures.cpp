@@ -30,8 +30,7 @@ class SignatureWorkload final : public SchemeWorkload {
  private:
   std::string check_signatures(const Batch& signed_) const {
     Buffer sized(signed_.count);
-    const SpareBatch verdicts =
-        second_opinion("verify", {signed_.count, {signed_.input(0), signed_.output(0)}, {sized}});
+    const SpareBatch verdicts = run_checker("verify", {signed_.count, {signed_.input(0), signed_.output(0)}, {sized}});
     for (size_t i = 0; i < verdicts.count; ++i) {
       if (verdicts.output(0)[i] != 1) throw_wrong("sign", i, "is a signature that " + checker_name() + " rejects");
     }
@@ -70,7 +69,7 @@ class SignatureWorkload final : public SchemeWorkload {
     return "the verifier accepted them all, and rejected a spoilt one in each place";
   }
 
-  // Says how.
+  // Spoils a signature or its message in one of kWaysToSpoil ways, and returns a description of the result.
   static std::string spoil(size_t way, MutableBytes message, MutableBytes signature) {
     if (way < 5) {
       const size_t byte = way * (signature.size() - 1) / 4;

@@ -5,7 +5,7 @@
 
 namespace pkbench {
 
-// With the phases `sign` and `verify`, and every axis but the size's, which goes before the others.
+// Adds the phases `sign` and `verify`, and every axis but the size's, which the caller adds first.
 void declare_as_signature(Algorithm& algorithm);
 void add_signature_operations(Scheme& scheme, size_t signature_bytes);
 

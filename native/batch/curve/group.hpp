@@ -37,7 +37,7 @@ struct Group {
     f.load(out, copies);
   }
 
-  // Lanes at infinity get the generator's coordinates. False if a coordinate is not below p.
+  // Reads points into bundles. Lanes at infinity get the generator's coordinates. False if a coordinate is not below p.
   [[gnu::noinline]] bool load(Point* points, Mask* infinite, PointsIn in, std::size_t count) const {
     for (std::size_t bundle = 0; bundle < bundles(count); ++bundle) {
       Number x[lanes], y[lanes];
@@ -60,7 +60,7 @@ struct Group {
     return true;
   }
 
-  // The same, and false too if a point is not on the curve.
+  // As load(), and false too if a point is not on the curve.
   bool load_checked(Point* points, Mask* infinite, PointsIn in, std::size_t count) const {
     if (!load(points, infinite, in, count)) return false;
     for (std::size_t i = 0; i < bundles(count); ++i) {
@@ -73,7 +73,7 @@ struct Group {
     return true;
   }
 
-  // Uses up the points.
+  // Writes bundles out as points, and overwrites them on the way.
   [[gnu::noinline]] void store(PointsOut out, Point* points, const Mask* infinite, std::size_t count) const {
     for (std::size_t bundle = 0; bundle < bundles(count); ++bundle) {
       Number x[lanes], y[lanes];

@@ -30,12 +30,12 @@ struct Strided {
 using PointsIn = Strided<const std::uint8_t>;
 using PointsOut = Strided<std::uint8_t>;
 
-// Big-endian, and of any size.
+// Big-endian scalars of `size` bytes each, which may be any number.
 struct Scalars : Strided<const std::uint8_t> {
   std::size_t size;
 };
 
-// Enough to spread the cost of an inversion thin, and few enough for a core's cache.
+// The most items in a call: enough to spread the cost of an inversion thin, and few enough for a core's cache.
 constexpr std::size_t max_batch = 512;
 
 // A table of multiples of one point. Its kernel must outlive it.
@@ -57,7 +57,7 @@ struct CurveKernel {
   // On a Montgomery curve, x = the x of scalar * (x, y), for any x below p: on the curve or its twist. Infinity is 0.
   virtual void multiply_x(PointsOut xs, Scalars scalars, std::size_t count) const = 0;
 
-  // For a base of order n. The caller owns the result.
+  // A table for a base of order n. The caller owns the result.
   [[nodiscard]] virtual FixedBase* tabulate(const std::uint8_t* base) const = 0;
 
   // Gives each point the even y of its x, and says where there is one. Not for p = 1 mod 8.
@@ -67,7 +67,7 @@ struct CurveKernel {
   const char* const reduction;
 };
 
-// One for each form of the arithmetic. The caller owns the result, which is null if the form has nothing for this
+// A kernel in each form of the arithmetic. The caller owns the result, which is null if the form has nothing for this
 // prime, and must know that the CPU has the form's instructions.
 CurveKernel* new_word_curve(const CurveConstants& curve);
 CurveKernel* new_adx_curve(const CurveConstants& curve);

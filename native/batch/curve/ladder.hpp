@@ -59,7 +59,7 @@ class Ladder {
     }
   }
 
-  // The same on u alone, where infinity is 0.
+  // u[i] = the u of scalars[i] times that point, where infinity is 0.
   void multiply_u(Element* u, Scalars scalars, std::size_t count) const {
     const F& f = group_.f;
     const std::size_t bundles = group_.bundles(count);

@@ -17,7 +17,7 @@ struct Digits {
   int window, length;  // w, at most 8, and L.
 };
 
-// L must be ceil(bits of n / w).
+// Writes the scalars' digits. L must be ceil(bits of n / w).
 void recode(Digits digits, Scalars scalars, std::size_t count, const Number& n);
 
 // On secp256k1, (x, y) -> (beta x, y) multiplies a point by a constant lambda. That halves the doublings, given

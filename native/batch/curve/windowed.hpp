@@ -36,7 +36,7 @@ struct AffineSums {
   }
   void shift_and_add(int bits, F::Pair* terms) { shift(bits - 1), double_and_add(group, points, terms, bundles); }
 
-  // From about here on, that pays for every field and form.
+  // From about this many bundles on, affine sums are the faster for every field and form.
   static constexpr std::size_t fewest_bundles = 72;
   const Group<F>& group;
   F::Pair* points;

@@ -23,7 +23,7 @@ class BatchEcdh : public Engine {
       } else {
         std::ranges::copy(some.input(0), some.output(0).begin());
       }
-      complete(some);
+      write_public_keys(some);
     });
   }
 
@@ -33,7 +33,7 @@ class BatchEcdh : public Engine {
 
  protected:
   virtual void draw_secrets(MutableBytes secrets) const = 0;
-  virtual void complete(const Batch& pairs) const = 0;
+  virtual void write_public_keys(const Batch& pairs) const = 0;
   virtual Buffer scalar_of(const Key& key) const = 0;
   virtual void derive(Bytes scalar, const Batch& batch) const = 0;
 
@@ -59,7 +59,7 @@ class WeierstrassEcdh final : public BatchEcdh {
 
  private:
   void draw_secrets(MutableBytes secrets) const override { pairs_.draw_secrets(secrets); }
-  void complete(const Batch& pairs) const override { pairs_.complete(pairs); }
+  void write_public_keys(const Batch& pairs) const override { pairs_.write_public_keys(pairs); }
   Buffer scalar_of(const Key& key) const override { return pairs_.secret_of(key); }
 
   void derive(Bytes scalar, const Batch& batch) const override {
@@ -102,7 +102,7 @@ class X25519 final : public BatchEcdh {
 
   void draw_secrets(MutableBytes secrets) const override { fill_random(secrets); }
 
-  void complete(const Batch& pairs) const override {
+  void write_public_keys(const Batch& pairs) const override {
     Buffer scalars(pairs.count * kSize), points(pairs.count * 2 * kSize);
     for (size_t i = 0; i < pairs.count; ++i) clamp(pairs.output(0, i), slice(scalars, kSize, i));
     pairs_.generator->multiply({points.data(), 2 * kSize}, scalars_in({scalars.data(), kSize}), {}, pairs.count);

@@ -30,7 +30,8 @@ class BatchEcdsa final : public Engine {
 
   void run(std::string_view, const Batch& batch) const override {
     std::ranges::copy(batch.input(0), batch.output(0).begin());
-    in_chunks(batch.count, max_batch, [&](size_t first, size_t count) { pairs_.complete(batch.part(first, count)); });
+    in_chunks(batch.count, max_batch,
+              [&](size_t first, size_t count) { pairs_.write_public_keys(batch.part(first, count)); });
   }
 
   std::unique_ptr<Operations> load(const Key& key) const override { return std::make_unique<LoadedKey>(*this, key); }
@@ -81,7 +82,7 @@ class BatchEcdsa final : public Engine {
       return nonces;
     }
     for (size_t i = 0; i < batch.count; ++i) {
-      if (!pairs_.is_secret(batch.input(1, i))) throw BadRequest("a nonce must be from 1 to the order less 1");
+      if (!pairs_.is_valid_scalar(batch.input(1, i))) throw BadRequest("a nonce must be from 1 to the order less 1");
     }
     std::ranges::copy(batch.input(1), nonces.begin());
     return nonces;
@@ -107,11 +108,11 @@ class BatchEcdsa final : public Engine {
   void verify(Bytes public_point, std::vector<Number>& z, const Batch& batch) const {
     const size_t size = pairs_.scalar_bytes, point = pairs_.point_bytes, count = batch.count;
     const MutableBytes verdicts = batch.output(0);
-    // One that is out of range goes through as (1, 1), since a zero would spoil the inverses of the whole batch.
+    // A signature that is out of range goes through as (1, 1), since a zero would spoil the batch's inverses.
     std::vector<Number> r(count, {{1}}), s(count, {{1}});
     for (size_t i = 0; i < count; ++i) {
       const Bytes signature = batch.input(1, i);
-      verdicts[i] = pairs_.is_secret(signature.first(size)) && pairs_.is_secret(signature.last(size));
+      verdicts[i] = pairs_.is_valid_scalar(signature.first(size)) && pairs_.is_valid_scalar(signature.last(size));
       if (verdicts[i]) r[i] = number_in(signature.first(size)), s[i] = number_in(signature.last(size));
     }
     std::vector<Number> u2 = r;

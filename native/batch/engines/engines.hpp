@@ -7,7 +7,7 @@
 
 namespace pkbench::batch {
 
-// Each runs on this form's lanes, or without one, on words.
+// Makes an engine that runs on this form's lanes, or on words if `lanes` is null.
 using Factory = std::unique_ptr<Engine>(const EngineSetup& setup, const Form* lanes);
 
 Factory make_multiply, make_elgamal, make_ecdsa, make_ecdh, make_rsa, make_rsa_pss;

@@ -10,12 +10,14 @@ class KeyPairs {
  public:
   KeyPairs(const EngineSetup& setup, const Form* lanes);
 
-  // These take at most max_batch items. The first throws BadRequest for a secret out of range.
-  void complete(const Batch& pairs) const;
+  // Writes the public keys of up to max_batch secrets, from the first output array to the second. Throws BadRequest for
+  // a secret out of range.
+  void write_public_keys(const Batch& pairs) const;
+  // Fills an array with random secrets.
   void draw_secrets(MutableBytes secrets) const;
 
-  bool is_secret(Bytes scalar) const;
-  // These throw BadRequest for a part that is no key. The second gives x and y.
+  bool is_valid_scalar(Bytes scalar) const;
+  // A key's secret, and its public point as x and y. Both throw BadRequest if that part is not valid.
   Buffer secret_of(const Key& key) const;
   Buffer point_of(const Key& key) const;
 

@@ -27,7 +27,7 @@ class BatchMultiply final : public Engine {
   }
 
  private:
-  // Also checks that the point is on the curve.
+  // Whether a point has order n. Throws if it is not on the curve.
   bool has_order_n(Bytes point) const {
     const Buffer n = to_bytes(batch_.curve.n, batch_.curve.scalar_bytes());
     Buffer product(point.size());

@@ -12,7 +12,7 @@ int power_bits(const Case& chosen) {
   return static_cast<int>(chosen.number("key_bits")) / (chosen.flag("crt") ? 2 : 1);
 }
 
-// Which arithmetic a form takes depends only on that size.
+// Describes the kernel without a key, since a form's arithmetic depends only on power_bits().
 EngineInfo info_of(const Form& form, const Case& chosen) {
   const KeyedRsaKernel kernel(form, 1, (mpz_class(1) << power_bits(chosen)) - 1);
   return {describe(form, *kernel), "constant time, without blinding", size_t(kernel->lanes)};
@@ -50,7 +50,7 @@ class BatchRsa final : public Engine {
     }
 
    private:
-    // All but a remainder that is too short to pay for another pass.
+    // How many items go through the lanes: all but a remainder that is too short to pay for another pass.
     size_t items_for_lanes(size_t count) const {
       if (!lanes_) return 0;
       const size_t remainder = count % (*lanes_)->lanes;

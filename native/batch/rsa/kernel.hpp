@@ -34,11 +34,11 @@ struct RsaKernel {
   const char* const arithmetic;
 };
 
-// Up to here, a wide limb's twelve spare bits hold the sums of a product and its reduction.
+// Up to this size of modulus, a wide limb's twelve spare bits hold the sums of a product and its reduction.
 constexpr int max_lane_rsa_bits = 16384;
 
-// One for each form of the arithmetic. The caller owns the result, and must know that the CPU has the instructions.
-// That for ADX is null for a key that would fill too little of its blocks.
+// A kernel in each form of the arithmetic. The caller owns the result, and must know that the CPU has the instructions.
+// new_adx_rsa gives null for a key that would fill too little of its blocks.
 RsaKernel* new_word_rsa(const RsaConstants& key);
 RsaKernel* new_adx_rsa(const RsaConstants& key);
 RsaKernel* new_avx2_rsa(const RsaConstants& key);

@@ -51,7 +51,7 @@ class Modulus {
     A::reduce(x, wide, limbs_, inverse_, n);
   }
 
-  // From below three times the modulus to below it.
+  // Fully reduces a number that is below three times the modulus.
   void make_canonical(Limb* x) const {
     for (int i = 0; i < 2; ++i) A::subtract_mod(x, limbs_, limbs_, n);
   }

@@ -24,7 +24,7 @@ struct WordIntegers {
     write_words(bytes, size, x);
   }
 
-  // Neither needs scratch space, as new_word_rsa checks.
+  // GMP's product and square need no scratch space, as new_word_rsa checks.
   static void multiply(Limb* t, const Limb* a, const Limb* b, int n) { mpn_sec_mul(t, a, n, b, n, nullptr); }
   static void square(Limb* t, const Limb* a, int n) { mpn_sec_sqr(t, a, n, nullptr); }
 

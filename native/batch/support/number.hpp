@@ -23,7 +23,7 @@ struct Number {
 void read_words(Word* words, std::size_t count, const std::uint8_t* bytes, std::size_t size);
 void write_words(std::uint8_t* bytes, std::size_t size, const Word* words);
 
-// These are for public values: their time depends on them.
+// The next five functions are for public values only, since their time depends on them.
 int bit_size(const Number& x);
 bool is_less(const Number& a, const Number& b);
 bool is_equal(const Number& a, const Number& b);

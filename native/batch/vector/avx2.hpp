@@ -26,7 +26,7 @@ LANES_INLINE Lanes in_order(Lanes x) {
 LANES_INLINE Lanes unsigned_product(Lanes a, Lanes b) { return Lanes(_mm256_mul_epu32(__m256i(a), __m256i(b))); }
 LANES_INLINE Lanes signed_product(Lanes a, Lanes b) { return Lanes(_mm256_mul_epi32(__m256i(a), __m256i(b))); }
 
-// The same with b read from memory each time, which is free, and leaves the sixteen registers to the sums.
+// A product with b read from memory each time, which is free, and leaves the sixteen registers to the sums.
 LANES_INLINE Lanes signed_product(Lanes a, const Lanes* b) {
   Lanes product;
   asm volatile("vpmuldq %2, %1, %0" : "=x"(product) : "x"(a), "m"(*b));

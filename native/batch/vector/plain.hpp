@@ -46,7 +46,7 @@ struct Instructions {
   static Register shift_left(In a, int bits) {
     return each([&](int i) { return a.lane[i] << bits; });
   }
-  // Keeps the sign.
+  // An arithmetic shift, which keeps the sign.
   static Register shift_right(In a, int bits) {
     return each([&](int i) { return static_cast<Word>(static_cast<long>(a.lane[i]) >> bits); });
   }

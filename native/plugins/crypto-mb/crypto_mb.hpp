@@ -16,7 +16,7 @@ constexpr size_t lanes = 8;
 
 // Every call takes eight pointers for each argument. A short batch repeats its last item.
 template <class Pointer>
-auto eight(size_t count, Pointer pointer_to) {
+auto lane_pointers(size_t count, Pointer pointer_to) {
   std::array<decltype(pointer_to(size_t{})), lanes> pointers;
   for (size_t lane = 0; lane < lanes; ++lane) pointers[lane] = pointer_to(std::min(lane, count - 1));
   return pointers;
@@ -26,7 +26,8 @@ inline void check(mbx_status status) {
   if (status != MBX_STATUS_OK) fail("crypto_mb failed with status " + std::to_string(status));
 }
 
-// A verifier reports a number that is out of range in one way, and a wrong signature in another.
+// Whether a lane's signature is valid. A verifier reports a number that is out of range in one way, and a wrong
+// signature in another.
 inline bool accepted(mbx_status status, size_t lane) {
   const mbx_status own = MBX_GET_STS(status, int(lane));
   check(own & MBX_STATUS_NULL_PARAM_ERR);

@@ -50,9 +50,9 @@ class Ecdh {
         return nist_->curve.times(count, key.scalars, point, shared);
       }
       const mbx_status status =
-          mbx_x25519_mb8(eight(count, [&](size_t i) { return shared(i).data(); }).data(),
-                         eight(count, [&](size_t) { return +key.x25519_secret; }).data(),
-                         eight(count, [&](size_t i) { return batch.in(0, first + i).data(); }).data());
+          mbx_x25519_mb8(lane_pointers(count, [&](size_t i) { return shared(i).data(); }).data(),
+                         lane_pointers(count, [&](size_t) { return +key.x25519_secret; }).data(),
+                         lane_pointers(count, [&](size_t i) { return batch.in(0, first + i).data(); }).data());
       if (status & MBX_SET_STS_ALL(MBX_STATUS_LOW_ORDER_ERR)) fail("a point has small order");
       check(status);
     });
@@ -63,7 +63,7 @@ class Ecdh {
     if (nist_) return nist_->complete_keypairs(batch);
     batch.in_chunks(lanes, [&](size_t first, size_t count) {
       const auto output = [&](int array) {
-        return eight(count, [&](size_t i) { return batch.out(array, first + i).data(); });
+        return lane_pointers(count, [&](size_t i) { return batch.out(array, first + i).data(); });
       };
       check(mbx_x25519_public_key_mb8(output(1).data(), output(0).data()));
     });

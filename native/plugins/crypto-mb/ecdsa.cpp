@@ -51,10 +51,10 @@ class Ecdsa : NistKeys {
       const auto r = [&](size_t i) { return batch.in(1, first + i).first(order.size()); };
       const auto s = [&](size_t i) { return batch.in(1, first + i).last(order.size()); };
       Digest digests[lanes];
-      const mbx_status status = curve.verify(eight(count, [&](size_t i) { return r(i).data(); }).data(),
-                                             eight(count, [&](size_t i) { return s(i).data(); }).data(),
+      const mbx_status status = curve.verify(lane_pointers(count, [&](size_t i) { return r(i).data(); }).data(),
+                                             lane_pointers(count, [&](size_t i) { return s(i).data(); }).data(),
                                              hashed(batch, first, count, hash, digests).data(),
-                                             everywhere(key.x).data(), everywhere(key.y).data(), nullptr, nullptr);
+                                             in_all_lanes(key.x).data(), in_all_lanes(key.y).data(), nullptr, nullptr);
       for (size_t i = 0; i < count; ++i) {
         // On P-521 the library ignores the bits above the order's.
         batch.out(0, first + i)[0] = accepted(status, i) && in_range(r(i), order) && in_range(s(i), order);
@@ -70,11 +70,11 @@ class Ecdsa : NistKeys {
  private:
   using Digest = uint8_t[sizeof(CurveNumber)];
 
-  static std::array<const int64u*, lanes> everywhere(const CurveNumber& number) {
-    return eight(1, [&](size_t) { return +number.words; });
+  static std::array<const int64u*, lanes> in_all_lanes(const CurveNumber& number) {
+    return lane_pointers(1, [&](size_t) { return +number.words; });
   }
 
-  // The library refuses a digest that is not below the order.
+  // The messages' digests, reduced modulo the order, since the library refuses larger ones.
   std::array<uint8_t*, lanes> hashed(const Batch& batch, size_t first, size_t count, openssl::Hasher& hash,
                                      Digest* digests) const {
     for (size_t i = 0; i < count; ++i) {
@@ -85,7 +85,7 @@ class Ecdsa : NistKeys {
       openssl::check(BN_sub(number, number, EC_GROUP_get0_order(group)));
       openssl::write(number, digest);
     }
-    return eight(count, [&](size_t i) { return +digests[i]; });
+    return lane_pointers(count, [&](size_t i) { return +digests[i]; });
   }
 
   void sign_chunk(const Key& key, const Batch& batch, size_t first, size_t count, openssl::Hasher& hash,
@@ -93,11 +93,11 @@ class Ecdsa : NistKeys {
     CurveNumber k[lanes];
     for (size_t i = 0; i < count; ++i) k[i] = scalar({nonces + i * order.size(), order.size()});
     const auto halves = [&](size_t offset) {
-      return eight(count, [&](size_t i) { return batch.out(0, first + i).data() + offset; });
+      return lane_pointers(count, [&](size_t i) { return batch.out(0, first + i).data() + offset; });
     };
     Digest digests[lanes];
     check(curve.sign(halves(0).data(), halves(order.size()).data(), hashed(batch, first, count, hash, digests).data(),
-                     words_of(count, k).data(), everywhere(key.secret).data(), nullptr));
+                     words_of(count, k).data(), in_all_lanes(key.secret).data(), nullptr));
   }
 
   const openssl::Hash hash_;

@@ -15,8 +15,8 @@ class Ed25519 {
       copy(parts["secret"], secret);
       copy(parts["public"], public_key);
       if (!parts["public"].empty()) return;
-      check(
-          mbx_ed25519_public_key_mb8(eight(1, [&](size_t) { return &public_key; }).data(), everywhere(secret).data()));
+      check(mbx_ed25519_public_key_mb8(lane_pointers(1, [&](size_t) { return &public_key; }).data(),
+                                       in_all_lanes(secret).data()));
     }
 
     Component secret = {}, public_key = {};
@@ -31,22 +31,22 @@ class Ed25519 {
   void sign(const Key& key, const Batch& batch) const {
     batch.in_chunks(lanes, [&](size_t first, size_t count) {
       const auto half = [&](size_t which) {
-        return eight(count, [&](size_t i) { return components(batch.out(0, first + i)) + which; });
+        return lane_pointers(count, [&](size_t i) { return components(batch.out(0, first + i)) + which; });
       };
       check(mbx_ed25519_sign_mb8(half(0).data(), half(1).data(), messages(batch, first, count).data(),
-                                 lengths(batch).data(), everywhere(key.secret).data(),
-                                 everywhere(key.public_key).data()));
+                                 lengths(batch).data(), in_all_lanes(key.secret).data(),
+                                 in_all_lanes(key.public_key).data()));
     });
   }
 
   void verify(const Key& key, const Batch& batch) const {
     batch.in_chunks(lanes, [&](size_t first, size_t count) {
       const auto half = [&](size_t which) {
-        return eight(count, [&](size_t i) { return components(batch.in(1, first + i)) + which; });
+        return lane_pointers(count, [&](size_t i) { return components(batch.in(1, first + i)) + which; });
       };
       const mbx_status status =
           mbx_ed25519_verify_mb8(half(0).data(), half(1).data(), messages(batch, first, count).data(),
-                                 lengths(batch).data(), everywhere(key.public_key).data());
+                                 lengths(batch).data(), in_all_lanes(key.public_key).data());
       for (size_t i = 0; i < count; ++i) {
         batch.out(0, first + i)[0] = accepted(status, i) && below_order(batch.in(1, first + i).last(sizeof(Component)));
       }
@@ -57,8 +57,8 @@ class Ed25519 {
     batch.in_chunks(lanes, [&](size_t first, size_t count) {
       for (size_t i = 0; i < count; ++i) copy(batch.in(0, first + i), batch.out(0, first + i));
       check(mbx_ed25519_public_key_mb8(
-          eight(count, [&](size_t i) { return components(batch.out(1, first + i)); }).data(),
-          eight(count, [&](size_t i) { return components(batch.in(0, first + i)); }).data()));
+          lane_pointers(count, [&](size_t i) { return components(batch.out(1, first + i)); }).data(),
+          lane_pointers(count, [&](size_t i) { return components(batch.in(0, first + i)); }).data()));
     });
   }
 
@@ -66,19 +66,19 @@ class Ed25519 {
   static Component* components(MutableBytes bytes) { return reinterpret_cast<Component*>(bytes.data()); }
   static const Component* components(Bytes bytes) { return reinterpret_cast<const Component*>(bytes.data()); }
 
-  static std::array<const Component*, lanes> everywhere(const Component& part) {
-    return eight(1, [&](size_t) { return &part; });
+  static std::array<const Component*, lanes> in_all_lanes(const Component& part) {
+    return lane_pointers(1, [&](size_t) { return &part; });
   }
 
   static std::array<const uint8_t*, lanes> messages(const Batch& batch, size_t first, size_t count) {
-    return eight(count, [&](size_t i) { return batch.message(first + i).data(); });
+    return lane_pointers(count, [&](size_t i) { return batch.message(first + i).data(); });
   }
 
   static std::array<int32u, lanes> lengths(const Batch& batch) {
-    return eight(1, [&](size_t) { return int32u(batch.arrays.in[0].size); });
+    return lane_pointers(1, [&](size_t) { return int32u(batch.arrays.in[0].size); });
   }
 
-  // Some versions of the library let a larger s through.
+  // Whether a signature's s is below the order. Some versions of the library let a larger s through.
   static bool below_order(Bytes little_endian) {
     static constexpr uint8_t order[] = {0x10, 0,    0,    0,    0,    0,    0,    0,    0,    0,    0,
                                         0,    0,    0,    0,    0,    0x14, 0xde, 0xf9, 0xde, 0xa2, 0xf7,

@@ -10,7 +10,7 @@ namespace plugin::crypto_mb {
 namespace {
 
 void multiply_x25519(X25519Bytes* out, const X25519Bytes* scalars, const X25519Bytes* points, size_t count) {
-  const auto lanes_of = [&](auto* items) { return eight(count, [&](size_t i) { return items[i].data(); }); };
+  const auto lanes_of = [&](auto* items) { return lane_pointers(count, [&](size_t i) { return items[i].data(); }); };
   const mbx_status status =
       points ? mbx_x25519_mb8(lanes_of(out).data(), lanes_of(scalars).data(), lanes_of(points).data())
              : mbx_x25519_public_key_mb8(lanes_of(out).data(), lanes_of(scalars).data());

@@ -12,7 +12,7 @@ namespace plugin::crypto_mb {
 using CurveNumber = Number<9>;
 
 inline auto words_of(size_t count, auto* numbers) {
-  return eight(count, [&](size_t i) { return +numbers[i].words; });
+  return lane_pointers(count, [&](size_t i) { return +numbers[i].words; });
 }
 
 struct NistCurve {
@@ -43,7 +43,7 @@ struct NistCurve {
       y[i] = CurveNumber(bytes.last(bytes.size() / 2));
     }
     const mbx_status status =
-        ecdh(eight(count, [&](size_t i) { return out(i).data(); }).data(), words_of(count, scalars).data(),
+        ecdh(lane_pointers(count, [&](size_t i) { return out(i).data(); }).data(), words_of(count, scalars).data(),
              words_of(count, x).data(), words_of(count, y).data(), nullptr, nullptr);
     for (int lane = 0; lane < int(lanes); ++lane) {
       if (MBX_GET_STS(status, lane) == MBX_STATUS_MISMATCH_PARAM_ERR) fail_off_curve();
@@ -52,7 +52,7 @@ struct NistCurve {
   }
 };
 
-// Null for another curve.
+// The routines for the case's curve, or null if that is not a NIST curve.
 inline const NistCurve* nist_curve(Fields settings) {
   static constexpr NistCurve curves[] = {{"P-256", mbx_nistp256_ecpublic_key_mb8, mbx_nistp256_ecdh_mb8,
                                           mbx_nistp256_ecdsa_sign_mb8, mbx_nistp256_ecdsa_verify_mb8},

@@ -45,8 +45,8 @@ class RsaKey {
   };
 
   void apply(const Work& work, size_t count, auto in, auto out) const {
-    const auto from = eight(count, [&](size_t i) { return Bytes(in(i)).data(); });
-    const auto to = eight(count, [&](size_t i) { return out(i).data(); });
+    const auto from = lane_pointers(count, [&](size_t i) { return Bytes(in(i)).data(); });
+    const auto to = lane_pointers(count, [&](size_t i) { return out(i).data(); });
     int8u* const buffer = work.buffer.get();
     switch (work.direction) {
       case Direction::public_key:

@@ -1,7 +1,7 @@
 #include "offers.hpp"
 #include "openssl.hpp"
 
-const char* plugin::openssl::unless_provided(const char* key_type) {
+const char* plugin::openssl::why_unavailable(const char* key_type) {
   static const std::string reason = std::string("ML-KEM and ML-DSA need OpenSSL 3.5 or later, and this is ") +
                                     OpenSSL_version(OPENSSL_VERSION_STRING);
   EVP_KEYMGMT* provided = EVP_KEYMGMT_fetch(nullptr, key_type, nullptr);

@@ -13,7 +13,7 @@ inline Hash hash_named(std::string_view name) {
   decline("OpenSSL has no hash named " + text);
 }
 
-// One thread's.
+// Hashes one message after another. Use one per thread.
 class Hasher {
  public:
   explicit Hasher(const EVP_MD* hash) : hash_(hash) {}

@@ -88,7 +88,7 @@ pkbench_offer ml_kem_offer() {
                        operation<&MlKem::encapsulate>("encapsulate"),
                        operation<&MlKem::encapsulate_with_nonce>("encapsulate_with_nonce"),
                        operation<&MlKem::decapsulate>("decapsulate")},
-                      unless_provided("ML-KEM-768"));
+                      why_unavailable("ML-KEM-768"));
 }
 
 }  // namespace plugin::openssl

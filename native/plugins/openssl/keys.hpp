@@ -28,7 +28,8 @@ class KeyType {
  public:
   explicit KeyType(std::string name, std::string_view curve = "") : name_(std::move(name)), curve_(curve) {}
 
-  // Either part may be empty. OpenSSL would spend time on computing a public key that it is not given.
+  // Imports a key, of which either part may be empty. OpenSSL would spend time on computing a public key that it is not
+  // given.
   Pkey load(Bytes secret, Bytes public_key) const {
     OSSL_PARAM parts[4] = {}, *next = parts;
     NativeNumber number;
@@ -72,7 +73,7 @@ class KeyType {
   }
 
  private:
-  // In the CPU's byte order, and long enough for P-521.
+  // A secret in the CPU's byte order, long enough for P-521.
   using NativeNumber = uint8_t[66];
 
   static OSSL_PARAM secret_number(NativeNumber& number) {
@@ -103,7 +104,7 @@ class KeyType {
     if (on_curve()) write(Integer(BN_native2bn(number, int(parts[0].return_size), nullptr)), secret);
   }
 
-  // EVP_PKEY has no way to compute it.
+  // A secret's public point, through EC_POINT, since EVP_PKEY has no way to compute it.
   void write_public_point(Bytes secret, MutableBytes out) const {
     const EcGroup group(EC_GROUP_new_by_curve_name(curve_id(curve_.c_str())));
     const EcPoint point(EC_POINT_new(group));

@@ -31,7 +31,7 @@ inline void check(int status) {
   if (status <= 0) fail_with_reason();
 }
 
-// What a verifier's status means. It may refuse a malformed signature with an error.
+// 1 if a verifier's status accepts the signature, else 0. A verifier may refuse a malformed signature with an error.
 inline uint8_t verdict(int status) {
   if (status != 1) ERR_clear_error();
   return status == 1;
@@ -43,7 +43,7 @@ T* check(T* object) {
   return object;
 }
 
-// Converts to the plain pointer that OpenSSL's functions take.
+// An owning pointer that converts to the plain one that OpenSSL's functions take.
 template <class T, auto free>
 class Owned {
  public:
@@ -70,7 +70,7 @@ inline BIGNUM* read(Bytes bytes, BIGNUM* into) { return check(BN_bin2bn(bytes.da
 inline Integer integer(Bytes bytes) { return Integer(read(bytes, nullptr)); }
 inline void write(const BIGNUM* number, MutableBytes out) { check(BN_bn2binpad(number, out.data(), int(out.size()))); }
 
-// Zero if OpenSSL has no name for the curve.
+// OpenSSL's NID for a curve, or zero if it has none.
 inline int curve_id(const char* name) {
   const int nist = EC_curve_nist2nid(name);
   return nist ? nist : OBJ_sn2nid(name);

@@ -17,7 +17,7 @@ class PointBatch {
   }
   ~PointBatch() { std::for_each(points_.begin(), points_.end(), EC_POINT_free); }
 
-  // The result lasts until the next point is parsed.
+  // Reads a point and checks that it is on the curve. The result lasts until the next point is parsed.
   const EC_POINT* parse(Bytes bytes) {
     if (is_infinity(bytes)) return check(EC_POINT_set_to_infinity(group_, parsed_)), parsed_;
     read_coordinates(bytes);
@@ -30,7 +30,7 @@ class PointBatch {
     return parsed_;
   }
 
-  // The same for a finite point that is known to be on the curve.
+  // As parse(), for a finite point that is known to be on the curve.
   const EC_POINT* parse_trusted(Bytes bytes) {
     read_coordinates(bytes);
     check(EC_POINT_set_Jprojective_coordinates_GFp(group_, parsed_, x_, y_, BN_value_one(), context_));
@@ -74,7 +74,7 @@ class PointBatch {
   std::vector<EC_POINT*> points_;
 };
 
-// By name where OpenSSL knows it, since only then does it use its special code for the curve.
+// The case's curve, by name where OpenSSL knows it, since only then does it use its special code for the curve.
 inline EcGroup group_of(Fields settings) {
   if (!settings["montgomery_a"].empty()) decline("OpenSSL has no general arithmetic on Montgomery curves");
   if (EC_GROUP* named = EC_GROUP_new_by_curve_name(curve_id(settings.text("curve").data()))) return EcGroup(named);
@@ -87,7 +87,8 @@ inline EcGroup group_of(Fields settings) {
   return group;
 }
 
-// The general code multiplies a secret scalar by a ladder, and ignores any table.
+// Whether OpenSSL has code of its own for this curve. Its general code multiplies a secret scalar by a ladder, and
+// ignores any table.
 inline bool has_special_code(const EC_GROUP* group) {
   const EC_METHOD* method = EC_GROUP_method_of(group);
   return method != EC_GFp_mont_method() && method != EC_GFp_nist_method() && method != EC_GFp_simple_method();

@@ -57,7 +57,7 @@ struct Ed25519 : WholeMessageSignature {
   Ed25519(Fields, pkbench_info& info) : WholeMessageSignature("ED25519", info) { info.work = "signs in constant time"; }
 };
 
-// Its options are spelled out, since headers before 3.5 lack their names.
+// ML-DSA's options are spelled out, since headers before 3.5 lack their names.
 struct MlDsa : WholeMessageSignature {
   MlDsa(Fields settings, pkbench_info& info)
       : WholeMessageSignature("ML-DSA-" + std::string(settings.text("parameter_set")), info) {
@@ -95,7 +95,7 @@ pkbench_offer ml_dsa_offer() {
       "ml-dsa", nullptr,
       {operation<&MlDsa::sign>("sign"), operation<&MlDsa::verify>("verify"), operation<&MlDsa::sign_mu>("sign_mu"),
        operation<&MlDsa::verify_mu>("verify_mu"), operation<&MlDsa::keypair_from_seed>("keypair_from_seed")},
-      unless_provided("ML-DSA-65"));
+      why_unavailable("ML-DSA-65"));
 }
 
 }  // namespace plugin::openssl

@@ -18,7 +18,7 @@ int main(int, char** argv) {
   std::erase_if(requests, [](const std::string& text) {
     const auto has = [&](const char* part) { return text.find(part) != std::string::npos; };
     const bool is_built = has("\"rsa\"") || has("\"ec-") || has("describe");  // The others need kernels or plug-ins.
-    return !is_built || (has("\"curve\"") && !has("toy-32")) || has("\"split\"");
+    return !is_built || (has("\"curve\"") && !has("toy-32")) || has("\"split\"") || has("\"kernel\"");
   });
   std::ranges::sort(requests);
   std::mt19937 random(1);

@@ -6,6 +6,7 @@ They follow the binary's own catalogue, so a new algorithm or option is fuzzed t
 import itertools
 import json
 import math
+import os
 import re
 import shutil
 import sys
@@ -18,15 +19,17 @@ SMALL = {"curve": "toy-32", "key_bits": 600}
 SMALL_FAMILIES = ("encryption", "primitive")
 SCHEMES = [
     ("ecdsa", "P-256"),
+    ("ecdsa", "secp256k1"),
     ("ecdh", "P-256"),
     ("ecdh", "Curve25519"),
     *((name, None) for name in ("ed25519", "rsa-pss", "ml-dsa", "ml-kem")),
 ]
+KERNELS = ("plain", "ifma", "avx2", "adx", "words")
 ODD_PRIMES = [(3, 5), (2**521 - 1, 3), (2**61 - 1, 2**127 - 1)]
 
 
 def runs(algorithm: Json) -> Iterator[Json]:
-    """One for each choice of each axis, with whatever the rules require beside it."""
+    """A run for each choice of each axis, with whatever the rules require beside it, and for each way of running."""
     axes = {axis["name"]: axis for axis in algorithm["axes"]}
     size = {
         name: value if algorithm["family"] in SMALL_FAMILIES else axes[name]["default"]
@@ -44,6 +47,17 @@ def runs(algorithm: Json) -> Iterator[Json]:
             fields = {"options": options, "hosts": [{"ranks": 1, "cpus": []}], "latency_pass": False}
             yield full_request(algorithm["name"], **size | top, **fields)
     yield {"command": "key", "algorithm": algorithm["name"], "seed": 1} | size
+
+    run = full_request(algorithm["name"], **size, latency_pass=False)
+    cpus = [max(os.sched_getaffinity(0)), 1024, 8191]
+    yield run | {"latency_pass": True}
+    yield run | {"turns": "1 2\n0 1\n0 0\n" * len(algorithm["phases"])}
+    yield run | {"threads": 4, "hosts": [{"ranks": 1, "cpus": cpus}]}
+    if "tuned" in choices(algorithm["name"], "implementation"):
+        # The vector kernels take only the usual sizes, and enough items to fill their lanes.
+        usual = {name: axes[name]["default"] for name in size}
+        for kernel in KERNELS:
+            yield full_request(algorithm["name"], **usual, message_length=9, latency_pass=False, kernel=kernel)
 
 
 def key_of(p: int, q: int) -> Json:
@@ -77,10 +91,17 @@ def operations() -> Iterator[Json]:
                 questions = [("keypair",), ("derive", key["public"]), ("keypair_from_seed", key["secret"])]
             elif name == "ml-kem":
                 questions = [("keypair",), ("encapsulate",), ("decapsulate", "2a" * 1088)]
+                questions += [("keypair_from_seed", "2a" * 64), ("encapsulate_with_nonce", "2a" * 32)]
             else:
                 signing = {"operation": "sign", "key": key, "inputs": ["2a"]}
                 [signature] = ask(asked | {"implementation": None, "questions": [signing]})[0]["answers"]
                 questions = [("sign", "2a"), ("verify", "2a", signature)]
+                questions += [] if name == "rsa-pss" else [("keypair_from_seed", "2a" * 32)]
+                if name == "ecdsa":
+                    questions += [("sign_with_nonce", "2a", "2a" * 32)]
+                    yield asked | {"questions": [signing | {"hash": "SHA-512"}]}
+                elif name == "ml-dsa":
+                    questions += [("sign_mu", "2a" * 64, "2a" * 32), ("verify_mu", "2a" * 64, signature)]
             for operation, *inputs in questions:
                 yield asked | {"questions": [{"operation": operation, "key": key, "inputs": inputs}]}
 

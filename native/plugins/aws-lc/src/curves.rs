@@ -12,7 +12,7 @@ use crate::library::{check, number, verdict, write_number, Hash, Owned};
 struct Group(*const EC_GROUP);
 
 impl Group {
-    /// None for Curve25519.
+    /// The group of the case's curve, or None for Curve25519.
     fn of(settings: &Fields) -> Option<Self> {
         let group = match settings.text(c"curve") {
             "P-224" => EC_group_p224,
@@ -29,7 +29,7 @@ impl Group {
         Owned::new(unsafe { EC_POINT_new(self.0) }, EC_POINT_free)
     }
 
-    /// From 04, x, y, the only form that TLS 1.3 takes.
+    /// Reads a point from 04, x, y, the only form that TLS 1.3 takes.
     fn parse(&self, encoded: &[u8], point: &Owned<EC_POINT>) -> Result {
         if encoded[0] != UNCOMPRESSED as u8 {
             return Err("a public key is not an uncompressed point".into());

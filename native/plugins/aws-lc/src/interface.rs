@@ -20,7 +20,7 @@ struct Array {
 }
 
 impl Array {
-    /// Never a null pointer, even for an empty item.
+    /// An item's address, which is never null, even for an empty item.
     fn start_of(&self, item: usize) -> *mut u8 {
         match self.size {
             0 => ptr::NonNull::dangling().as_ptr(),

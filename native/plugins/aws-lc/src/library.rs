@@ -13,7 +13,7 @@ pub struct Owned<T> {
 }
 
 impl<T> Owned<T> {
-    /// A null pointer is the library's latest error.
+    /// Takes ownership of an object. A null pointer gives the library's latest error.
     pub fn new(raw: *mut T, free: unsafe extern "C" fn(*mut T)) -> Result<Self> {
         check(!raw.is_null() as c_int).map(|()| Self { raw, free })
     }
@@ -37,7 +37,7 @@ pub fn check(status: c_int) -> Result {
     }
 }
 
-/// Writes what a verifier's status means.
+/// Writes 1 if a verifier's status accepts the signature, else 0.
 pub fn verdict(status: c_int, out: &mut [u8]) -> Result {
     if status != 1 {
         unsafe { ERR_clear_error() };

@@ -22,7 +22,7 @@ fn load(parts: &Fields, crt: bool) -> Result<Key> {
             RSA_new_private_key_no_crt(n?.raw, e?.raw, d?.raw)
         }
     };
-    // It has limits of its own on the sizes of a key's numbers.
+    // The library has limits of its own on the sizes of a key's numbers.
     Owned::new(key, RSA_free).map_err(|cause| unsupported(&cause))
 }
 
@@ -61,7 +61,7 @@ impl Rsa {
     }
 
     pub fn keygen(&self, batch: &Batch) -> Result {
-        // It would round any other size down.
+        // The library would round any other size down.
         if self.key_bits < 256 || self.key_bits % 128 != 0 {
             return Err(unsupported("AWS-LC makes only keys of a multiple of 128 bits, from 256"));
         }
