@@ -4,6 +4,7 @@ import copy
 import csv
 import io
 import json
+import pkgutil
 import platform
 import shutil
 import subprocess
@@ -87,6 +88,19 @@ def test_a_break_would_be_noticed_and_an_addition_is_none(damage):
 @each_release
 def test_its_commands_settings_and_options_are_still_there(release):
     assert set((release / "names.txt").read_text().splitlines()) - interface.other_names() == set()
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "pkbench.experiments.planning:estimate_runs_s",
+        "pkbench.report.latex:Source",
+        "pkbench.report.latex:escape",
+        "pkbench.results.references:choose_references",
+    ],
+)
+def test_released_functions_that_only_others_call_are_still_there(name):
+    assert callable(pkgutil.resolve_name(name))
 
 
 @each_release

@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import math
 import threading
 import time
 from datetime import timedelta
@@ -48,7 +49,7 @@ class Worker:
         host = identify(settings, self._toolbox.catalogue.cpu_extensions)
         self.machine = self._allocation.as_machine(host, settings.machine_name) if self._allocation else host
 
-    def join(self, patience_s: float) -> None:
+    def join(self, patience_s: float = math.inf) -> None:
         """Waits for the database and its migration, since they may be starting too."""
         with host_lock(self._settings.lock_file):
             pass  # A lock that cannot be opened stops the worker now, and not each job later.

@@ -1,6 +1,6 @@
 """Who a request comes from, and what that allows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pkbench.access.models import Role
 from pkbench.errors import ForbiddenError, UnauthorizedError
@@ -34,10 +34,13 @@ class Caller:
             raise ForbiddenError("only the token that submitted this experiment, or an admin, may change it")
 
 
+LOCAL_USER = Caller(Role.ADMIN)
+
+
 def time_limit_of(role: Role, settings: Settings) -> float | None:
     return {Role.SUBMIT: settings.submit_time_limit_seconds, Role.ADMIN: settings.admin_time_limit_seconds}.get(role)
 
 
 def local_user(settings: Settings) -> Caller:
     """Whoever reaches a server that listens only on loopback."""
-    return Caller(Role.ADMIN, time_limit_s=time_limit_of(Role.ADMIN, settings))
+    return replace(LOCAL_USER, time_limit_s=time_limit_of(Role.ADMIN, settings))

@@ -68,13 +68,13 @@ def measure(
         Path | None,
         typer.Option(metavar="FILE", help="Also save a report: one page if FILE ends in .html, else LaTeX in a ZIP."),
     ] = None,
+    idempotency_key: Key = None,
+    patience: Patience = 60,
+    server: Server = None,
     export: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Also save it for `pkbench import`. In a Slurm job, it is saved only there."),
     ] = None,
-    idempotency_key: Key = None,
-    patience: Patience = 60,
-    server: Server = None,
 ) -> None:
     """Measure a spec, store the experiment, and print its results.
 

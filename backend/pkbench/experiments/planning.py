@@ -161,3 +161,8 @@ def estimate_round(db: Session, placement: Placement) -> RoundEstimate:
     programs = {algorithm.name for algorithm in placement.catalogue.algorithms if algorithm.registered}
     unmeasured = (case for case in cases.values() if (case.key, *case.phases) not in taken)
     return RoundEstimate(runs_s, any(case.parameters.algorithm in programs for case in unmeasured))
+
+
+def estimate_runs_s(db: Session, placement: Placement) -> dict[str, float]:
+    """Each case's time for one round, as release 0.1.0 offered it."""
+    return estimate_round(db, placement).runs_s

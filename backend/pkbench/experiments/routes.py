@@ -39,7 +39,7 @@ def submit_experiment(
 @router.post("/experiments/preview", openapi_extra=TAKES_SPEC)
 def preview_experiment(caller: Anyone, spec: SpecBody, db: Db) -> Preview:
     """Checks a spec, counts its cases, and holds their estimated time against the caller's limit. Stores nothing."""
-    return submission.preview(db, caller, spec)
+    return submission.preview(db, spec, caller)
 
 
 @router.api_route("/experiments/preview", methods=["GET", "PATCH", "DELETE"], include_in_schema=False)

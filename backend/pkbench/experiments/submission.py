@@ -8,7 +8,7 @@ from sqlalchemy import func, select, true, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
-from pkbench.access.callers import Caller
+from pkbench.access.callers import LOCAL_USER, Caller
 from pkbench.access.models import Token
 from pkbench.errors import BadInputError, ConflictError, TooManyError
 from pkbench.experiments import cautions, time_limit
@@ -39,7 +39,7 @@ class GatePlan(NamedTuple):
     fewest_rounds: int | None = None
 
 
-def preview(db: Session, caller: Caller, spec: Spec) -> Preview:
+def preview(db: Session, spec: Spec, caller: Caller = LOCAL_USER) -> Preview:
     first, *others = placements = place(db, spec)
     choose_interleave(spec, first.plan, first.catalogue)
     cases, limit_s = first.plan.cases.values(), caller.time_limit_s

@@ -109,6 +109,12 @@ def choose_baselines(measured: Measured, reference: str) -> Baselines:
     return counterparts(measured, *named)
 
 
+def choose_references(measured: Measured, reference: str) -> dict[Series, Series | None]:
+    """The baselines without their terms or reasons, as release 0.1.0 offered them."""
+    baselines = choose_baselines(measured, reference)
+    return {one: found.series if isinstance(found, Baseline) else None for one, found in baselines.items()}
+
+
 def _serial_runs(measured: Measured, reference: str) -> Baselines:
     """For each series, the fastest serial run of the same work: of any implementation, or of the one named."""
     fastest_first = {

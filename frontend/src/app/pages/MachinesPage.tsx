@@ -10,7 +10,7 @@ export default function MachinesPage() {
   return (
     <>
       <PageTitle title="Machines">
-        Each runs one experiment at a time, the oldest first. Samples of different machines are never pooled.
+        Each runs one experiment at a time, and tokens take turns. Samples of different machines are never pooled.
       </PageTitle>
       <Loaded query={useMachines(REFRESH_MS)}>
         {(machines) =>
