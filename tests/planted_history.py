@@ -14,7 +14,14 @@ time: {pattern: 'took (\S+) ms', unit: ms}
 check: {pattern: 'sum (\d+)'}
 source:
   git: repository
-  build: [sh, -c, 'git rev-parse HEAD >> "$0/builds.log" && test -f bench.sh', "{manifest_folder}"]
+  build:
+    - sh
+    - -c
+    - |
+      git rev-parse HEAD >> "$0/builds.log"
+      while test -e "$0/$(git rev-parse HEAD).held"; do sleep 0.1; done
+      test -f bench.sh
+    - "{manifest_folder}"
 """
 
 
@@ -40,6 +47,11 @@ class PlantedHistory:
 
     def commits(self, times_ms: Iterable[int | None]) -> list[str]:
         return [self.commit(ms) for ms in times_ms]
+
+    def hold(self, commit: str) -> Path:
+        """Keeps that commit's build from ending until the returned file is deleted."""
+        (marker := self.folder / f"{commit}.held").touch()
+        return marker
 
     @property
     def builds(self) -> list[str]:

@@ -144,11 +144,13 @@ def test_a_bisection_goes_on_after_a_restart_and_can_be_cancelled(tmp_path):
     history = PlantedHistory(tmp_path / "programs")
     commits = history.commits([100] * 3 + [130] * 2)
     request = {"algorithm": "planted"}, {"good": commits[0], "bad": "main"}
+    hold = history.hold(commits[3])
     with Instance(tmp_path, programs_dir=tmp_path / "programs") as first:
         job = start(first, "/bisections", request[0], **request[1])
         wait_for(lambda: first.get(f"/commit-jobs/{job['id']}")["step_count"] > 1)
     with Instance(tmp_path, programs_dir=tmp_path / "programs") as second:
         assert start(second, "/bisections", request[0], **request[1])["id"] == job["id"]
+        hold.unlink()
         job = ended(second, job)
         assert (job["found"]["hash"], job["step_count"]) == (commits[3], 4)
 
