@@ -25,12 +25,12 @@ ROOT = Path(__file__).resolve().parents[1]
 ADDRESS = "http://127.0.0.1:8000"
 # By page: its picture, the address that shows it, and the picture's height. {id} is the latest experiment.
 PICTURES = {
-    "README.md": ("experiment", "/experiments/{id}", 560),
-    "docs/guides/choose-a-library.md": ("libraries", "/libraries", 900),
-    "docs/guides/reproduce-a-paper.md": ("paper", "/papers/suwanda-munir", 900),
+    "README.md": ("experiment", "/experiments/{id}", 590),
+    "docs/guides/choose-a-library.md": ("libraries", "/libraries", 825),
+    "docs/guides/reproduce-a-paper.md": ("paper", "/papers/suwanda-munir", 1130),
     "docs/guides/measure-your-code.md": ("program", "/experiments/{id}", 800),
-    "docs/guides/guard-a-branch.md": ("trend", "/trends/heat", 720),
-    "docs/guides/run-a-lab.md": ("machines", "/machines", 600),
+    "docs/guides/guard-a-branch.md": ("trend", "/trends/heat", 790),
+    "docs/guides/run-a-lab.md": ("machines", "/machines", 610),
 }
 # A script whose last command goes on until it is stopped.
 _STAYS_UP = re.compile(r"\./run( serve.*| worker)?\n\Z")
@@ -44,7 +44,7 @@ def staying_up(script: str, folder: Path, environment: dict[str, str]) -> Iterat
         command = ["bash", "-e", "-c", script]
         process = processes.spawn(command, signal.SIGTERM, cwd=folder, env=environment, stdout=log)
         try:
-            wait_for(lambda: process.poll() is not None or "ready" in Path(log.name).read_text(), 600)
+            wait_for(lambda: process.poll() is not None or "ready" in Path(log.name).read_text(), 300)
             if process.returncode is not None:
                 sys.exit(f"this ended by itself:\n{script}")
             yield
@@ -61,7 +61,11 @@ def follow(page: str, browser: Page, folder: Path) -> None:
     environment = {name: value for name, value in os.environ.items() if not name.startswith("PKBENCH_")}
     environment |= {"PKBENCH_DATA_DIR": str(folder / "data"), "PKBENCH_MACHINE_NAME": "desk"}
     blocks = re.findall(r"^```sh\n(.*?)^```", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL)
-    scripts = [one.replace("/tmp/", f"{folder}/") for one in blocks if not _RUN_ELSEWHERE.search(one)]
+    scripts = [
+        one.replace("/tmp/", f"{folder}/").replace("lab.example", "localhost")
+        for one in blocks
+        if not _RUN_ELSEWHERE.search(one)
+    ]
     with ExitStack() as running:
         for script in scripts if any(map(_STAYS_UP.search, scripts)) else ["./run\n", *scripts]:
             print(f"\n{script}", flush=True)
