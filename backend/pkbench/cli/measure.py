@@ -84,6 +84,9 @@ def measure(
     \b
       pkbench measure --algorithm rsa --key-bits 1024,2048 --threads 1,2 --crt true,false --rounds 6
 
+    A count can also be a range, as in 1..8 or '1..64*2', and threads and processes can be auto, which scales to the
+    machine. --placement compact,spread compares two ways of pinning them.
+
     Exits 0 if every case was measured, 1 if one failed or the experiment was cancelled, and 2 on bad input.
     """
     in_job = bool(slurm.job_id()) and not server
