@@ -10,6 +10,7 @@ from pkbench.commits.bisection import Pairing, bisect
 from pkbench.commits.models import Outcome, Step
 from pkbench.commits.schemas import BisectSettings, CommitRange
 from pkbench.trends.change_points import change_points
+from tests.instance import wait_for
 from tests.synthetic import case, experiment, export_file, hash_of, noisy, tracked
 
 
@@ -94,15 +95,17 @@ def test_a_bisection_finds_the_first_of_two_slowdowns_and_blames_nobody_for_a_gr
     assert (conclusion.found, len(built) < 16) == ("60", True)
 
 
-def store_all(instance, experiments):
+def store_all(instance, name, experiments):
     instance.api.post("/import", json=export_file(*experiments)).raise_for_status()
+    # A request summarises for only so long, which a busy machine may not find enough.
+    wait_for(lambda: not instance.get(f"/trends/{name}")["pending"])
 
 
 def test_pairing_with_an_anchor_removes_drift_and_each_machine_has_its_line(instance):
     name = f"drifting-{uuid.uuid4().hex}"
     drifting = [tracked(name, number, 1000, drift=1 + (number > 10)) for number in range(1, 21)]
     slower = [tracked(name, number, 1100 if number > 14 else 1000, machine="other") for number in range(1, 21)]
-    store_all(instance, drifting + slower)
+    store_all(instance, name, drifting + slower)
     assert [one["experiments"] for one in instance.get("/trends") if one["algorithm"] == name] == [40]
     trend = instance.get(f"/trends/{name}")
     assert [line["machine_name"] for line in trend["charts"][0]["lines"]] == ["made-up", "other"]
@@ -126,10 +129,23 @@ def test_a_trend_over_time_names_the_librarys_version_and_breaks_where_the_metho
         one = case(noisy(800 if day > 8 else 1000, seed=day), algorithm=name, facts=facts, sample={"operations": 10})
         return experiment([one], created_at=f"2020-01-{day:02}T00:00:00Z", interleave="runs" if day < 17 else "passes")
 
-    store_all(instance, map(on_day, range(1, 20)))
+    store_all(instance, name, map(on_day, range(1, 20)))
     trend = instance.get(f"/trends/{name}", measure="operations_per_s")
     assert (trend["by"], [len(line["place"]) for line in trend["charts"][0]["lines"]]) == ("time", [16, 3])
     [change] = trend["changes"]
     assert (change["worse"], change["bisection"]) == (False, None)
     assert "There Lib 1.0 became Lib 2.0. These were not measured in pairs" in change["sentence"]
     assert instance.api.get(f"/trends/{name}", params={"measure": "nothing"}).status_code == 422
+
+
+def test_of_many_cases_the_changed_and_the_longest_are_drawn(instance):
+    name = f"many-{uuid.uuid4().hex}"
+
+    def on_day(day):
+        cases = [case(noisy(1000, seed=day), algorithm=name, message_length=length) for length in range(1, 10)]
+        cases[7] = case(noisy(2000 if day > 5 else 1000, seed=day), algorithm=name, message_length=8)
+        return experiment(cases if day < 11 else cases[8:], created_at=f"2020-01-{day:02}T00:00:00Z")
+
+    store_all(instance, name, map(on_day, range(1, 13)))
+    drawn = [chart["label"] for chart in instance.get(f"/trends/{name}")["charts"]]
+    assert sorted(drawn) == [f"length {length}" for length in (1, 2, 3, 4, 8, 9)]

@@ -178,6 +178,7 @@ def test_an_abandoned_upload_is_logged_as_a_refusal(shared):
 
 def test_loopback_needs_no_login(instance):
     assert instance.get("/session") == {"login_required": False, "role": "admin", "name": None, "revoked": False}
+    assert "tokens and their limits have no effect" in instance.cli("token", "create", "idle").stderr
 
 
 @pytest.mark.parametrize("written", ["a.example,::1", " A.example:8000, [::1]:80 ", "https://a.example/ [::1],"])

@@ -163,25 +163,28 @@ def test_the_wait_is_absent_where_it_cannot_be_known(lab):
     lab.change(ahead, is_step=True)
     assert [wait_of(one)[0] for one in (behind, lab.submit("bob"))] == [300, 300]
     assert [wait_of(lab.submit("bob"))[0] for _ in range(2)] == [300, None], "behind a step yet to be planned"
-    lab.change(ahead, running_s=510)
-    assert wait_of(behind) == (None, False), "behind one that is overdue"
+    lab.change(ahead, running_s=520)
+    assert wait_of(behind) == (85, True), "80 s to the limit of one that is overdue, and a short one, rounded up"
+    lab.change(ahead, time_limit_s=None)
+    assert wait_of(behind) == (None, False)
 
     never_run, last = lab.submit("eve", stalling(machine="b")), lab.submit("eve", TINY | {"machine": "b"})
-    assert (wait_of(never_run)[0], wait_of(last)[0]) == (0, None)
+    assert (wait_of(never_run), wait_of(last)) == ((0, False), (LIMIT_S, True))
+    assert lab.server.get("/experiments")["items"][0]["waiting"] == lab.waiting(last)
     lab.workers["b"].report_presence(online=False)
     assert wait_of(never_run)[0] is None
 
 
 def test_every_way_in_refuses_what_cannot_end_within_the_limit(lab):
     planted, (good, _, bad) = {"algorithm": "planted", "machine": "a"}, lab.commits
-    wide = planted | {"threads": list(range(1, 27))}
+    wide = planted | {"threads": list(range(1, 25))}
     refused = [
         ("/experiments", stalling(7, rounds=100), {}, "the experiment would take about 12 min on a"),
         ("/experiments", stalling(7, rounds=100, machine="all"), {}, "reduce rounds to 85, or"),
         ("/experiments", stalling(61, precision=0.01), {}, "its first 10 rounds would"),
         ("/gates", wide, {"base": good, "head": bad}, "its first 12 rounds would"),
         ("/gates", stalling(7), {"calibrate": True}, "the experiment would take about 11 min"),
-        ("/tracks", planted | {"rounds": 301}, {"range": f"{good}.."}, "reduce rounds to 300"),
+        ("/tracks", planted | {"rounds": 300}, {"range": f"{good}.."}, "reduce rounds to 299"),
         ("/bisections", wide, {"good": good, "bad": bad}, "min; measure fewer cases"),
     ]
     for route, spec, query, said in refused:
@@ -194,9 +197,16 @@ def test_every_way_in_refuses_what_cannot_end_within_the_limit(lab):
     assert lab.post("admin", "/experiments", refused[0][1]).json()["time_limit_s"] is None
     may_stop_early = [
         lab.post("ann", "/experiments", stalling(60, precision=0.01)).json(),
-        lab.post("ann", "/gates", planted | {"threads": list(range(1, 26))}, base=good, head=bad).json()["experiment"],
+        lab.post("ann", "/gates", planted | {"threads": list(range(1, 24))}, base=good, head=bad).json()["experiment"],
     ]
     assert [(one["time_limit_s"], one["may_stop_early"]) for one in may_stop_early] == [(LIMIT_S, True)] * 2
+
+
+def test_a_guess_says_so_and_so_does_a_run_that_will_reach_its_limit(lab):
+    previews = [lab.post("ann", "/experiments/preview", spec).json() for spec in (TINY, stalling())]
+    assert [one["is_guess"] for one in previews] == [False, True]
+    ids = [lab.submit("ann", expected_s=expected_s) for expected_s in (None, LIMIT_S - 1, LIMIT_S + 1)]
+    assert [lab.server.get(f"/experiments/{id_}")["reaches_limit"] for id_ in ids] == [False, False, True]
 
 
 def test_each_step_of_a_track_has_its_submitters_limit(lab):
@@ -247,7 +257,7 @@ def test_the_command_warns_without_asking_and_shows_the_wait(lab):
         said = [run.stderr.readline() for _ in range(4)]
         run.terminate()
     assert said[0].startswith("Warning: It will be stopped at your time limit")
-    assert said[1].endswith("4 cases, up to about 13 min\n")
+    assert said[1].endswith("4 cases, of unknown length\n")
     assert said[3].endswith("Expected wait: about 4 min\n")
 
 

@@ -183,6 +183,8 @@ class Algorithm(Schema):
     timeout_s: float | None = None
     mpi: bool = False
     timer: Timer | None = None
+    # Whether each case runs once, untimed, before the first round.
+    warm_up: bool = False
 
     def axis(self, name: str) -> Axis | None:
         return next((axis for axis in self.axes if axis.name == name), None)

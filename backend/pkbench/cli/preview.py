@@ -13,10 +13,15 @@ def print_warnings(preview: dict[str, Any]) -> None:
         print(printable(f"Warning: {warning}"), file=sys.stderr)
 
 
+def length_of(planned: dict[str, Any], *, is_guess: bool) -> str:
+    """The expected time of a preview or an experiment."""
+    most = "up to " * bool(planned.get("may_stop_early"))
+    return "of unknown length" if is_guess else f"{most}about {format_duration(planned['estimate_s'] or 0)}"
+
+
 def print_estimate(preview: dict[str, Any]) -> None:
     cases, runs = counted(preview["case_count"], "case"), counted(preview["runs_total"], "run")
-    most = "up to " * bool(preview.get("may_stop_early"))
-    print(f"{cases}, {runs}, {most}about {format_duration(preview['estimate_s'])}")
+    print(f"{cases}, {runs}, {length_of(preview, is_guess=preview.get('is_guess', False))}")
     for entry in preview["left_out"]:
         print(f"Left out ({entry['count']}): {entry['reason']}")
     if refusal := preview.get("refusal"):

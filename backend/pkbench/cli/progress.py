@@ -14,6 +14,7 @@ from pkbench import limits, slurm
 from pkbench.cli.client import Client
 from pkbench.cli.files import printable
 from pkbench.cli.handover import dashboard_link
+from pkbench.cli.preview import length_of
 from pkbench.errors import UnavailableError, UserError
 from pkbench.specs.schema import Spec
 from pkbench.units import counted, format_duration
@@ -70,9 +71,8 @@ def _stop(client: Client, group: list[dict[str, Any]], reason: str) -> list[dict
 def _introduce(experiment: dict[str, Any], console: Console) -> None:
     size = counted(experiment["case_count"], "case")
     where = printable(f" on {experiment['machine']['name']}") if experiment["group"] else ""
-    estimate = format_duration(experiment["estimate_s"] or 0)
-    most = "up to " * bool(experiment.get("may_stop_early"))
-    console.print(f"Experiment {experiment['id']}: {size}{where}, {most}about {estimate}")
+    is_guess = experiment.get("remaining_s", 0) is None and not experiment["rounds_done"]
+    console.print(f"Experiment {experiment['id']}: {size}{where}, {length_of(experiment, is_guess=is_guess)}")
     for entry in experiment["left_out"]:
         console.print(printable(f"Left out ({entry['count']}): {entry['reason']}"))
 

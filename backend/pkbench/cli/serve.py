@@ -18,6 +18,10 @@ if TYPE_CHECKING:
 
 _WATCH_CHILDREN_S = 2
 _RECENT_HEARTBEAT_S = 30
+NO_TOKENS_NEEDED = (
+    "Only this machine can reach the server, so everyone is an admin, and tokens and their limits have no effect. "
+    "To share it, start it with --host 0.0.0.0, or behind a proxy with a name in PKBENCH_ALLOWED_HOSTS."
+)
 
 
 def serve(
@@ -40,7 +44,9 @@ def serve(
     starting = running_instance(settings, host, port, with_worker=worker, workers_port=workers_port)
     with contextlib.suppress(KeyboardInterrupt), starting as instance:
         advice = _how_to_get_in(instance.server) if instance.server.login_required else []
-        if settings.host_names:
+        if not instance.server.login_required and (settings.host_names or settings.submit_time_limit_seconds):
+            advice += [NO_TOKENS_NEEDED]
+        elif settings.host_names:
             advice.insert(0, f"From outside, it is at {instance.announcement.shared_address}")
         if workers_port:
             advice += [f"To add a machine, copy the folder {DataDir(settings.data_dir).join} to it, and run:"]

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 from pkbench import db
 from pkbench.access import tokens
 from pkbench.access.models import Role
+from pkbench.cli.serve import NO_TOKENS_NEEDED
 from pkbench.embedded.data_dir import DataDir
 from pkbench.embedded.database import reachable_database
 from pkbench.settings import Settings
@@ -42,6 +43,8 @@ def create(
     address = running.shared_address if running else settings.public_url or "http://SERVER"
     # Browsers send nothing after the #, so the link leaves no token in a proxy's log.
     print(f"Use it as PKBENCH_TOKEN, or sign in with {address}/sign-in#{secret}", file=sys.stderr)
+    if running and running.login_required is False:
+        print(NO_TOKENS_NEEDED, file=sys.stderr)
 
 
 @token.command("list")

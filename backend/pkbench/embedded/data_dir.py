@@ -30,6 +30,7 @@ class Announcement(NamedTuple):
     broker_url: str | None
     # The only one on which those addresses hold. An earlier release does not say.
     host: str | None = None
+    login_required: bool | None = None
 
 
 class AlreadyRunningError(BadInputError):

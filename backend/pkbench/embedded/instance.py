@@ -68,6 +68,7 @@ def running_instance(
             database_url=None if settings.database_url else database_url,
             broker_url=None if settings.broker_url else broker_url,
             host=socket.gethostname(),
+            login_required=server.login_required,
         )
         stack.enter_context(folder.announced(announcement))
         yield Instance(announcement, server, children, database)

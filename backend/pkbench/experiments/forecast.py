@@ -31,14 +31,15 @@ class _Schedule:
 
     machine: Row[*tuple[Any, ...]]
     upcoming: Iterator[Entry]
-    # Infinite from the first thing whose length is not known.
+    # Infinite from the first thing whose length is neither known nor limited.
     busy_for_s: float
     may_end_early: bool = False
     places: int = 0
 
     def add(self, entry: Entry) -> None:
-        self.busy_for_s += math.inf if entry.remaining_s is None else entry.remaining_s
-        self.may_end_early |= entry.may_stop_early
+        at_most_s = max(0, (entry.time_limit_s or math.inf) - entry.running_s)
+        self.busy_for_s += at_most_s if entry.remaining_s is None else entry.remaining_s
+        self.may_end_early |= entry.may_stop_early or entry.remaining_s is None
 
 
 class Forecast:
@@ -77,7 +78,9 @@ class Forecast:
         waiting = [entry for entry in self._waiting if entry.waits_for(machine.id)]
         # A track or bisection plans its next step when one ends, and that takes a turn of unknown length.
         steps = [entry for entry in running + waiting if entry.is_step]
-        waiting += [step._replace(id=_NOT_PLANNED, has_begun=False, remaining_s=None) for step in steps]
+        waiting += [
+            step._replace(id=_NOT_PLANNED, has_begun=False, remaining_s=None, time_limit_s=None) for step in steps
+        ]
         can_start = machine.online and machine.held_up_by != Obstacle.HOST
         schedule = _Schedule(machine, in_turn(waiting, machine.served, taken), 0 if can_start else math.inf)
         for entry in running:

@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, func, literal, select, tuple_
 from sqlalchemy.orm import Session, defer, lazyload
 
 from pkbench.catalogue.schema import SIDE
+from pkbench.experiments.forecast import Forecast
 from pkbench.experiments.models import Case, Experiment, Status
 from pkbench.experiments.schemas import ExperimentPage, ExperimentSummary, GateEnding
 from pkbench.specs.schema import Name
@@ -45,10 +46,11 @@ def list_experiments(db: Session, search: Search) -> ExperimentPage:
         .limit(search.limit + 1)
     ).all()
     page = found[: search.limit]
-    return ExperimentPage(
-        items=[ExperimentSummary.model_validate(experiment) for experiment in page],
-        next_cursor=_cursor(page[-1]) if len(found) > len(page) else None,
-    )
+    items = {experiment.id: ExperimentSummary.model_validate(experiment) for experiment in page}
+    if queued := {experiment.id for experiment in page if experiment.status is Status.QUEUED}:
+        for id_, waiting in Forecast(db).explain(queued).items():
+            items[id_].waiting = waiting
+    return ExperimentPage(items=list(items.values()), next_cursor=_cursor(page[-1]) if len(found) > len(page) else None)
 
 
 def list_tags(db: Session) -> list[str]:

@@ -155,6 +155,7 @@ class Experiment(Base):
         ),
         deferred=True,
     )
+    reaches_limit: Mapped[bool] = column_property(func.coalesce(expected_s > time_limit_s, False), deferred=True)
     worker_online: Mapped[bool] = column_property(
         select(Machine.id)
         .where(Machine.online, Machine.id == func.coalesce(machine_id, Machine.id), Machine.id != all_(declined_by))

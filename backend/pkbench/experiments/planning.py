@@ -124,10 +124,14 @@ class RoundEstimate(NamedTuple):
     runs_s: dict[str, float]
     # Whether it has a case of a registered program that has never run on the machine, of which nothing is known.
     is_blind: bool
+    # The untimed runs before the first round.
+    warm_up_s: float
 
-    @property
-    def total_s(self) -> float:
-        return sum(self.runs_s.values())
+    def total_s(self, rounds: int) -> float:
+        return self.warm_up_s + rounds * sum(self.runs_s.values())
+
+    def rounds_within(self, limit_s: float) -> int:
+        return max(0, int((limit_s - self.warm_up_s) / sum(self.runs_s.values())))
 
 
 def estimate_round(db: Session, placement: Placement) -> RoundEstimate:
@@ -158,9 +162,15 @@ def estimate_round(db: Session, placement: Placement) -> RoundEstimate:
         or estimate_run_s(case, placement.catalogue, machine.usable_cores, machine.mpi_hosts)
         for name, case in cases.items()
     }
-    programs = {algorithm.name for algorithm in placement.catalogue.algorithms if algorithm.registered}
-    unmeasured = (case for case in cases.values() if (case.key, *case.phases) not in taken)
-    return RoundEstimate(runs_s, any(case.parameters.algorithm in programs for case in unmeasured))
+    programs = {algorithm.name: algorithm for algorithm in placement.catalogue.algorithms if algorithm.registered}
+    of_programs = {name: case for name, case in cases.items() if case.parameters.algorithm in programs}
+    return RoundEstimate(
+        runs_s,
+        is_blind=any((case.key, *case.phases) not in taken for case in of_programs.values()),
+        warm_up_s=sum(
+            runs_s[name] for name, case in of_programs.items() if programs[case.parameters.algorithm].warm_up
+        ),
+    )
 
 
 def estimate_runs_s(db: Session, placement: Placement) -> dict[str, float]:

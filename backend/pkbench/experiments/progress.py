@@ -30,8 +30,8 @@ log = logging.getLogger(__name__)
 
 def describe(db: Session, experiment: Experiment) -> ExperimentOut:
     # All of it in one query, since after a commit it may be deleted at any moment.
-    derived = map(undefer, (Experiment.worker_online, Experiment.may_stop_early, Experiment.remaining_s))
-    if not db.get(Experiment, experiment.id, options=list(derived), populate_existing=True):
+    derived = (Experiment.worker_online, Experiment.may_stop_early, Experiment.remaining_s, Experiment.reaches_limit)
+    if not db.get(Experiment, experiment.id, options=list(map(undefer, derived)), populate_existing=True):
         raise NotFoundError("the experiment has just been deleted")
     described = ExperimentOut.model_validate(experiment)
     if described.spec and not described.spec.name:

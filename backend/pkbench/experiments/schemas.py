@@ -67,7 +67,7 @@ class SlurmJob(Schema):
         )
 
 
-class ExperimentSummary(Progress):
+class ExperimentSummary(LiveProgress):
     id: UUID
     name: str
     tags: list[str]
@@ -97,7 +97,7 @@ class ExperimentPhase(Phase):
     common: bool = Field(description="Whether each of the experiment's algorithms has it")
 
 
-class ExperimentOut(ExperimentSummary, LiveProgress):
+class ExperimentOut(ExperimentSummary):
     named: bool = Field(True, description="False while it has the name that was made from its spec")
     notes: str
     spec: Spec | None = Field(description="Submit it again to rerun. Null for timings imported from CSV")
@@ -112,6 +112,7 @@ class ExperimentOut(ExperimentSummary, LiveProgress):
     estimate_s: float | None
     may_stop_early: bool = Field(description="True for a gate and with `precision`; its times are then the most")
     remaining_s: float | None = Field(description="The running time that it still needs, if that is known")
+    reaches_limit: bool = Field(description="Whether its rounds are expected to outlast its time limit")
     time_limit_s: float | None = Field(description="It is stopped when it has run for this long")
     precision_reached: float | None = Field(
         None,
@@ -152,6 +153,7 @@ class Preview(Schema):
     warnings: list[str]
     ask_first: bool = Field(description="Whether a person should agree to the warnings. Submitting does not check it")
     estimate_s: float = Field(description="Rough, until the same cases have run on this machine")
+    is_guess: bool = Field(description="True if a registered program's case has yet to run there; it may take any time")
     may_stop_early: bool = Field(description="True with `precision`; the estimate is then the most")
     time_limit_s: float | None = Field(description="On each of the caller's experiments")
     refusal: str | None = Field(description="If it is over that limit: what submitting it would answer")

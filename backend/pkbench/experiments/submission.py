@@ -43,11 +43,11 @@ def preview(db: Session, spec: Spec, caller: Caller = LOCAL_USER) -> Preview:
     first, *others = placements = place(db, spec)
     choose_interleave(spec, first.plan, first.catalogue)
     cases, limit_s = first.plan.cases.values(), caller.time_limit_s
-    rounds_s = [estimate_round(db, placement).total_s for placement in placements]
+    estimates = [estimate_round(db, placement) for placement in placements]
     # The machine that takes longest decides for a whole group.
-    round_s, slowest = max(zip(rounds_s, placements, strict=True), key=lambda pair: pair[0])
-    refusal = time_limit.refusal(spec, round_s, limit_s, slowest.machine.name)
-    about_time = None if refusal else cautions.about_time(spec, slowest, round_s * spec.rounds, limit_s)
+    longest, slowest = max(zip(estimates, placements, strict=True), key=lambda pair: pair[0].total_s(spec.rounds))
+    refusal = time_limit.refusal(spec, longest, limit_s, slowest.machine.name)
+    about_time = None if refusal else cautions.about_time(spec, slowest, longest.total_s(spec.rounds), limit_s)
     to_confirm = list(filter(None, [about_time, *map(cautions.about_load, placements)]))
     return Preview(
         case_count=len(cases),
@@ -56,7 +56,8 @@ def preview(db: Session, spec: Spec, caller: Caller = LOCAL_USER) -> Preview:
         left_out=list(first.plan.left_out.values()),
         warnings=to_confirm + list(dict.fromkeys(warning for case in cases for warning in case.warnings)),
         ask_first=bool(to_confirm),
-        estimate_s=rounds_s[0] * spec.rounds,
+        estimate_s=estimates[0].total_s(spec.rounds),
+        is_guess=estimates[0].is_blind,
         may_stop_early=spec.precision is not None,
         time_limit_s=limit_s,
         refusal=refusal,
@@ -145,7 +146,7 @@ def _plan_experiment(
 ) -> Experiment:
     settings, method, gate_rounds = (gate.settings, gate.interleave, gate.fewest_rounds) if gate else (None,) * 3
     spec, estimate = placement.spec, estimate_round(db, placement)
-    if refusal := time_limit.refusal(spec, estimate.total_s, limit_s, placement.machine.name, gate_rounds):
+    if refusal := time_limit.refusal(spec, estimate, limit_s, placement.machine.name, gate_rounds):
         raise BadInputError(refusal)
     cases = [new_case(case, estimate.runs_s[key]) for key, case in placement.plan.cases.items()]
     algorithms = list(dict.fromkeys(case.algorithm for case in cases))
@@ -168,8 +169,8 @@ def _plan_experiment(
         rounds=spec.rounds,
         interleave=method or choose_interleave(spec, placement.plan, placement.catalogue),
         gate=settings,
-        estimate_s=estimate.total_s * spec.rounds,
-        expected_s=None if estimate.is_blind else estimate.total_s * spec.rounds,
+        estimate_s=estimate.total_s(spec.rounds),
+        expected_s=None if estimate.is_blind else estimate.total_s(spec.rounds),
         time_limit_s=limit_s,
         machine_id=placement.machine.id if placement.pinned else None,
         cases=cases,

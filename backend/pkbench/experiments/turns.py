@@ -20,6 +20,8 @@ class Entry(NamedTuple):
     remaining_s: float | None
     may_stop_early: bool
     is_step: bool
+    running_s: float = 0
+    time_limit_s: float | None = None
 
     def waits_for(self, machine_id: str) -> bool:
         return self.machine_id in (None, machine_id) and machine_id not in self.declined_by

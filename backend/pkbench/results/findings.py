@@ -95,7 +95,7 @@ def flattening(best: Series, group: list[Series], measured: Measured, name: Call
         return ""
     if best.kind.serial:
         return "Key generation is serial, so more workers do not help."
-    widest = max(line, key=lambda one: (measured.usable(one), -one.time.value))
+    widest = max(line, key=lambda one: (measured.usable(one), one is best, -one.time.value))
     placed = [one for one in line if one.axes.get(PLACEMENT) == widest.axes.get(PLACEMENT)]
     return " ".join(filter(None, [_scaling(widest, placed, measured, name), spill_sentence(placed)]))
 

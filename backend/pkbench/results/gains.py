@@ -44,7 +44,8 @@ def _gain(line: list[tuple[Series, Baseline]], measured: Measured, methods: list
         other = f"the serial run of {quoted(label(against.axes, differences(best.series, against) & set(methods)))}"
     else:
         other = quoted(label(against.axes, naming))
-    sentences = [comparison(f"With {workers(best.series)} it", best.series.phase, other, best.speedup)]
+    pause = "," * bool(naming - set(WORKER_AXES))
+    sentences = [comparison(f"With {workers(best.series)}{pause} it", best.series.phase, other, best.speedup)]
     if best.speedup.low is not None and (ties := [name(one.series) for one in others if not best.beats(one)]):
         sentences.append(f"That ties with {listed(ties)}.")
     if measured.experiment.status.ended:

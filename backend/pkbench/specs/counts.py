@@ -10,6 +10,7 @@ AUTO = "auto"
 _NUMBER = r"\s*([0-9]{1,16})\s*"
 _RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?:\*{_NUMBER})?")
 _PER_CORE = re.compile(rf"(?:{_NUMBER}\*)?\s*cores\s*", re.IGNORECASE)
+_UP_TO_CORES = re.compile(rf"{_NUMBER}\.\.\s*cores\s*", re.IGNORECASE)
 
 
 class Cores(NamedTuple):
@@ -36,11 +37,13 @@ def expand_range(value: object, field: str | None) -> list[int] | None:
 
 
 def as_relative_count(value: object, *, with_auto: bool) -> str | None:
-    """`auto`, `cores` or `128*cores` in its usual spelling. None if the value is none of them."""
+    """`cores`, `128*cores`, `auto` or `1..cores` in its usual spelling. None if the value is none of them."""
     if not isinstance(value, str):
         return None
     if found := _PER_CORE.fullmatch(value):
         return "cores" if found[1] is None else f"{int(found[1])}*cores" if int(found[1]) else None
+    if with_auto and (found := _UP_TO_CORES.fullmatch(value)) and int(found[1]):
+        return f"{int(found[1])}..cores"
     return AUTO if with_auto and value.strip().lower() == AUTO else None
 
 
@@ -48,7 +51,9 @@ def resolve_count(count: int | str, cores: int, most: int) -> list[int]:
     """The numbers that a count stands for on a machine, as far as the axis goes."""
     if isinstance(count, int):
         return [count]
+    top = min(cores, most)
+    if found := _UP_TO_CORES.fullmatch(count):
+        return list(range(min(int(found[1]), top), top + 1))
     if count == AUTO:
-        top = min(cores, most)
         return [*(2**power for power in range((top - 1).bit_length())), top]
     return [min(cores * int(count.rpartition("*")[0] or 1), most)]

@@ -40,7 +40,9 @@ ROUNDS_FOR_PRECISION = 200
 # The fields whose counts may depend on the machine, and their limits.
 _RELATIVE = {"message_length": limits.MESSAGE_LENGTH, "processes": limits.PROCESSES, "threads": limits.THREADS}
 _RANGES = "Also as text: a range such as `1..8` or `1..64*2`"
-_OF_WORKERS = f"{_RANGES}, `cores`, `2*cores`, or `auto`: powers of two up to the usable cores, and that number"
+_OF_WORKERS = (
+    f"{_RANGES}, `cores`, `2*cores`, `1..cores`, or `auto`: powers of two up to the usable cores, and that number"
+)
 
 
 def shown(value: object) -> str:
@@ -99,16 +101,16 @@ def with_ranges(value: Any, field: str | None) -> Any:
 
 def _whole(low: int, high: int, *, many: bool = False) -> BeforeValidator:
     def validate(value: Any, info: ValidationInfo) -> Any:
+        of_workers = info.field_name in ("processes", "threads")
+
         def convert(item: Any) -> int | str:
-            if info.field_name in _RELATIVE and (
-                text := as_relative_count(item, with_auto=info.field_name != "message_length")
-            ):
+            if info.field_name in _RELATIVE and (text := as_relative_count(item, with_auto=of_workers)):
                 return text
             number = as_whole_number(item)
             if number is None or not low <= number <= high:
                 hint = "; write a number without commas, and several as a list" if many and "," in shown(item) else ""
                 if many and number is None and not hint:
-                    hint = "; a range reads 1..8 or 1..64*2"
+                    hint = "; a range reads 1..8 or 1..64*2" + ", and auto scales to the machine" * of_workers
                 problem = f"must be a whole number from {low} to {high}, not {shown(item)}{hint}"
                 raise BadInputError(problem, info.field_name)
             return number

@@ -31,7 +31,7 @@ class TrendQuery(BaseModel):
     branch: Name | None = Field(None, description="`*` for every commit, by date; by default the repository's own")
     measure: Name = Field("time", description="`time`, `speedup` or a metric")
     case: list[int] = Field(
-        [], max_length=50, description=f"Those to draw; by default the first {CHARTS_AT_ONCE} that have points"
+        [], max_length=50, description=f"Those to draw; by default {CHARTS_AT_ONCE}, changed ones and long ones first"
     )
     experiment: UUID | None = Field(None, description="Instead of `case`: draw the cases of this experiment")
 

@@ -86,7 +86,7 @@ def trend_of(db: Session, name: str, query: TrendQuery, pending: int) -> Trend:
         measures=list(measures.values()),
         cases=[TrendCaseOut(id=case.id, label=case.label) for case, _ in charts],
         places=list(places.values()),
-        charts=_chosen(charts, query),
+        charts=_chosen(charts, query, {change.case for change in changes}),
         changes=sorted(changes, key=size_of, reverse=True),
         pending=pending,
     )
@@ -105,12 +105,16 @@ def _branch(axis: Places, wanted: str | None) -> tuple[str, dict[str, TrendPlace
     return next((view for view in views if view[1]), views[-1])
 
 
-def _chosen(charts: list[tuple[FollowedCase, TrendChart]], query: TrendQuery) -> list[TrendChart]:
+def _chosen(charts: list[tuple[FollowedCase, TrendChart]], query: TrendQuery, changed: set[int]) -> list[TrendChart]:
+    """The charts to draw, in their own order. Of too many, those with a change point and then the longest."""
     if query.case:
         return [chart for case, chart in charts if not set(query.case).isdisjoint(case.ids)]
     experiment = str(query.experiment)
     of_it = [chart for case, chart in charts if any(point.experiment_id == experiment for point in case.points)]
-    return (of_it or [chart for _, chart in charts])[:CHARTS_AT_ONCE]
+    wanted = of_it or [chart for _, chart in charts]
+    ranked = sorted(wanted, key=lambda one: (one.id not in changed, -sum(len(line.place) for line in one.lines)))
+    kept = {chart.id for chart in ranked[:CHARTS_AT_ONCE]}
+    return [chart for chart in wanted if chart.id in kept]
 
 
 def _chart(case: FollowedCase, indexes: Mapping[str, int], names: Mapping[str, str], *, by_commit: bool) -> TrendChart:

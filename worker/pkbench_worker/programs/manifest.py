@@ -314,6 +314,7 @@ class Manifest(_Part):
             phases=list(self.timings),
             mpi=self.mpi,
             timer=self.timer,
+            warm_up=self.warm_up,
             security_levels=self.security_levels(),
             length_unit="operations" if self.items == "{message_length}" else "bytes",
             axes=axes,

@@ -11,7 +11,7 @@ import { Loaded } from "@/shared/ui/Loaded";
 import { Section } from "@/shared/ui/Section";
 import { StatusBadge } from "@/shared/ui/StatusBadge";
 import { VerdictBadge } from "@/shared/ui/VerdictBadge";
-import { counted, formatDate, formatPercent, NONE } from "@/shared/units";
+import { counted, formatDate, formatEstimate, formatPercent, NONE } from "@/shared/units";
 import { EditDialog } from "./EditDialog";
 import { ListFilters, searchIn } from "./ListFilters";
 import { useExperimentList } from "./requests";
@@ -54,8 +54,8 @@ export function ExperimentList() {
     },
     {
       title: "Status",
-      cell: ({ id, status, verdict, runs_done, runs_total }) => (
-        <Group gap={6} wrap="nowrap">
+      cell: ({ id, status, verdict, waiting, runs_done, runs_total }) => (
+        <div>
           {verdict ? (
             <Link to={`/gates/${id}`}>
               <VerdictBadge verdict={verdict} />
@@ -63,8 +63,14 @@ export function ExperimentList() {
           ) : (
             <StatusBadge status={status} />
           )}
-          {status === "running" && <span className="aside">{formatPercent(runs_done / runs_total)}</span>}
-        </Group>
+          {status === "running" && <div className="aside">{formatPercent(runs_done / runs_total)}</div>}
+          {waiting && (
+            <div className="aside">
+              place {waiting.place}
+              {!!waiting.wait_s && `, ${formatEstimate(waiting.wait_s, waiting.may_start_early)}`}
+            </div>
+          )}
+        </div>
       ),
     },
     { title: "Machine", cell: ({ machine }) => machine?.name ?? NONE },
@@ -147,17 +153,18 @@ function Name({ experiment }: { experiment: ExperimentSummary }) {
 }
 
 function NoExperiments({ filtered }: { filtered: boolean }) {
+  const { isAdmin } = useRights();
   if (filtered) return <Empty title="No experiment matches">Try fewer words or filters.</Empty>;
   return (
     <Empty title="No experiments yet">
       <Anchor component={Link} to="/">
         Run a first one
       </Anchor>
-      ,{" "}
+      {isAdmin && ", import a file,"} or{" "}
       <Anchor component={Link} to="/papers">
         rerun a paper
       </Anchor>
-      , or import a file.
+      .
     </Empty>
   );
 }

@@ -12,11 +12,13 @@ export function PlanSummary({ preview }: { preview: Preview }) {
     <>
       <div role="status">
         <Text fz="1.4rem" fw={700}>
-          {counted(case_count, "case")}, {formatEstimate(estimate_s, preview.may_stop_early)}
+          {counted(case_count, "case")},{" "}
+          {preview.is_guess ? "of unknown length" : formatEstimate(estimate_s, preview.may_stop_early)}
         </Text>
         <Text size="sm" c="dimmed">
           {counted(runs_total, "run")} on {several && !preview.pinned && "the first free machine, such as "}
           {machine.name}, which has {counted(machine.usable_cores, "usable core")}.
+          {preview.is_guess && " A program’s time is known once it has run there with the same values."}
           {also_on.length > 0 && ` The same on ${also_on.join(", ")}.`}
           {added_baselines > 0 && ` Includes ${counted(added_baselines, "serial baseline")} that the speedups need.`}
           {time_limit_s !== null && ` Your time limit is ${formatLimit(time_limit_s)} for each experiment.`}

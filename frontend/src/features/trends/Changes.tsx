@@ -35,7 +35,8 @@ export function Changes({ trend, show }: Props) {
       cell: (one) => (
         <div style={{ whiteSpace: "nowrap" }}>
           <Badge color={one.worse === null ? "gray" : one.worse ? "red" : "teal"}>
-            {sizeOf(one)} {one.worse !== null && (one.worse ? "worse" : "better")}
+            {sizeOf(one)}
+            {one.worse !== null && (one.worse ? ", worse" : ", better")}
           </Badge>
           <div className="aside">
             {one.ratio !== null && `${sizeOf({ ratio: one.ratio_low })} to ${sizeOf({ ratio: one.ratio_high })}`}

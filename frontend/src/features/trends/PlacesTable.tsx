@@ -14,7 +14,12 @@ import { nameOf, type Span } from "./toPlot";
 export function PlacesTable({ trend, span }: { trend: Trend; span: Span }) {
   const { places, charts, by } = trend;
   const title = by === "commit" ? "Commits" : "Experiments";
-  const rows = [...places.entries()].slice(...span).toReversed();
+  const drawn = new Set(charts.flatMap(({ lines, failures }) => [...lines, ...failures].flatMap(({ place }) => place)));
+  // A commit without a value still belongs to the history. An experiment on other cases does not.
+  const rows = [...places.entries()]
+    .slice(...span)
+    .filter(([index]) => by === "commit" || drawn.has(index))
+    .toReversed();
   return (
     <Section title={title}>
       <DataTable
@@ -33,7 +38,10 @@ export function PlacesTable({ trend, span }: { trend: Trend; span: Span }) {
               </div>
             ),
           },
-          !trend.has_commits && { title: "Date", cell: ([, { date }]) => formatDate(date) },
+          !trend.has_commits && {
+            title: "Date",
+            cell: ([, { date }]) => <div style={{ minWidth: "6.5rem" }}>{formatDate(date)}</div>,
+          },
           ...charts.map((chart) => ({
             title: chart.label,
             numeric: true,

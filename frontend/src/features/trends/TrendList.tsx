@@ -30,7 +30,7 @@ export function TrendList() {
                 },
                 { title: "Kind", cell: ({ built_in }) => (built_in ? "Built in" : "Program") },
                 { title: "Experiments", numeric: true, cell: ({ experiments }) => formatCount(experiments) },
-                { title: "Latest", numeric: true, cell: ({ latest }) => formatDate(latest) },
+                { title: "Latest", cell: ({ latest }) => formatDate(latest) },
               ]}
             />
           )

@@ -1168,6 +1168,11 @@ export interface components {
              */
             mpi: boolean;
             timer: components["schemas"]["Timer"] | null;
+            /**
+             * Warm Up
+             * @default false
+             */
+            warm_up: boolean;
         };
         /** AmdahlFit */
         AmdahlFit: {
@@ -2138,6 +2143,11 @@ export interface components {
              */
             remaining_s: number | null;
             /**
+             * Reaches Limit
+             * @description Whether its rounds are expected to outlast its time limit
+             */
+            reaches_limit: boolean;
+            /**
              * Time Limit S
              * @description It is stopped when it has run for this long
              */
@@ -2311,6 +2321,8 @@ export interface components {
             runs_total: number;
             /** Runs Done */
             runs_done: number;
+            /** @description Null unless it is queued */
+            waiting: components["schemas"]["Waiting"] | null;
             /**
              * Id
              * Format: uuid
@@ -3550,6 +3562,11 @@ export interface components {
              */
             estimate_s: number;
             /**
+             * Is Guess
+             * @description True if a registered program's case has yet to run there; it may take any time
+             */
+            is_guess: boolean;
+            /**
              * May Stop Early
              * @description True with `precision`; the estimate is then the most
              */
@@ -4291,12 +4308,12 @@ export interface components {
             message_length?: number | number[] | null;
             /**
              * Processes
-             * @description Also as text: a range such as `1..8` or `1..64*2`, `cores`, `2*cores`, or `auto`: powers of two up to the usable cores, and that number
+             * @description Also as text: a range such as `1..8` or `1..64*2`, `cores`, `2*cores`, `1..cores`, or `auto`: powers of two up to the usable cores, and that number
              */
             processes?: number | number[] | null;
             /**
              * Threads
-             * @description Also as text: a range such as `1..8` or `1..64*2`, `cores`, `2*cores`, or `auto`: powers of two up to the usable cores, and that number
+             * @description Also as text: a range such as `1..8` or `1..64*2`, `cores`, `2*cores`, `1..cores`, or `auto`: powers of two up to the usable cores, and that number
              */
             threads?: number | number[] | null;
             /** Options */
@@ -4500,12 +4517,12 @@ export interface components {
             message_length?: number | number[] | null;
             /**
              * Processes
-             * @description Also as text: a range such as `1..8` or `1..64*2`, `cores`, `2*cores`, or `auto`: powers of two up to the usable cores, and that number
+             * @description Also as text: a range such as `1..8` or `1..64*2`, `cores`, `2*cores`, `1..cores`, or `auto`: powers of two up to the usable cores, and that number
              */
             processes?: number | number[] | null;
             /**
              * Threads
-             * @description Also as text: a range such as `1..8` or `1..64*2`, `cores`, `2*cores`, or `auto`: powers of two up to the usable cores, and that number
+             * @description Also as text: a range such as `1..8` or `1..64*2`, `cores`, `2*cores`, `1..cores`, or `auto`: powers of two up to the usable cores, and that number
              */
             threads?: number | number[] | null;
             /** Options */
@@ -6635,7 +6652,7 @@ export interface operations {
                 branch?: string | null;
                 /** @description `time`, `speedup` or a metric */
                 measure?: string;
-                /** @description Those to draw; by default the first 6 that have points */
+                /** @description Those to draw; by default 6, changed ones and long ones first */
                 case?: number[];
                 /** @description Instead of `case`: draw the cases of this experiment */
                 experiment?: string | null;

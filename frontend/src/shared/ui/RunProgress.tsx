@@ -42,7 +42,8 @@ function describe(experiment: Experiment) {
     const wait = waiting.wait_s ? ` Expected wait: ${formatEstimate(waiting.wait_s, waiting.may_start_early)}.` : "";
     return `${waiting.place === 1 ? "Next" : `Place ${waiting.place}`} in line: ${waiting.explanation}.${wait}`;
   }
-  const left = remaining_s ? ` · ${formatEstimate(remaining_s, may_stop_early)} left` : "";
+  const until = experiment.reaches_limit ? "until its time limit stops it" : "left";
+  const left = remaining_s ? ` · ${formatEstimate(remaining_s, may_stop_early)} ${until}` : "";
   const round = Math.min(rounds_done + 1, rounds);
   return `Round ${round} of ${rounds} · ${formatCount(runs_done)} of ${formatCount(runs_total)} runs${left}`;
 }
