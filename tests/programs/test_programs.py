@@ -169,6 +169,12 @@ def test_a_dry_run_shows_the_command_and_the_parsed_time(lab):
     )
 
 
+def test_a_dry_run_fails_where_a_result_depends_on_the_threads(lab):
+    run = lab.cli("dry-run", "--algorithm", "script", "--threads", "2", "--body", "echo result $OMP_NUM_THREADS")
+    assert (run.returncode, run.stdout.count("give its check a tolerance")) == (1, 2)
+    assert lab.cli("dry-run", "--algorithm", "script", "--threads", "2").returncode == 0
+
+
 def test_a_flag_reaches_a_parameter_that_has_the_name_of_a_field(lab):
     flags = ["--algorithm", "namesake", "--precision", "1e-2", "--interleave", "passes"]
     [row] = json.loads(lab.cli("measure", *flags, "--format", "json").stdout)

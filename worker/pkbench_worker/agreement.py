@@ -58,3 +58,10 @@ class Agreement:
             for leader, count in Counter(digest for _, digest in counted).most_common(1):
                 wrong |= {case for case, digest in cast if digest != leader or 2 * count <= len(counted)}
         return wrong
+
+
+def disagreement(case: Case) -> str:
+    """The error of a case that dissents."""
+    advice = "; see what each printed, and if only the last digits differ, give its check a tolerance that covers them"
+    problem = "wrong output: its digest differs from that of other cases or rounds that did the same work"
+    return problem + advice * bool(case.version)

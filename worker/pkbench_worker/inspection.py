@@ -12,6 +12,7 @@ from pkbench.specs.parameters import label
 from pkbench.specs.schema import METHOD_FIELDS, Spec
 from pkbench.specs.sweep import expand
 from pkbench.units import format_ns
+from pkbench_worker.agreement import disagreement
 from pkbench_worker.sampling import CaseError
 from pkbench_worker.toolbox import Toolbox
 
@@ -30,12 +31,14 @@ def list_programs(settings: Settings) -> int:
 
 
 def dry_run(settings: Settings, spec: Spec) -> int:
-    """Runs each case of a spec once and prints the outcome. Returns the exit status."""
+    """Runs each case of a spec once, compares their outputs, and prints the outcome. Returns the exit status."""
     toolbox = Toolbox(settings)
     samplers, failures = toolbox.samplers(spec.seed, lambda: False, spec.latency_pass), 0
     spec = _without_method(spec, toolbox.catalogue).fitted_to(toolbox.cores)
+    agreement, ran = toolbox.agreement(samplers), {}
     for planned in expand(spec, toolbox.catalogue).cases.values():
         case, axes = new_case(planned), planned.parameters.axes()
+        case.id = case.number
         print(label(axes, axes), flush=True)
         try:
             samplers[case.algorithm].prepare(case)
@@ -45,6 +48,9 @@ def dry_run(settings: Settings, spec: Spec) -> int:
             lines = [error.launch.shell_command(), error.launch.stdout, error.launch.stderr] if error.launch else []
             lines.append(f"FAILED: {error}")
         else:
+            ran[case.id] = case, label(axes, axes)
+            for timed in run.phases:
+                agreement.add(case, 1, timed.phase, timed.digest, timed.full_digest)
             lines = [
                 run.launch.shell_command(),
                 *(f"{timed.phase}: {format_ns(timed.wall_ns)}" for timed in run.phases),
@@ -53,7 +59,10 @@ def dry_run(settings: Settings, spec: Spec) -> int:
             lines.append(f"checked: {run.launch.check}" if run.verified else "unverified: the manifest has no check")
         for line in "\n".join(filter(None, lines)).splitlines():
             print(f"  {printable(line)}")
-    return 1 if failures else 0
+    dissenters = [ran[id_] for id_ in sorted(agreement.dissenters(1, ran))]
+    for case, name in dissenters:
+        print(printable(f"FAILED: {name}: {disagreement(case)}"))
+    return 1 if failures or dissenters else 0
 
 
 def _without_method(spec: Spec, catalogue: Catalogue) -> Spec:

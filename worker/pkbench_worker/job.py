@@ -12,13 +12,12 @@ from pkbench.gates.evidence import is_decided
 from pkbench.results import precision
 from pkbench.results.series import Measured
 from pkbench.specs.schema import Interleave, Spec
-from pkbench_worker.agreement import Agreement
+from pkbench_worker.agreement import disagreement
 from pkbench_worker.child import InterruptedRunError
 from pkbench_worker.interleaving.passes import Passes
 from pkbench_worker.interleaving.runs import Runs
 from pkbench_worker.interleaving.together import Together
 from pkbench_worker.lease import Lease
-from pkbench_worker.programs.sampler import ProgramSampler
 from pkbench_worker.recording import Recorder
 from pkbench_worker.sampling import CaseError
 from pkbench_worker.toolbox import Toolbox
@@ -28,10 +27,6 @@ _OTHER_BUILD = (
     "the finished rounds are kept, so run it again for a whole result"
 )
 _METHODS = {Interleave.RUNS: Runs, Interleave.PASSES: Passes, Interleave.TOGETHER: Together}
-_DISAGREES = "wrong output: its digest differs from that of other cases or rounds that did the same work"
-_OF_PROGRAMS = (
-    "; see what each printed, and if only the last digits differ, give its check a tolerance that covers them"
-)
 
 
 class Job:
@@ -47,8 +42,7 @@ class Job:
         self._seed, self._wanted_precision = spec.seed, spec.precision
         self._samplers = toolbox.samplers(spec.seed, self._interrupted, spec.latency_pass, spec.count_instructions)
         self._record = Recorder(lease)
-        programs = {name: one.agree for name, one in self._samplers.items() if isinstance(one, ProgramSampler)}
-        self._agreement = Agreement(self._binary.added, programs)
+        self._agreement = toolbox.agreement(self._samplers)
         self._prepared: set[int] = set()
         method = _METHODS[Interleave(self._experiment.interleave)]
         self._method = method(self._samplers, self._interrupted, self._experiment.rounds)
@@ -184,5 +178,5 @@ class Job:
         trusted = {case.id for case in self._cases.values() if case.error is None}
         for case_id in self._agreement.dissenters(round_, trusted):
             case = self._cases[case_id]
-            case.error = _DISAGREES + (_OF_PROGRAMS if case.version else "")
+            case.error = disagreement(case)
             self._record.failure(case, disproved=True)

@@ -1,7 +1,7 @@
 """Everything that this machine can measure now: the binary's algorithms and the registered programs."""
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from pkbench.catalogue.schema import Rule
 from pkbench.plugins.store import installed
 from pkbench.settings import Settings
 from pkbench.specs.counts import Cores
+from pkbench_worker.agreement import Agreement
 from pkbench_worker.cluster import Cluster
 from pkbench_worker.digests import file_state
 from pkbench_worker.native.binary import Binary
@@ -80,3 +81,8 @@ class Toolbox:
             name: ProgramSampler(program, self._cluster, seed, self._cache, interrupted, counter)
             for name, program in self.registry.programs.items()
         }
+
+    def agreement(self, samplers: Mapping[str, Sampler]) -> Agreement:
+        """A new comparison of the outputs of those samplers' cases, with each program's tolerance."""
+        programs = {name: one.agree for name, one in samplers.items() if isinstance(one, ProgramSampler)}
+        return Agreement(self.binary.added, programs)

@@ -38,7 +38,7 @@ class Client:
         self.address = address.rstrip("/")
         self.patience_s = patience_s
         if not self.address.startswith(("http://", "https://")):
-            raise BadInputError("must start with http:// or https://", "--server")
+            raise BadInputError("must start with http:// or https://, here or in PKBENCH_SERVER", "--server")
         token = (Settings().token or "").strip()
         if not (token.isascii() and token.isprintable()):
             raise BadInputError("holds characters that no token has", "PKBENCH_TOKEN")

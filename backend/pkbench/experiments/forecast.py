@@ -18,7 +18,7 @@ from pkbench.machines.models import Machine, Obstacle
 _EXPLANATIONS = {
     WaitingFor.WORKER: "no worker is up {which}",
     WaitingFor.TURN: "{machine} is running another experiment",
-    WaitingFor.HOST: "another installation, or a frozen worker, holds the host of {machine}",
+    WaitingFor.HOST: "the host of {machine} is held by another worker, which is measuring or frozen",
     WaitingFor.BROKER: "{machine} is free, and starts a few seconds late while the broker is down",
     WaitingFor.START: "{machine} is free and has been called",
 }

@@ -13,7 +13,10 @@ def why_not_together(cases: Iterable[Parameters], catalogue: Catalogue) -> str |
         if reason := _not_serial_program(case, algorithm):
             return reason
         if algorithm and algorithm.timer is not Timer.PROCESS:
-            return f"{algorithm.name} reads its own clock, which would also count the other cases' turns on the CPU"
+            return (
+                f"{algorithm.name} reads its own clock, which would also count the other cases' turns on the CPU; "
+                "without `time` in its manifest, it is timed from outside"
+            )
     return None
 
 

@@ -12,7 +12,7 @@ import { counted, formatBuild, formatDate, formatHosts, formatLibraries, formatT
 const STATES: Record<Machine["state"], { colour: BadgeColour; meaning?: string }> = {
   idle: { colour: "teal" },
   running: { colour: "blue" },
-  blocked: { colour: "yellow", meaning: "Another installation, or a frozen worker, holds its host." },
+  blocked: { colour: "yellow", meaning: "Another worker holds its host, and is measuring or frozen." },
   offline: { colour: "red", meaning: "Its worker is not up." },
   imported: { colour: "gray", meaning: "Known only from imported results." },
 };
