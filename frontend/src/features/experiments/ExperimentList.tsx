@@ -43,15 +43,6 @@ export function ExperimentList() {
       ),
     },
     { title: "Name", cell: (one) => <Name experiment={one} /> },
-    Boolean(list.data?.some(({ commit, branch }) => commit ?? branch)) && {
-      title: "Commit",
-      cell: ({ commit, commit_subject, branch }) => (
-        <div style={{ minWidth: "10rem", overflowWrap: "anywhere" }}>
-          {commit && <CommitName hash={commit} subject={commit_subject} />}
-          <div className="aside">{branch}</div>
-        </div>
-      ),
-    },
     {
       title: "Status",
       cell: ({ id, status, verdict, waiting, runs_done, runs_total }) => (
@@ -70,6 +61,15 @@ export function ExperimentList() {
               {!!waiting.wait_s && `, ${formatEstimate(waiting.wait_s, waiting.may_start_early)}`}
             </div>
           )}
+        </div>
+      ),
+    },
+    Boolean(list.data?.some(({ commit, branch }) => commit ?? branch)) && {
+      title: "Commit",
+      cell: ({ commit, commit_subject, branch }) => (
+        <div style={{ minWidth: "10rem", overflowWrap: "anywhere" }}>
+          {commit && <CommitName hash={commit} subject={commit_subject} />}
+          <div className="aside">{branch}</div>
         </div>
       ),
     },
