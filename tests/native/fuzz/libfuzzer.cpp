@@ -22,3 +22,6 @@ extern "C" size_t LLVMFuzzerCustomCrossOver(const uint8_t* data, size_t size, co
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max_size, unsigned) {
   return LLVMFuzzerMutate(data, size, max_size);
 }
+
+// LLVM's OpenMP runtime never frees some of its own records.
+extern "C" const char* __lsan_default_suppressions() { return "leak:__kmp_allocate\n"; }
