@@ -89,7 +89,9 @@ def _freeze_plugin(folder: Path) -> Path:
     shutil.copy(paths.EXAMPLE_PLUGIN, source)
     compile_ = ["cc", "-O2", "-s", "-shared", "-fPIC", "-I.", "-o", built.name, source.name, "-lgmp"]
     subprocess.run(compile_, cwd=folder, check=True)
-    subprocess.run(["patchelf", "--remove-rpath", built], check=True)
+    # Only replacing the toolchain's path also wipes its text from the file.
+    for change in (["--set-rpath", "."], ["--remove-rpath"]):
+        subprocess.run(["patchelf", *change, built], check=True)
     return built
 
 

@@ -2,10 +2,12 @@
 
 import threading
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Annotated, cast
 
 from fastapi import Depends, Request
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from pkbench.db import Sessions
@@ -33,8 +35,13 @@ ThisServer = Annotated[Server, Depends(_server)]
 
 def _db(server: ThisServer, request: Request) -> Iterator[Session]:
     """A request's session. A GET reads one snapshot, so an experiment that is deleted meanwhile is whole or unknown."""
-    with (server.snapshots if request.method == "GET" else server.sessions)() as session:
+    session = (server.snapshots if request.method == "GET" else server.sessions)()
+    try:
         yield session
+    finally:
+        # A rollback that fails loses nothing, and after a streamed answer its error would reset the connection.
+        with suppress(DBAPIError):
+            session.close()
 
 
 Db = Annotated[Session, Depends(_db, scope="function")]

@@ -1,10 +1,14 @@
 import os
 import shutil
 import subprocess
+from contextlib import contextmanager
+from types import SimpleNamespace
 
 import pytest
+from sqlalchemy import func, select
 
 from benchmarks.faults import inject
+from pkbench import db, dependencies
 from tests.instance import Instance, wait_for
 
 TINY = {"algorithm": "rsa", "key_bits": 128, "message_length": 5, "rounds": 1, "keygen": False}
@@ -53,3 +57,12 @@ def test_a_full_disk_is_named_and_the_instance_recovers_from_it_and_from_losing_
         wait_for(lambda: instance.api.get("/ready").json().get("status") == "ok")
         assert instance.measure(TINY)["status"] == "finished"
         assert instance.results(kept)[0]["verified"]
+
+
+def test_losing_the_database_after_a_requests_last_query_is_no_error(instance):
+    engine = db.connect(instance.database_url)
+    server, request = SimpleNamespace(snapshots=db.snapshots_of(engine)), SimpleNamespace(method="GET")
+    with engine.connect() as other, contextmanager(dependencies._db)(server, request) as session:
+        assert other.scalar(select(func.pg_terminate_backend(session.scalar(select(func.pg_backend_pid())), 5000)))
+    assert engine.pool.checkedout() == 0
+    engine.dispose()
