@@ -37,11 +37,12 @@ def holds_all_of(current, released):
 def assert_whole(instance, release):
     experiments = json.loads((release / "export.json").read_text())["experiments"]
     assert {one["status"] for one in experiments} == {"finished", "failed"}
+    steps = {step["experiment_id"] for job in instance.get("/commit-jobs") for step in job["steps"]}
     for stored in experiments:
         [exported] = instance.get("/export", experiment=stored["id"])["experiments"]
         assert holds_all_of(exported, stored), stored["name"]
         assert instance.api.get(f"/experiments/{stored['id']}/report.zip").is_success
-        if stored["gate"]:
+        if stored["gate"] and stored["id"] not in steps:
             verdict = instance.get(f"/gates/{stored['id']}")["verdict"]
             assert wait_for(lambda id_=stored["id"]: instance.get(f"/experiments/{id_}")["verdict"]) == verdict
         for algorithm in stored["algorithms"] * (stored["machine"] is not None and stored["status"] == "finished"):
@@ -107,9 +108,12 @@ def test_released_functions_that_only_others_call_are_still_there(name):
 def test_its_export_file_opens_whole_and_its_specs_run(release, instance):
     assert instance.api.post("/import", content=(release / "export.json").read_bytes()).is_success
     assert_whole(instance, release)
-    first = json.loads((release / "export.json").read_text())["experiments"][0]
+    first, *others = json.loads((release / "export.json").read_text())["experiments"]
     again = instance.api.post("/experiments/preview", json=first["spec"]).json()
     assert again["case_count"] == len(first["cases"])
+    # Another release's file may hold the same table, and so the same id.
+    for stored in (first, *others):
+        instance.api.delete(f"/experiments/{stored['id']}").raise_for_status()
 
 
 @each_release

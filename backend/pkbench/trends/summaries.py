@@ -10,13 +10,13 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, exists, func, select
+from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from pkbench.catalogue.schema import REVISION, SIDE
-from pkbench.commits.models import Commit, Step
+from pkbench.commits.models import Commit
 from pkbench.db import Sessions
 from pkbench.experiments.models import Case, Experiment, Status
 from pkbench.gates.judgement import judge
@@ -61,8 +61,7 @@ def judge_stored_gates(sessions: Sessions) -> None:
 def _summarise(db: Session, experiment: Experiment) -> None:
     experiment.summarised = True
     # A bisection's steps would swamp the gates in a list, and its job shows their outcomes.
-    is_step = db.scalar(select(exists().where(Step.experiment_id == experiment.id)))
-    is_judged = experiment.is_gate and not is_step and experiment.status is not Status.CANCELLED
+    is_judged = experiment.is_gate and not experiment.is_step and experiment.status is not Status.CANCELLED
     experiment.verdict = judge(db, experiment).ending if is_judged else None
     # Nothing says that a table without a commit measured the same program as any other.
     if not (experiment.machine_id or experiment.commit):
