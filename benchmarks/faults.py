@@ -76,7 +76,8 @@ class Trial:
             order += self._rng.sample(list(self.faults), len(self.faults))
         for name in order[:count]:
             algorithm = list(KINDS)[(list(self.faults).index(name) + self.outcome.faults[name]) % len(KINDS)]
-            victim = wait_for(functools.partial(self._running_experiment, algorithm))
+            # A bisection's steps are short, and other jobs come between them, so one can take long to catch.
+            victim = wait_for(functools.partial(self._running_experiment, algorithm), timeout_s=300)
             struck_at = time.monotonic()
             self.faults[name](victim, self._workers[victim["machine"]["name"]])
             self.outcome.faults[name] += 1
