@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from uuid import UUID
 
 from pydantic import BaseModel, ConfigDict, Field
-from sqlalchemy import ColumnElement, func, literal, select, tuple_
+from sqlalchemy import ColumnElement, any_, func, literal, select, tuple_
 from sqlalchemy.orm import Session, defer, lazyload
 
 from pkbench.catalogue.schema import SIDE
@@ -90,7 +90,8 @@ def _has_word(word: str) -> ColumnElement[bool]:
         return found
     # A gate's `commit` is its head as it was named, which may be a branch.
     ran = Case.version.startswith(word.lower()) & Case.options[SIDE].astext.is_distinct_from("base")
-    return found | Experiment.id.in_(select(Case.experiment_id).where(ran))
+    # With IN instead of an array, the OR could use no index.
+    return found | (Experiment.id == any_(func.array(select(Case.experiment_id).where(ran).scalar_subquery())))
 
 
 def _pattern(word: str) -> str:
