@@ -25,7 +25,7 @@ ROOT = Path(__file__).resolve().parents[1]
 ADDRESS = "http://127.0.0.1:8000"
 # By page: its picture, the address that shows it, and the picture's height. {id} is the latest experiment.
 PICTURES = {
-    "README.md": ("experiment", "/experiments/{id}", 590),
+    "README.md": ("experiment", "/experiments/{id}", 625),
     "docs/guides/choose-a-library.md": ("libraries", "/libraries", 825),
     "docs/guides/reproduce-a-paper.md": ("paper", "/papers/suwanda-munir", 1130),
     "docs/guides/measure-your-code.md": ("program", "/experiments/{id}", 800),

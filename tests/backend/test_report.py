@@ -61,7 +61,7 @@ def test_its_parts_go_into_a_paper_of_two_columns_as_the_manual_shows(instance, 
         .split("```latex")[1]
         .split("```")[0]
     )
-    (tmp_path / "report.tex").write_text(r"\documentclass[twocolumn]{article}" + shown)
+    (tmp_path / "report.tex").write_text(shown)
     text = compiled_text(tmp_path)
     assert "1 2 3 5 8 16 1000 Workers" in text
     assert "Speedup is over the same method as plain serial code" in text
